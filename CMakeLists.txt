@@ -1,0 +1,36 @@
+cmake_minimum_required(VERSION 3.20)
+project(tfprep VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Takes a TensorFlow graph and a tf2xla Config to a verified XLA HLO module")
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(TFPREP_TESTS "Build the tests" ${is_top_level})
+option(TFPREP_WERROR "Treat warnings as errors" OFF)
+option(TFPREP_SANITIZE "Build with ASan and UBSan" OFF)
+
+if(is_top_level AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(cmake/Layers.cmake)
+
+tfprep_layer(base)
+add_subdirectory(proto)
+tfprep_layer(graph base proto)
+tfprep_layer(hlo base proto)
+tfprep_layer(tf2xla graph hlo)
+tfprep_layer(api tf2xla)
+
+add_library(tfprep_library STATIC)
+set_target_properties(tfprep_library PROPERTIES OUTPUT_NAME tfprep)
+foreach(layer base proto graph hlo tf2xla api)
+  target_link_libraries(tfprep_library PUBLIC tfprep_${layer})
+endforeach()
+
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
+add_executable(tfprep ${cli_sources})
+target_link_libraries(tfprep PRIVATE tfprep_library)
+
+if(TFPREP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,43 @@
+// A Context owns all the memory and all the diagnostics of one thread's work.
+//
+// Because every arena belongs to one, running out of memory needs no check at each call: it
+// unwinds to context_run, and context_free releases whatever was left half made.
+#ifndef TFPREP_BASE_CONTEXT_H
+#define TFPREP_BASE_CONTEXT_H
+
+#include <setjmp.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct Arena Arena;
+typedef struct Diagnostic Diagnostic;
+
+// The worst that has happened. The values are the command line's exit statuses.
+typedef enum {
+  STATUS_OK = 0,
+  STATUS_REFUSED = 1, // The input is at fault.
+  STATUS_USAGE = 2,   // The caller is.
+  STATUS_SYSTEM = 3,  // A file could not be read or written, or memory ran out.
+} Status;
+
+typedef struct tfp_context {
+  Arena *arena;  // Lives as long as the context.
+  Arena *arenas; // All that are alive, as a list.
+  jmp_buf *escape;
+  Status status;
+  bool out_of_memory;
+  Diagnostic *first_diagnostic, *last_diagnostic;
+  size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
+} Context;
+
+// Returns NULL if there is no memory.
+Context *context_new(void);
+void context_free(Context *context);
+
+// Calls `work`, and returns false if it did not finish because memory ran out. Calls may nest.
+bool context_run(Context *context, void (*work)(Context *, void *state), void *state);
+
+// Unwinds to the innermost context_run.
+_Noreturn void context_out_of_memory(Context *context);
+
+#endif

@@ -1,0 +1,21 @@
+// Writing files, all or none. Start from (Outputs){.arena = arena}, add each, then commit.
+#ifndef TFPREP_BASE_OUTPUT_H
+#define TFPREP_BASE_OUTPUT_H
+
+#include "base/rope.h"
+
+typedef struct {
+  Arena *arena;
+  Vec(struct Output *) files;
+} Outputs;
+
+// Queues `content` for `path`, or for standard output if that is "-". Nothing is written yet, so
+// the rope's bytes must last until the commit.
+void outputs_add(Outputs *outputs, const char *path, const Rope *content);
+void outputs_add_span(Outputs *outputs, const char *path, Span content);
+
+// Writes each regular file beside its target, then the pipes and devices, and only then moves the
+// files into place. Returns false after reporting.
+bool outputs_commit(Outputs *outputs);
+
+#endif

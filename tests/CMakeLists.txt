@@ -1,0 +1,24 @@
+# FOLDER/NAME_test.c is a cmocka program; each testdata/golden/**/*.t is a command-line case.
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+
+file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+add_library(tfprep_test_support STATIC ${support_sources})
+target_link_libraries(tfprep_test_support PUBLIC tfprep_library ${CMOCKA_LIBRARY})
+target_compile_definitions(tfprep_test_support PUBLIC TESTDATA="${PROJECT_SOURCE_DIR}/testdata")
+
+file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
+foreach(source ${unit_tests})
+  string(REGEX REPLACE "\\.c$" "" name ${source})
+  string(REPLACE "/" "_" name ${name})
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE tfprep_test_support)
+  add_test(NAME ${name} COMMAND ${name})
+endforeach()
+
+set(testdata ${PROJECT_SOURCE_DIR}/testdata)
+file(GLOB_RECURSE golden_cases CONFIGURE_DEPENDS RELATIVE ${testdata} ${testdata}/golden/*.t)
+foreach(case ${golden_cases})
+  add_test(NAME ${case} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/golden ${testdata}/${case})
+  set_tests_properties(${case} PROPERTIES ENVIRONMENT TFPREP_BUILD=${PROJECT_BINARY_DIR})
+endforeach()
