@@ -1,0 +1,108 @@
+// A GraphDef as its wire bytes plus an index. Nodes are views of the input until one is edited, so
+// fields that tfprep does not know pass through, and weights are never copied.
+#ifndef TFPREP_GRAPH_GRAPH_H
+#define TFPREP_GRAPH_GRAPH_H
+
+#include "base/name_index.h"
+#include "base/table.h"
+#include "graph/op_registry.h"
+#include "graph/tensor_id.h"
+#include "proto/message.h"
+
+typedef uint32_t NodeId;
+#define NO_NODE NO_ID
+
+// An output of a node, as another's input.
+typedef struct {
+  NodeId node;  // NO_NODE if the graph has none of that name.
+  int32_t port; // Or CONTROL_PORT.
+} Edge;
+
+typedef struct {
+  Span wire; // The NodeDef.
+  Span name; // Still points into the input after an edit, which is how a node is located.
+  Span op, device;
+  uint32_t first_input, input_count; // In Graph.edges, with control inputs where they were given.
+} Node;
+
+typedef struct {
+  Span name;
+  Span wire;                  // The FunctionDef.
+  const Tf__OpDef *signature; // Unpacked by graph_find_function.
+} Function;
+
+typedef struct Graph {
+  Context *context;
+  Arena *arena;
+  ProtoFile file;
+  OpRegistry *ops;
+  Vec(Node) nodes;
+  Vec(Edge) edges;
+  NameIndex names;
+  Vec(Span) other_fields; // The GraphDef's fields besides its nodes, each with its tag.
+  Table *functions;       // Name to Function.
+  int32_t producer;       // The version of TensorFlow's format that wrote it.
+} Graph;
+
+// Indexes a GraphDef. The graph lives in `arena`, and `file`'s bytes and `ops` must last as long.
+// Returns NULL after reporting, if two nodes share a name.
+Graph *graph_new(Arena *arena, const ProtoFile *file, OpRegistry *ops);
+
+// A graph with no nodes yet that shares `parent`'s library, ops and file: for a function's body.
+Graph *graph_new_child(Arena *arena, const Graph *parent);
+
+static inline size_t graph_size(const Graph *graph) { return graph->nodes.count; }
+
+// Adding nodes moves them and their edges.
+static inline const Node *graph_node(const Graph *graph, NodeId id) {
+  return &graph->nodes.items[id];
+}
+
+static inline const Edge *node_inputs(const Graph *graph, const Node *node) {
+  return node->input_count ? graph->edges.items + node->first_input : NULL;
+}
+
+static inline bool edge_is_control(Edge edge) { return edge.port == CONTROL_PORT; }
+static inline bool node_is(const Node *node, const char *op) { return span_is(node->op, op); }
+
+// Placeholder or PlaceholderV2: a node with no value until it is fed.
+bool node_is_placeholder(const Node *node);
+
+// An input as the file spells it. This reads the node again.
+Span node_input_text(const Node *node, size_t index);
+
+// NO_NODE or NULL if there is none.
+NodeId graph_find(const Graph *graph, Span name);
+const Function *graph_find_function(const Graph *graph, Span name);
+
+// Editing. The bytes given must be valid, and last as long as the graph.
+
+// Adds a NodeDef, and returns NO_NODE if its name is taken. An input from a node that is added
+// later stays NO_NODE until graph_resolve_inputs.
+NodeId graph_add_node(Graph *graph, Span wire);
+void graph_resolve_inputs(Graph *graph);
+
+// Gives a node new bytes that have the same name.
+void graph_replace_node(Graph *graph, NodeId id, Span wire);
+
+// Drops each node whose flag is false and keeps the order of the rest. Ids change.
+void graph_keep(Graph *graph, const bool *keep);
+
+// Adds a FunctionDef to the library, in place of any of the same name.
+void graph_set_function(Graph *graph, Span wire);
+
+// The GraphDef's wire bytes.
+Rope graph_write(const Graph *graph);
+
+// Diagnostics. Locating reads the file again, so call these only to report.
+
+// Where the input holds the bytes at `at`, such as a node's name.data.
+Location graph_locate(const Graph *graph, const char *at);
+PRINTF_LIKE(3)
+Diagnostic *node_error(const Graph *graph, const Node *node, const char *format, ...);
+
+// Reports that no node has this name, with the nearest names.
+Diagnostic *graph_report_missing(const Graph *graph, Location where, Span name);
+void graph_report_missing_input(const Graph *graph, const Node *node, size_t index);
+
+#endif

@@ -1,0 +1,54 @@
+// A graph with its Config, which is what each stage takes and passes on.
+#ifndef TFPREP_TF2XLA_MODEL_H
+#define TFPREP_TF2XLA_MODEL_H
+
+#include "graph/graph.h"
+#include "tf2xla/config.h"
+
+// A fed tensor and its placeholder. The type and shape are what the graph declared for the tensor,
+// kept so that `lower` can still check the feed once the tensor's node is pruned.
+typedef struct {
+  Span tensor, placeholder;
+  DataType type;
+  TensorShape shape;
+} Remapping;
+
+typedef struct {
+  Context *context;
+  Arena *arena;
+  Graph *graph;
+  Config *config;   // As the user gave it; NULL if there is none.
+  Table feeds;      // "node:port" to ConfigEntry.
+  Table remappings; // "node:port" to Remapping.
+  bool is_sharded;  // Plain `shard` has run, so it must not spread its own results further.
+} Model;
+
+Model *model_new(Graph *graph);
+
+// Takes the shapes that the Config leaves to the graph, fills in `batch` unless it is 0, and
+// validates the Config. Returns false after reporting.
+bool model_set_config(Model *model, Config *config, int64_t batch);
+
+// "aot_feed_1/x" for x:1.
+Span placeholder_name(Arena *arena, TensorId fed);
+
+// The user's tensor that an id stands for: x:1 for the placeholder aot_feed_1/x, else itself.
+TensorId user_tensor_id(TensorId id);
+
+// The placeholder that the feed stage made for a feed, or NO_NODE if it has not yet.
+NodeId model_feed_placeholder(const Model *model, const ConfigEntry *feed);
+
+// The feed of this tensor, named either way, or NULL.
+const ConfigEntry *model_find_feed(const Model *model, TensorId id);
+
+// The output that now holds a feed's or a fetch's value, which for a fed tensor is its placeholder
+// if it has one. The node is NO_NODE if there is none; the port is not checked.
+Edge model_find_tensor(const Model *model, const ConfigEntry *entry);
+
+// Reports that an entry's node is missing, with the likely cause.
+void model_report_missing(const Model *model, const ConfigEntry *entry);
+
+// The Config that fits the graph as it is now: fed tensors are named by their placeholders.
+Config *model_fitted_config(const Model *model);
+
+#endif
