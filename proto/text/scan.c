@@ -1,0 +1,171 @@
+// Names and numbers, and the errors that point at a token.
+#include "proto/text/scan.h"
+
+#include "base/number.h"
+#include "base/suggest.h"
+
+Diagnostic *scan_error(const Scanner *scanner, const char *at, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *error = vreport(scanner->context, SEVERITY_ERROR,
+                              location_in_text(scanner->source, at), format, arguments);
+  va_end(arguments);
+  return error;
+}
+
+static const char *describe_token(Scanner token) {
+  Span rest = span_between(token.at, token.end);
+  if (rest.size == 0) return "the end of the input";
+  if (scan_is_at_string(&token)) return "a string";
+  if (span_starts_with(rest, SPAN("\xef\xbb\xbf"))) return "a byte order mark";
+  Span word = scan_word(&token);
+  size_t length = span_utf8_length(rest);
+  return quoted(token.context, word.size ? word : span_take(rest, length ? length : 1));
+}
+
+bool scan_expected(const Scanner *scanner, const char *at, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  Span expected = arena_vformat(scanner->context->arena, format, arguments);
+  va_end(arguments);
+  Scanner token = *scanner;
+  token.at = at;
+  scan_error(scanner, at, "expected %s, found %s", expected.data, describe_token(token));
+  return false;
+}
+
+static bool continues_number(const char *at) {
+  return *at == '.' || ((*at == '-' || *at == '+') && (at[-1] | 0x20) == 'e');
+}
+
+Span scan_word(Scanner *scanner) {
+  const char *start = scanner->at, *at = start;
+  bool is_number = is_digit(scan_peek(scanner)) || scan_peek(scanner) == '.';
+  while (at != scanner->end && (is_word_character(*at) || (is_number && continues_number(at))))
+    at++;
+  scan_from(scanner, at);
+  return span_between(start, at);
+}
+
+// A value as it is written: the minus is a token of its own.
+typedef struct {
+  const char *start;
+  bool negative;
+  Span word;
+} Literal;
+
+typedef enum { INTEGER_FITS, INTEGER_TOO_LARGE, INTEGER_MALFORMED } IntegerVerdict;
+
+// integer = decimal | "0" octal | "0x" hex
+static IntegerVerdict read_integer(Span word, uint64_t *value) {
+  unsigned base = word.size > 1 && word.data[0] == '0' ? 8 : 10;
+  if (base == 8 && (word.data[1] | 0x20) == 'x') base = 16, word = span_drop(word, 2);
+  IntegerVerdict verdict = word.size ? INTEGER_FITS : INTEGER_MALFORMED;
+  *value = 0;
+  for (size_t i = 0; i < word.size; i++) {
+    unsigned digit = digit_value(word.data[i]);
+    if (digit >= base) return INTEGER_MALFORMED;
+    if (__builtin_mul_overflow(*value, base, value) || __builtin_add_overflow(*value, digit, value))
+      verdict = INTEGER_TOO_LARGE;
+  }
+  return verdict;
+}
+
+static bool integer_value(const Scanner *scanner, ProtoField field, Literal literal,
+                          uint64_t *value) {
+  NumberType type = field_number_type(field);
+  uint64_t magnitude;
+  IntegerVerdict verdict = read_integer(literal.word, &magnitude);
+  if (verdict == INTEGER_MALFORMED)
+    return scan_expected(scanner, literal.word.data, "an integer for \"%s\"", field->name);
+  bool is_signed = type.kind != NUMBER_UNSIGNED;
+  uint64_t most = UINT64_MAX >> (64 - type.bits + is_signed);
+  if (verdict == INTEGER_TOO_LARGE || (literal.negative && !is_signed) ||
+      magnitude > most + literal.negative) {
+    scan_error(scanner, literal.start, "this number does not fit \"%s\", %s %u-bit integer",
+               field->name, is_signed ? "a signed" : "an unsigned", type.bits);
+    return false;
+  }
+  *value = number_to_wire(type, literal.negative ? 0 - magnitude : magnitude);
+  return true;
+}
+
+// real = decimal ["f"] | "inf" | "infinity" | "nan". Like protobuf, it rounds to a double first.
+static bool real_value(const Scanner *scanner, ProtoField field, Literal literal, uint64_t *value) {
+  Span word = literal.word;
+  bool is_octal = word.size > 1 && word.data[0] == '0' && is_digit(word.data[1]);
+  if (word.size > 1 && !is_letter(word.data[0]) && (word.data[word.size - 1] | 0x20) == 'f')
+    word.size--;
+  double wide;
+  if (is_octal || !parse_double(word, &wide))
+    return scan_expected(scanner, word.data, "a decimal number for \"%s\"", field->name);
+  if (literal.negative) wide = -wide;
+  *value = 0;
+  if (field->type == PROTOBUF_C_TYPE_DOUBLE) memcpy(value, &wide, sizeof wide);
+  else memcpy(value, &(float){(float)wide}, sizeof(float));
+  return true;
+}
+
+static bool bool_value(const Scanner *scanner, ProtoField field, Literal literal, uint64_t *value) {
+  static const Span names[] = {SPAN_INIT("false"), SPAN_INIT("true"), SPAN_INIT("False"),
+                               SPAN_INIT("True"),  SPAN_INIT("f"),    SPAN_INIT("t")};
+  for (size_t i = 0; i < COUNT_OF(names) && !literal.negative; i++) {
+    *value = i % 2;
+    if (span_equal(literal.word, names[i])) return true;
+  }
+  if (!literal.negative && read_integer(literal.word, value) == INTEGER_FITS && *value <= 1)
+    return true;
+  return scan_expected(scanner, literal.start, "true or false for \"%s\"", field->name);
+}
+
+static const ProtobufCEnumValue *find_enum_value(const ProtobufCEnumDescriptor *type, Span name) {
+  for (unsigned low = 0, high = type->n_value_names; low < high;) {
+    unsigned middle = (low + high) / 2;
+    const char *known = type->values_by_name[middle].name;
+    size_t same = 0;
+    while (same < name.size && name.data[same] == known[same]) same++;
+    int order = (same < name.size ? name.data[same] : 0) - known[same];
+    if (order == 0) return &type->values[type->values_by_name[middle].index];
+    if (order < 0) high = middle;
+    else low = middle + 1;
+  }
+  return NULL;
+}
+
+static void report_unknown_value(const Scanner *scanner, const ProtobufCEnumDescriptor *type,
+                                 Span name) {
+  Suggestions suggestions = {.typed = name};
+  for (unsigned i = 0; i < type->n_values; i++)
+    suggest_offer(&suggestions, span_of(type->values[i].name));
+  Diagnostic *error = scan_error(scanner, name.data, "no %s is named %s", type->short_name,
+                                 quoted(scanner->context, name));
+  if (!suggest_hint(scanner->context, error, &suggestions))
+    report_hint(scanner->context, error, "the names look like %s",
+                type->values[type->n_values > 1].name);
+}
+
+static bool enum_value(const Scanner *scanner, ProtoField field, Literal literal, uint64_t *value) {
+  const ProtobufCEnumDescriptor *type = field->descriptor;
+  if (literal.negative || (literal.word.size && is_digit(literal.word.data[0])))
+    return integer_value(scanner, field, literal, value);
+  if (literal.word.size == 0)
+    return scan_expected(scanner, literal.start, "the name of a %s for \"%s\"", type->short_name,
+                         field->name);
+  const ProtobufCEnumValue *named = find_enum_value(type, literal.word);
+  if (named) *value = (uint64_t)named->value;
+  else report_unknown_value(scanner, type, literal.word);
+  return named != NULL;
+}
+
+bool scan_scalar(Scanner *scanner, ProtoField field, uint64_t *wire_value) {
+  Literal literal = {.start = scanner->at};
+  literal.negative = scan_mark(scanner, '-');
+  literal.word = scan_word(scanner);
+  switch (field->type) {
+  case PROTOBUF_C_TYPE_ENUM: return enum_value(scanner, field, literal, wire_value);
+  case PROTOBUF_C_TYPE_BOOL: return bool_value(scanner, field, literal, wire_value);
+  case PROTOBUF_C_TYPE_FLOAT:
+  case PROTOBUF_C_TYPE_DOUBLE: return real_value(scanner, field, literal, wire_value);
+  default: return integer_value(scanner, field, literal, wire_value);
+  }
+}

@@ -1,0 +1,68 @@
+// The tokens of protobuf's text format. A scanner always rests at the start of a token, or at the
+// end: whatever takes a token also takes the space and comments after it.
+#ifndef TFPREP_PROTO_TEXT_SCAN_H
+#define TFPREP_PROTO_TEXT_SCAN_H
+
+#include "proto/descriptor.h"
+
+typedef struct {
+  const char *at, *end;
+  Context *context;
+  const Source *source;
+} Scanner;
+
+static inline bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
+
+// Of a digit in any base up to 16. Other characters give 16 or more.
+static inline unsigned digit_value(char c) {
+  return (unsigned)(is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : 16);
+}
+
+// The next character, or NUL at the end.
+static inline char scan_peek(const Scanner *scanner) {
+  return (char)(scanner->at != scanner->end ? *scanner->at : 0);
+}
+
+// Moves to the first token at or after `at`.
+static inline void scan_from(Scanner *scanner, const char *at) {
+  const char *end = scanner->end;
+  for (; at != end && (uint8_t)*at <= '#'; at++) {
+    if (*at == ' ' || *at == '\n') continue;
+    if (*at == '#') {
+      while (at + 1 != end && at[1] != '\n') at++;
+    } else if (!is_space(*at)) {
+      break;
+    }
+  }
+  scanner->at = at;
+}
+
+// Takes the punctuation mark if it is next.
+static inline bool scan_mark(Scanner *scanner, char mark) {
+  if (scan_peek(scanner) != mark) return false;
+  scan_from(scanner, scanner->at + 1);
+  return true;
+}
+
+static inline bool scan_is_at_string(const Scanner *scanner) {
+  return scan_peek(scanner) == '"' || scan_peek(scanner) == '\'';
+}
+
+// Takes a name or a number. It is empty if neither is next.
+Span scan_word(Scanner *scanner);
+
+// Each of these returns false after reporting.
+
+// Takes adjacent strings, and appends the bytes that they stand for.
+bool scan_string(Scanner *scanner, Buffer *out);
+
+// Takes a value of a numeric field, and gives it as the wire holds it.
+bool scan_scalar(Scanner *scanner, ProtoField field, uint64_t *wire_value);
+
+// Reports that the token at `at` is not what was expected. Returns false.
+PRINTF_LIKE(3) bool scan_expected(const Scanner *scanner, const char *at, const char *format, ...);
+
+PRINTF_LIKE(3)
+Diagnostic *scan_error(const Scanner *scanner, const char *at, const char *format, ...);
+
+#endif
