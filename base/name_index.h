@@ -38,4 +38,7 @@ uint32_t name_index_find(const NameIndex *index, Span name);
 // Adds `id`, whose name has this hash, and returns it. If the name is taken, returns its holder.
 uint32_t name_index_add(NameIndex *index, uint32_t id, uint32_t hash);
 
+// Gives each id its entry of `new_ids`, and drops it if that is NO_ID. `kept` are not dropped.
+void name_index_renumber(NameIndex *index, const uint32_t *new_ids, size_t kept);
+
 #endif

@@ -60,4 +60,12 @@ void attr_put(Buffer *node, Span name, Span value);
 void attr_put_type(Buffer *node, const char *name, DataType type);
 void attr_put_string(Buffer *node, const char *name, Span value);
 
+// The same, with the AttrValue's fields appended between the two calls.
+typedef struct {
+  size_t entry, value;
+} AttrMark;
+
+AttrMark attr_begin(Buffer *node, Span name);
+void attr_end(Buffer *node, AttrMark mark);
+
 #endif

@@ -73,6 +73,7 @@ Span node_input_text(const Node *node, size_t index);
 
 // NO_NODE or NULL if there is none.
 NodeId graph_find(const Graph *graph, Span name);
+Edge graph_find_tensor(const Graph *graph, TensorId id); // The port is not checked.
 const Function *graph_find_function(const Graph *graph, Span name);
 
 // Editing. The bytes given must be valid, and last as long as the graph.

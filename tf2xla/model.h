@@ -21,6 +21,7 @@ typedef struct {
   Table feeds;      // "node:port" to ConfigEntry.
   Table remappings; // "node:port" to Remapping.
   bool is_sharded;  // Plain `shard` has run, so it must not spread its own results further.
+  bool is_checked;  // An earlier stage has matched the Config to the graph.
 } Model;
 
 Model *model_new(Graph *graph);
@@ -47,6 +48,9 @@ Edge model_find_tensor(const Model *model, const ConfigEntry *entry);
 
 // Reports that an entry's node is missing, with the likely cause.
 void model_report_missing(const Model *model, const ConfigEntry *entry);
+
+// Reports each feed and fetch whose node is missing. Returns whether there is none.
+bool model_check_nodes(const Model *model);
 
 // The Config that fits the graph as it is now: fed tensors are named by their placeholders.
 Config *model_fitted_config(const Model *model);

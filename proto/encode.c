@@ -1,0 +1,26 @@
+#include "proto/encode.h"
+
+#include "base/limits.h"
+
+void proto_warn_dropped(Context *context, size_t count) {
+  if (count == 0) return;
+  Diagnostic *warning =
+      report_warning(context, NOWHERE, "text cannot hold unknown fields: %zu %s dropped", count,
+                     count == 1 ? "is" : "are");
+  report_hint(context, warning, "the binary form (--to pb) keeps them");
+}
+
+bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out) {
+  Context *context = arena_context(out->arena);
+  if (form != PROTO_TEXT) {
+    rope_append_rope(out, wire);
+  } else {
+    Buffer text = {.arena = out->arena};
+    proto_warn_dropped(context, proto_print(type, rope_flatten(wire), &text));
+    rope_append_view(out, buffer_span(&text));
+  }
+  if (out->size <= LIMIT_MESSAGE_BYTES) return true;
+  report_error(context, NOWHERE, "the output would be %zu bytes, past protobuf's limit of 2 GiB",
+               out->size);
+  return false;
+}

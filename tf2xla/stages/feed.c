@@ -1,0 +1,220 @@
+// The feed stage.
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "graph/attr.h"
+#include "graph/signature.h"
+#include "proto/fields.h"
+#include "tf2xla/placement.h"
+#include "tf2xla/stages/stages.h"
+
+// One feed, with what the graph says of its tensor.
+typedef struct FedTensor {
+  const ConfigEntry *feed;
+  Remapping *remapping;
+  Edge tensor;            // In the graph as it came; the node is NO_NODE once it has been pruned.
+  NodeId placeholder;     // NO_NODE until it is made.
+  struct FedTensor *next; // Another output of the same node.
+} FedTensor;
+
+typedef Vec(FedTensor) FedTensors;
+
+static void report_untyped(const Model *model, const ConfigEntry *feed, const Node *node,
+                           OutputInfo output) {
+  Context *context = model->context;
+  Location where = config_locate(model->config, feed, PART_NODE);
+  const char *subject = config_describe(model->config, feed), *op = quoted(context, node->op);
+  if (output.status == OUTPUT_BAD_ATTR) {
+    report_error(context, where, "%s has no type: its node lacks a valid attr %s", subject,
+                 quoted(context, span_of(output.bad_attr)));
+    return;
+  }
+  Diagnostic *error =
+      report_error(context, where, "%s has no type: its op %s is unknown", subject, op);
+  report_hint(context, error,
+              "give the feed a type, such as type: DT_FLOAT, or pass --op-defs FILE");
+}
+
+PRINTF_LIKE(5)
+static Diagnostic *report_feed(const Model *model, const ConfigEntry *feed, EntryPart part,
+                               Severity severity, const char *format, ...) {
+  Location where = config_locate(model->config, feed, part);
+  va_list arguments;
+  va_start(arguments, format);
+  Diagnostic *diagnostic = vreport(model->context, severity, where, format, arguments);
+  va_end(arguments);
+  return diagnostic;
+}
+
+// Records what the graph declares. Returns false if the feed cannot have a placeholder.
+static bool read_declaration(Model *model, const FedTensor *fed, Severity severity) {
+  const ConfigEntry *feed = fed->feed;
+  Edge declared = fed->placeholder != NO_NODE ? (Edge){fed->placeholder, 0} : fed->tensor;
+  const Node *node = graph_node(model->graph, declared.node);
+  OutputInfo output = node_output(model->graph, node, declared.port);
+  fed->remapping->type = output.type;
+  fed->remapping->shape = output.shape;
+  if (output.status == OUTPUT_NO_SUCH_PORT)
+    report_feed(model, feed, PART_PORT, feed->type ? severity : SEVERITY_ERROR,
+                "%s does not exist: its node has %" PRId64 " output%s",
+                config_describe(model->config, feed), output.output_count,
+                plural((size_t)output.output_count));
+  else if (output.status != OUTPUT_FOUND && !feed->type) report_untyped(model, feed, node, output);
+  return output.status == OUTPUT_FOUND || feed->type;
+}
+
+static void check_against_graph(const Model *model, const FedTensor *fed, Severity severity) {
+  const ConfigEntry *feed = fed->feed;
+  const Remapping *declared = fed->remapping;
+  if (feed->type && declared->type && data_type_base(feed->type) != declared->type)
+    report_feed(model, feed, PART_TYPE, severity, "%s is given as %s, but in the graph it is %s",
+                config_describe(model->config, feed), data_type_name(feed->type),
+                data_type_name(declared->type));
+  if (tensor_shapes_agree(feed->shape, declared->shape)) return;
+  Diagnostic *diagnostic = report_feed(
+      model, feed, PART_SHAPE, severity, "%s is given the shape %s, but in the graph it has %s",
+      config_describe(model->config, feed), tensor_shape_text(model->arena, feed->shape),
+      tensor_shape_text(model->arena, declared->shape));
+  if (feed->shape.rank == 0)
+    report_hint(model->context, diagnostic, "a feed with no dimensions is a scalar");
+}
+
+static bool check_name_is_free(const Model *model, const FedTensor *fed) {
+  Span name = fed->remapping->placeholder;
+  if (fed->placeholder != NO_NODE || graph_find(model->graph, name) == NO_NODE) return true;
+  report_feed(model, fed->feed, PART_NODE, SEVERITY_ERROR,
+              "%s needs a placeholder named %s, but another kind of node has that name",
+              config_describe(model->config, fed->feed), quoted(model->context, name));
+  return false;
+}
+
+// Returns false if the feed cannot have a placeholder.
+static bool study_feed(Model *model, FedTensor *fed, Severity severity) {
+  TensorId id = user_tensor_id(fed->feed->id);
+  TableEntry *slot = table_entry(&model->remappings, tensor_id_text(model->arena, id));
+  bool is_known = slot->value && fed->placeholder != NO_NODE;
+  if (!is_known) slot->value = NEW(model->arena, Remapping);
+  fed->remapping = slot->value;
+  fed->remapping->tensor = slot->key;
+  fed->remapping->placeholder = placeholder_name(model->arena, id);
+  if (!is_known && !read_declaration(model, fed, severity)) return false;
+  // A stream that is past its feed stage has had its warning.
+  if (!is_known || severity == SEVERITY_ERROR) check_against_graph(model, fed, severity);
+  return check_name_is_free(model, fed);
+}
+
+static void add_placeholder(Model *model, FedTensor *fed) {
+  Buffer node = {.arena = model->arena};
+  wire_put_bytes(&node, NodeDef_name, fed->remapping->placeholder);
+  wire_put_bytes(&node, NodeDef_op, SPAN("Placeholder"));
+  attr_put_type(&node, "dtype", fed->feed->type ? fed->feed->type : fed->remapping->type);
+  AttrMark shape = attr_begin(&node, SPAN("shape"));
+  config_write_shape(&node, AttrValue_shape, fed->feed);
+  attr_end(&node, shape);
+  fed->placeholder = graph_add_node(model->graph, buffer_span(&node));
+  // The shard stage will not run again, so what it found for the old placeholder must carry over.
+  Placement old;
+  if (model->is_sharded &&
+      node_placement(model->graph, graph_node(model->graph, fed->tensor.node), &old) &&
+      old.core != NO_CORE)
+    node_copy_placement(model->graph, fed->placeholder, fed->tensor.node);
+}
+
+static const FedTensor *find_fed(FedTensor *const *by_node, Edge edge) {
+  const FedTensor *fed = edge.node == NO_NODE ? NULL : by_node[edge.node];
+  while (fed && fed->tensor.port != edge.port) fed = fed->next;
+  return fed;
+}
+
+static void rewire_node(Graph *graph, NodeId id, FedTensor *const *by_node, Buffer *scratch) {
+  const Node *node = graph_node(graph, id);
+  const Edge *inputs = node_inputs(graph, node);
+  size_t unfed = 0;
+  while (unfed < node->input_count && !find_fed(by_node, inputs[unfed])) unfed++;
+  if (unfed == node->input_count) return;
+  scratch->size = 0;
+  Span rest = node->wire;
+  for (WireField field; wire_next(&rest, &field);) {
+    const FedTensor *fed =
+        wire_is(&field, NodeDef_input, WIRE_BYTES) ? find_fed(by_node, *inputs++) : NULL;
+    if (fed) wire_put_bytes(scratch, NodeDef_input, fed->remapping->placeholder);
+    else buffer_append(scratch, field.whole);
+  }
+  graph_replace_node(graph, id, arena_copy_span(graph->arena, buffer_span(scratch)));
+}
+
+static void rewire(Graph *graph, FedTensors *feeds) {
+  Buffer scratch = {.arena = arena_new(graph->context)};
+  FedTensor **by_node = NEW_ARRAY(scratch.arena, FedTensor *, graph_size(graph));
+  bool has_old_tensors = false;
+  for (size_t i = 0; i < feeds->count; i++) {
+    FedTensor *fed = &feeds->items[i];
+    if (fed->tensor.node == NO_NODE) continue;
+    fed->next = by_node[fed->tensor.node];
+    by_node[fed->tensor.node] = fed;
+    has_old_tensors = true;
+  }
+  for (NodeId id = 0; has_old_tensors && id < graph_size(graph); id++)
+    rewire_node(graph, id, by_node, &scratch);
+  arena_free(scratch.arena);
+}
+
+static int compare_tensors(const void *a, const void *b) {
+  return span_compare(((const FedTensor *)a)->remapping->tensor,
+                      ((const FedTensor *)b)->remapping->tensor);
+}
+
+static FedTensor find_feed(const Model *model, const ConfigEntry *feed) {
+  TensorId id = user_tensor_id(feed->id);
+  return (FedTensor){
+      .feed = feed,
+      .tensor = graph_find_tensor(model->graph, id),
+      .placeholder = model_feed_placeholder(model, feed),
+  };
+}
+
+static bool is_placeholder_output(const Graph *graph, Edge tensor) {
+  return tensor.port == 0 && node_is_placeholder(graph_node(graph, tensor.node));
+}
+
+static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) {
+  bool is_sound = model_check_nodes(model);
+  FedTensors feeds = {0};
+  for (size_t i = 0; i < model->config->feeds.count; i++) {
+    FedTensor fed = find_feed(model, &model->config->feeds.items[i]);
+    if (fed.placeholder == NO_NODE &&
+        (fed.tensor.node == NO_NODE ||
+         (!of_placeholders && is_placeholder_output(model->graph, fed.tensor))))
+      continue;
+    is_sound &= study_feed(model, &fed, severity);
+    vec_push(model->arena, &feeds, fed);
+  }
+  if (!is_sound || feeds.count == 0) return is_sound;
+  // TensorFlow adds the placeholders in the order of their tensors' names.
+  qsort(feeds.items, feeds.count, sizeof *feeds.items, compare_tensors);
+  for (size_t i = 0; i < feeds.count; i++)
+    if (feeds.items[i].placeholder == NO_NODE) add_placeholder(model, &feeds.items[i]);
+  rewire(model->graph, &feeds);
+  return true;
+}
+
+bool stage_feed(Model *model, Severity contradiction) {
+  ReportMark mark = report_mark(model->context);
+  return feed_tensors(model, true, contradiction) && no_errors_since(model->context, mark);
+}
+
+bool stage_feed_inner_tensors(Model *model) { return feed_tensors(model, false, SEVERITY_WARNING); }
+
+void remappings_to_json(const Model *model, Buffer *out) {
+  const char *separator = "\n  ";
+  buffer_append_byte(out, '{');
+  for (TableEntry *each = NULL; (each = table_next(&model->remappings, each));
+       separator = ",\n  ") {
+    const Remapping *remapping = each->value;
+    buffer_append_text(out, separator);
+    buffer_append_json(out, remapping->tensor);
+    buffer_append_text(out, ": ");
+    buffer_append_json(out, remapping->placeholder);
+  }
+  buffer_append_text(out, table_count(&model->remappings) ? "\n}\n" : "}\n");
+}

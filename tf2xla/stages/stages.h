@@ -1,0 +1,40 @@
+// The stages from a graph to HLO. Each edits the model in place, may be repeated, and returns false
+// or NULL after reporting. All but the shard stages need the model to have a Config.
+#ifndef TFPREP_TF2XLA_STAGES_STAGES_H
+#define TFPREP_TF2XLA_STAGES_STAGES_H
+
+#include "tf2xla/model.h"
+
+typedef struct HloModule HloModule;
+
+// Adds a placeholder for each fed tensor, and points the tensor's consumers at it. A feed that
+// contradicts the graph is reported with the given severity.
+bool stage_feed(Model *model, Severity contradiction);
+
+// The same, but a feed of a Placeholder is left as it is.
+bool stage_feed_inner_tensors(Model *model);
+
+// The feeds' placeholders as a JSON object, keyed by "node:port".
+void remappings_to_json(const Model *model, Buffer *out);
+
+// Keeps what the fetches need, and every feed's placeholder.
+bool stage_prune(Model *model);
+
+// Keeps what the fetches need and nothing else, so consumers of a fed tensor may dangle.
+bool stage_prune_exact(Model *model);
+
+typedef enum { FROM_INPUTS = 1, FROM_OUTPUTS = 2, FROM_EITHER = 3 } ShardSide;
+
+// Each takes shardings from neighbours, and appends a line for each to `explanation` unless that is
+// NULL: for feeds, fetches, arguments and results; for those and then all nodes; for one node.
+bool stage_shard(Model *model, Buffer *explanation);
+bool stage_shard_all(Model *model, Buffer *explanation);
+bool stage_shard_node(Model *model, Span name, ShardSide side, Buffer *explanation);
+
+// Feed, prune and shard.
+bool stage_prepare(Model *model, Severity contradiction);
+
+// Prepare, then translate. The module lives in the model's arena.
+HloModule *stage_lower(Model *model);
+
+#endif
