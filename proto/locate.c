@@ -86,6 +86,8 @@ static bool search_message(Search *search, ProtoType type, Span rest) {
 Location proto_locate(Context *context, const ProtoFile *file, const char *at) {
   Search search = {.at = at};
   size_t offset = (uintptr_t)at - (uintptr_t)file->wire.data;
+  // Past the cap, a search for each error would make a long input take quadratic time.
+  if (!report_has_room(context, SEVERITY_ERROR)) return location_of_file(file->source);
   if (!at || offset > file->wire.size || !search_message(&search, file->type, file->wire))
     return location_of_file(file->source);
   if (file->form == PROTO_TEXT) return text_locate(context, file, search.ordinal);
