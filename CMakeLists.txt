@@ -19,6 +19,8 @@ tfprep_layer(graph base proto)
 tfprep_layer(hlo base proto)
 tfprep_layer(tf2xla graph hlo)
 tfprep_layer(api tf2xla)
+# After a longjmp, a public function touches none of the variables that GCC warns of.
+target_compile_options(tfprep_api PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
 
 add_library(tfprep_library STATIC)
 set_target_properties(tfprep_library PROPERTIES OUTPUT_NAME tfprep)

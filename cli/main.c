@@ -1,3 +1,94 @@
-#include <stdio.h>
+// Finds the command, runs it, writes its files if it succeeded, and shows its diagnostics.
+#include <stdlib.h>
+#include <unistd.h>
 
-int main(void) { return puts("tfprep " TFPREP_VERSION) < 0; }
+#include "base/suggest.h"
+#include "cli/frame/command.h"
+#include "cli/frame/files.h"
+
+typedef struct {
+  char *const *words;
+  size_t count;
+} CommandLine;
+
+static bool is_word(CommandLine line, size_t index, const char *word) {
+  return index < line.count && strcmp(line.words[index], word) == 0;
+}
+
+static bool asks_for_help(CommandLine line, size_t index) {
+  return is_word(line, index, "--help") || is_word(line, index, "-h");
+}
+
+static const Command *find_command(Context *context, Span name) {
+  Suggestions near = {.typed = name};
+  for (const Command *const *each = commands; *each; each++) {
+    Span known = span_of((*each)->name);
+    if (span_equal(name, known)) return *each;
+    suggest_offer(&near, known);
+  }
+  Diagnostic *error = report_usage(context, "there is no command %s", quoted(context, name));
+  if (!suggest_hint(context, error, &near)) report_hint(context, error, "see tfprep --help");
+  return NULL;
+}
+
+// Puts help in `text`, or runs the command.
+static void dispatch(Invocation *call, CommandLine line, bool wants_help, Buffer *text) {
+  size_t last_name_word = is_word(line, 0, "hlo");
+  const char *prefix = last_name_word ? "hlo " : "";
+  if (line.count == last_name_word && !wants_help) {
+    Diagnostic *error = report_usage(call->context, "no command is given");
+    report_hint(call->context, error, "see tfprep %s--help", prefix);
+    return;
+  }
+  if (line.count == last_name_word || asks_for_help(line, last_name_word)) {
+    help_for_program(prefix, text);
+    return;
+  }
+  size_t used = last_name_word + 1;
+  call->command = find_command(
+      call->context, arena_format(call->arena, "%s%s", prefix, line.words[last_name_word]));
+  if (!call->command) return;
+  if (!wants_help && !parse_arguments(call, line.count - used, line.words + used)) return;
+  if (wants_help || option_given(call, &help_option)) help_for_command(call->command, text);
+  else call->command->run(call);
+}
+
+static void run(Context *context, void *state) {
+  CommandLine line = *(CommandLine *)state;
+  Arena *arena = arena_new(context);
+  Invocation call = {.context = context, .arena = arena, .outputs = {.arena = arena}};
+  Buffer text = {.arena = arena};
+  size_t help_words = is_word(line, 0, "help");
+  if (is_word(line, 0, "--version")) buffer_append_text(&text, "tfprep " TFPREP_VERSION "\n");
+  else
+    dispatch(&call, (CommandLine){line.words + help_words, line.count - help_words}, help_words,
+             &text);
+  if (text.size) outputs_add_span(&call.outputs, "-", buffer_span(&text));
+  if (context->status == STATUS_OK) outputs_commit(&call.outputs);
+}
+
+static bool wants_colour(void) {
+  const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
+  return isatty(STDERR_FILENO) && !(no_colour && *no_colour) &&
+         !(terminal && strcmp(terminal, "dumb") == 0);
+}
+
+static void show_diagnostics(Context *context, void *state) {
+  (void)state;
+  Buffer text = {.arena = context->arena};
+  if (context->first_diagnostic) diagnostics_render(context, wants_colour(), &text);
+  print_note(buffer_span(&text));
+}
+
+int main(int argc, char **argv) {
+  CommandLine line = {argv + 1, argc > 1 ? (size_t)argc - 1 : 0};
+  Context *context = context_new();
+  if (context) {
+    context_run(context, run, &line);
+    context_run(context, show_diagnostics, NULL);
+  }
+  if (!context || context->out_of_memory) print_note(SPAN("tfprep: error: out of memory\n"));
+  Status status = context ? context->status : STATUS_SYSTEM;
+  context_free(context);
+  return (int)status;
+}

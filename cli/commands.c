@@ -1,0 +1,15 @@
+// The command table, in the order that --help lists it.
+#include "cli/frame/command.h"
+
+#define COMMAND(name) extern const Command name##_command;
+#include "cli/commands.def"
+
+const Command *const commands[] = {
+#define COMMAND(name) &name##_command,
+#include "cli/commands.def"
+    NULL,
+};
+
+const Option help_option = {"help", 'h', NULL, "show this help"};
+
+const Option *const common_options[] = {&help_option, NULL};

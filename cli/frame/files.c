@@ -1,0 +1,80 @@
+#include "cli/frame/files.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "base/input.h"
+#include "proto/encode.h"
+
+const Option output_option = {"output", 'o', "FILE", "write here, not to standard output"};
+const Option to_option = {"to", 0, "pb|pbtxt|hlo|txt",
+                          "the output's form; else the suffix of -o decides"};
+const Option format_option = {"format", 0, "pb|pbtxt|hlo|txt",
+                              "the input's form; else its content decides"};
+
+const Source *open_path(Invocation *call, const char *path) {
+  bool is_stdin = strcmp(path, "-") == 0;
+  if (is_stdin && call->has_read_stdin) {
+    usage_error(call, "only one input can come from standard input");
+    return NULL;
+  }
+  call->has_read_stdin |= is_stdin;
+  return input_open(call->arena, path);
+}
+
+const Source *open_input(Invocation *call) {
+  if (call->operands.count) return open_path(call, call->operands.items[0]);
+  if (!isatty(STDIN_FILENO)) return open_path(call, "-");
+  usage_error(call, "there is no input: name a file, pipe one in, or pass - to type it");
+  return NULL;
+}
+
+static Form form_named(const char *name, Form text) {
+  if (!name) return FORM_UNKNOWN;
+  if (strcmp(name, "pb") == 0) return FORM_PB;
+  if (strcmp(name, "pbtxt") == 0) return FORM_PBTXT;
+  if (strcmp(name, "hlo") == 0) return FORM_HLO;
+  return strcmp(name, "txt") == 0 ? text : FORM_UNKNOWN;
+}
+
+static bool form_of_option(const Invocation *call, const Option *option, Form text, Form *form) {
+  *form = form_named(option_value(call, option), text);
+  if (*form != FORM_HLO || text == FORM_HLO) return true;
+  return usage_error(call, "--%s hlo is only for HLO modules: use pb or pbtxt", option->name);
+}
+
+bool input_form(const Invocation *call, Form text, Form *form) {
+  return form_of_option(call, &format_option, text, form);
+}
+
+Form form_of_path(const char *path, Form text) {
+  const char *dot = strrchr(path, '.');
+  return form_named(dot ? dot + 1 : NULL, text);
+}
+
+bool output_form(const Invocation *call, Form text, Form otherwise, Form *form) {
+  if (!form_of_option(call, &to_option, text, form)) return false;
+  if (*form == FORM_UNKNOWN) *form = form_of_path(output_path(call), text);
+  if (*form == FORM_HLO && text != FORM_HLO)
+    return usage_error(call, "%s does not write HLO, as the suffix of -o asks",
+                       call->command->name);
+  if (*form == FORM_UNKNOWN)
+    *form = writes_to_stdout(call) && isatty(STDOUT_FILENO) ? text : otherwise;
+  return true;
+}
+
+const char *output_path(const Invocation *call) {
+  const char *path = option_value(call, &output_option);
+  return path ? path : "-";
+}
+
+void write_message(Invocation *call, const char *path, ProtoType type, Span wire, Form form) {
+  Rope message = {.arena = call->arena}, content = {.arena = call->arena};
+  rope_append_view(&message, wire);
+  if (proto_encode(type, &message, proto_form(form), &content))
+    outputs_add(&call->outputs, path, &content);
+}
+
+void print_note(Span text) {
+  if (text.size) (void)fwrite(text.data, 1, text.size, stderr);
+}

@@ -1,0 +1,47 @@
+// The habits that all commands share about their input and output.
+#ifndef TFPREP_CLI_FRAME_FILES_H
+#define TFPREP_CLI_FRAME_FILES_H
+
+#include "cli/frame/command.h"
+#include "proto/message.h"
+
+typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO } Form;
+
+extern const Option output_option; // -o
+extern const Option to_option;     // --to
+extern const Option format_option; // --format
+
+// Opens a file that the user named, or standard input for "-". Each returns NULL after reporting.
+const Source *open_path(Invocation *call, const char *path);
+const Source *open_input(Invocation *call); // The first operand, or standard input.
+
+// Each of these takes the text form of what is read or written, FORM_PBTXT or FORM_HLO, which is
+// what "txt" means. Those that return a bool have reported if it is false.
+
+// What --format says, or FORM_UNKNOWN.
+bool input_form(const Invocation *call, Form text, Form *form);
+
+// What a path's suffix says, or FORM_UNKNOWN.
+Form form_of_path(const char *path, Form text);
+
+// What --to says, else the suffix of -o, else text on a terminal, else `otherwise`.
+bool output_form(const Invocation *call, Form text, Form otherwise, Form *form);
+
+static inline ProtoForm proto_form(Form form) {
+  return form == FORM_UNKNOWN ? PROTO_DETECT : form == FORM_PB ? PROTO_BINARY : PROTO_TEXT;
+}
+
+// -o, or "-".
+const char *output_path(const Invocation *call);
+
+static inline bool writes_to_stdout(const Invocation *call) {
+  return strcmp(output_path(call), "-") == 0;
+}
+
+// Queues a small message for `path`.
+void write_message(Invocation *call, const char *path, ProtoType type, Span wire, Form form);
+
+// Shows text on standard error now.
+void print_note(Span text);
+
+#endif

@@ -1,0 +1,44 @@
+#include "cli/graph/model_files.h"
+#include "proto/schema/tf_config.pb-c.h"
+#include "tf2xla/sniff.h"
+
+static const Option kind_option = {"kind", 0, "graph|config",
+                                   "what the input is; else its content decides"};
+
+static void convert_config(Invocation *call, const Source *source, Form from) {
+  Form to;
+  if (!output_form(call, FORM_PBTXT, FORM_PBTXT, &to)) return;
+  Config *config = config_read(call->arena, source, proto_form(from));
+  if (config) write_message(call, output_path(call), &tf__config__descriptor, config->wire, to);
+}
+
+static void convert_graph(Invocation *call, const Source *source, Form from) {
+  Form to;
+  Stream stream;
+  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) ||
+      !stream_read(call->arena, source, proto_form(from), &stream))
+    return;
+  Rope graph = {.arena = call->arena};
+  rope_append_view(&graph, stream.graph.wire);
+  write_graph(call, &graph, stream_state_as_read(call->arena, &stream), to);
+}
+
+static void run(Invocation *call) {
+  Form from;
+  const Source *source = input_form(call, FORM_PBTXT, &from) ? open_input(call) : NULL;
+  if (!source) return;
+  const char *kind = option_value(call, &kind_option);
+  bool is_config = kind ? strcmp(kind, "config") == 0 : looks_like_config(source->bytes);
+  if (is_config) convert_config(call, source, from);
+  else convert_graph(call, source, from);
+}
+
+const Command convert_command = {
+    .name = "convert",
+    .operands = "[FILE]",
+    .most_operands = 1,
+    .summary = "Convert a graph or a Config between binary and text",
+    .example = "tfprep convert graph.pb -o graph.pbtxt",
+    .options = OPTIONS(&kind_option, &format_option, &output_option, &to_option),
+    .run = run,
+};

@@ -1,0 +1,34 @@
+#include "tf2xla/sniff.h"
+
+#include "proto/fields.h"
+#include "proto/message.h"
+#include "proto/wire.h"
+
+static bool text_looks_like_config(Span text) {
+  for (text = span_trim(text); text.size && text.data[0] == '#'; text = span_trim(text))
+    span_split(&text, '\n');
+  size_t length = 0;
+  while (length < text.size && (is_letter(text.data[length]) || text.data[length] == '_')) length++;
+  Span field = span_take(text, length);
+  return span_is(field, "feed") || span_is(field, "fetch") || span_is(field, "variable");
+}
+
+// In a GraphDef this place holds a node's name or a function, and neither reads as a TensorId.
+static bool is_tensor_id(Span wire) {
+  Span name = wire_get_bytes(wire, TensorId_node_name);
+  for (size_t i = 0; i < name.size; i++)
+    if ((unsigned char)name.data[i] < ' ') return false;
+  for (WireField field; wire_next(&wire, &field);)
+    if (!wire_is(&field, TensorId_node_name, WIRE_BYTES) &&
+        !wire_is(&field, TensorId_output_index, WIRE_VARINT))
+      return false;
+  return name.size > 0 && wire.size == 0;
+}
+
+bool looks_like_config(Span content) {
+  if (proto_detect_form(content) == PROTO_TEXT) return text_looks_like_config(content);
+  WireField first;
+  if (!wire_next(&content, &first) || first.type != WIRE_BYTES) return false;
+  if (first.number == Config_variable) return true; // A GraphDef has a number there.
+  return first.number <= Config_fetch && is_tensor_id(wire_get_bytes(first.bytes, Feed_id));
+}
