@@ -1,0 +1,141 @@
+// The two ways into the interpreter: folding one instruction, and running a module on arguments.
+#include "hlo/eval/eval.h"
+
+#include "base/limits.h"
+#include "hlo/eval/machine.h"
+
+typedef Vec(const Shape *) ShapeVec;
+typedef Vec(const Literal *) LiteralVec;
+
+static bool has_dynamic_size(const Datum *datum) {
+  for (size_t i = 0; i < datum->element_count; i++)
+    if (has_dynamic_size(datum->elements[i])) return true;
+  return datum->sizes != NULL;
+}
+
+Folded hlo_fold(Arena *arena, const HloInstruction *instruction, const Literal *const *operands) {
+  for (size_t i = 0; i < instruction->operand_count; i++)
+    if (literal_is_elided(operands[i])) return (Folded){NULL, instruction, "an operand is elided"};
+  Machine *machine = machine_new(arena_context(arena));
+  machine->is_folding = true;
+  Datum **inputs = NEW_ARRAY(machine->arena, Datum *, instruction->operand_count);
+  for (size_t i = 0; i < instruction->operand_count; i++)
+    inputs[i] = datum_borrow(&machine->heap, operands[i]);
+  const Datum *result = machine_step(machine, instruction, inputs);
+  Folded folded = {NULL, machine->culprit, machine->reason};
+  if (result && has_dynamic_size(result))
+    folded = (Folded){NULL, instruction, "its size is dynamic"};
+  else if (result) folded.literal = datum_to_literal(arena, result);
+  machine_free(machine);
+  return folded;
+}
+
+static void list_arrays(Arena *arena, const Shape *shape, ShapeVec *arrays) {
+  if (shape_is_array(shape)) vec_push(arena, arrays, shape);
+  for (size_t i = 0; shape_is_tuple(shape) && i < shape->element_count; i++)
+    list_arrays(arena, shape->elements[i], arrays);
+}
+
+Shapes hlo_run_parameters(Arena *arena, const HloModule *module) {
+  ShapeVec arrays = {0};
+  for (size_t i = 0; i < module->entry->parameter_count; i++)
+    list_arrays(arena, module->entry->parameters[i]->shape, &arrays);
+  return (Shapes){arrays.items, arrays.count};
+}
+
+static bool argument_fits(const Shape *given, const Shape *wanted) {
+  if (given->type != wanted->type || shape_rank(given) != shape_rank(wanted)) return false;
+  for (size_t axis = 0; axis < shape_rank(wanted); axis++) {
+    int64_t size = shape_dim(given, axis), bound = shape_dim(wanted, axis);
+    if (shape_dim_is_dynamic(wanted, axis) ? size > bound : size != bound) return false;
+  }
+  return true;
+}
+
+static void report_count(Arena *arena, const HloModule *module, Shapes wanted, size_t given) {
+  enum { MOST_LISTED = 20 };
+  Context *context = arena_context(arena);
+  Diagnostic *error = report_error(context, location_of_file(module->source),
+                                   "the module takes %zu argument%s, but got %zu", wanted.count,
+                                   plural(wanted.count), given);
+  Buffer list = {.arena = arena};
+  for (size_t i = 0; i < wanted.count && i < MOST_LISTED; i++)
+    buffer_format(&list, "%s%s", i ? ", " : "", shape_string(arena, wanted.items[i]));
+  if (wanted.count)
+    report_hint(context, error, "it takes %s%s", buffer_text(&list),
+                wanted.count > MOST_LISTED ? ", ..." : "");
+}
+
+static bool check_arguments(Arena *arena, const HloModule *module, RunRequest request) {
+  Context *context = arena_context(arena);
+  ReportMark mark = report_mark(context);
+  Shapes wanted = hlo_run_parameters(arena, module);
+  if (wanted.count != request.arguments.count) {
+    report_count(arena, module, wanted, request.arguments.count);
+    return false;
+  }
+  for (size_t i = 0; i < wanted.count; i++) {
+    const Shape *given = request.arguments.items[i]->shape, *shape = wanted.items[i];
+    Location where = request.origins ? request.origins[i] : NOWHERE;
+    int64_t size = shape_byte_size(shape);
+    if (size < 0 || size > LIMIT_RUN_BYTES)
+      report_error(context, where, "the module takes %s as argument %zu, which %s",
+                   shape_string(arena, shape), i,
+                   shape_is_unbounded(shape) ? "has a dimension with no bound" : "is too large");
+    else if (!argument_fits(given, shape))
+      report_error(context, where, "argument %zu is %s, but the module takes %s", i,
+                   shape_string(arena, given), shape_string(arena, shape));
+  }
+  return no_errors_since(context, mark);
+}
+
+// Builds a value of `shape` from the arrays at `*next`, and moves past them.
+static Datum *assemble(Heap *heap, const Shape *shape, const Literal *const **next) {
+  if (shape_is_tuple(shape)) {
+    Datum *tuple = datum_new_tuple(heap, shape->element_count);
+    for (size_t i = 0; i < shape->element_count; i++)
+      tuple->elements[i] = assemble(heap, shape->elements[i], next);
+    return tuple;
+  }
+  if (!shape_is_array(shape)) return datum_new(heap, shape);
+  Datum *given = datum_borrow(heap, *(*next)++);
+  if (ints_equal(given->array.dims, shape->dims)) return given;
+  Datum *padded = datum_new(heap, shape);
+  array_copy_corner(heap->arena, given->array.dims, padded->array, given->array);
+  datum_set_sizes(heap, padded, given->array.dims);
+  return padded;
+}
+
+static void flatten(Arena *arena, const Datum *datum, LiteralVec *arrays) {
+  if (type_is(datum->array.type, KIND_ARRAY))
+    vec_push(arena, arrays, datum_to_literal(arena, datum));
+  for (size_t i = 0; i < datum->element_count; i++) flatten(arena, datum->elements[i], arrays);
+}
+
+static void report_stop(Context *context, const Machine *machine) {
+  const HloInstruction *culprit = machine->culprit;
+  Location where = hlo_locate(culprit->parent->module, culprit->at);
+  Diagnostic *error =
+      report_error(context, where, "cannot run the %s %s: %s", hlo_opcode_name(culprit->opcode),
+                   quoted(context, culprit->name), machine->reason);
+  if (culprit->opcode == HLO_CUSTOM_CALL)
+    report_hint(context, error, "its target is %s",
+                quoted(context, hlo_get(culprit, ATTR_CUSTOM_CALL_TARGET).string));
+}
+
+bool hlo_run(Arena *arena, const HloModule *module, RunRequest request, Literals *results) {
+  if (!check_arguments(arena, module, request)) return false;
+  const HloComputation *entry = module->entry;
+  Machine *machine = machine_new(arena_context(arena));
+  machine->seed = request.seed;
+  Datum **arguments = NEW_ARRAY(machine->arena, Datum *, entry->parameter_count);
+  for (size_t i = 0; i < entry->parameter_count; i++)
+    arguments[i] = assemble(&machine->heap, entry->parameters[i]->shape, &request.arguments.items);
+  const Datum *result = machine_call(machine, entry, arguments);
+  LiteralVec arrays = {0};
+  if (result) flatten(arena, result, &arrays);
+  else report_stop(arena_context(arena), machine);
+  *results = (Literals){arrays.items, arrays.count};
+  machine_free(machine);
+  return result != NULL;
+}

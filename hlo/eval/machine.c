@@ -1,0 +1,204 @@
+// The interpreter. Each computation gets a plan: the instructions that matter, in order, and the
+// last use of each value. HLO has no recursion, so the plan also serves as the frame.
+#include "hlo/eval/machine.h"
+
+#include "base/limits.h"
+#include "hlo/eval/convert.h"
+#include "hlo/eval/dynamic.h"
+#include "hlo/eval/ops/rules.h"
+
+typedef struct {
+  const HloInstruction **order;
+  size_t count;
+  // By instruction index:
+  const HloInstruction **last_user; // NULL for the root, and for a value that nothing reads.
+  Datum **values;
+  Datum **operands; // Room for those of any one instruction.
+} Plan;
+
+Machine *machine_new(Context *context) {
+  Arena *arena = arena_new(context);
+  Machine *machine = NEW(arena, Machine);
+  machine->arena = machine->heap.arena = machine->plans.arena = machine->callees.arena = arena;
+  return machine;
+}
+
+void machine_free(Machine *machine) {
+  heap_free(&machine->heap);
+  arena_free(machine->arena);
+}
+
+bool step_refuse(Step *step, const char *reason) {
+  step->machine->culprit = step->instruction;
+  step->machine->reason = reason;
+  return false;
+}
+
+bool step_spend(Step *step, size_t steps) {
+  Machine *machine = step->machine;
+  if (!machine->is_folding) return true;
+  if (steps > LIMIT_FOLD_STEPS - machine->steps)
+    return step_refuse(step, "it takes too many steps");
+  machine->steps += steps;
+  return true;
+}
+
+Arena *step_scratch(Step *step) {
+  if (!step->scratch) step->scratch = arena_new(arena_context(step->machine->arena));
+  return step->scratch;
+}
+
+// Gives a value that was passed along the types of `shape`, so that every rule can trust the
+// shapes of its operands. Returns NULL if more than a precision differs.
+static Datum *conform(Heap *heap, Datum *datum, const Shape *shape) {
+  Array array = datum->array;
+  if (array.type == TYPE_TUPLE) {
+    if (!shape_is_tuple(shape) || shape->element_count != datum->element_count) return NULL;
+    Datum *tuple = datum_new_tuple(heap, datum->element_count);
+    for (size_t i = 0; i < datum->element_count; i++) {
+      tuple->elements[i] = conform(heap, datum_retain(datum->elements[i]), shape->elements[i]);
+      if (!tuple->elements[i]) return NULL;
+    }
+    datum_release(heap, datum);
+    return tuple;
+  }
+  if (!ints_equal(array.dims, shape->dims)) return NULL;
+  if (array.type == shape->type) return datum;
+  if (!type_is(array.type, KIND_FLOAT) || !type_is(shape->type, KIND_FLOAT)) return NULL;
+  Datum *converted = datum_new(heap, shape);
+  convert_elements(shape->type, converted->array.data, array.type, array.data, array.count);
+  datum_set_sizes(heap, converted, datum_sizes(datum));
+  datum_release(heap, datum);
+  return converted;
+}
+
+static bool check_size(Step *step, const Shape *shape) {
+  int64_t size = shape_byte_size(shape);
+  if (size < 0 && shape_is_unbounded(shape))
+    return step_refuse(step, "its shape has a dimension with no bound");
+  if (size < 0 || size > (step->machine->is_folding ? LIMIT_FOLD_BYTES : LIMIT_RUN_BYTES))
+    return step_refuse(step, "its result is too large");
+  return true;
+}
+
+Datum *step_zeros(Step *step, const Shape *shape) {
+  return check_size(step, shape) ? datum_new(step_heap(step), shape) : NULL;
+}
+
+static bool run_step(Step *step) {
+  const EvalRule *rule = eval_rule(step->instruction->opcode);
+  if (!rule->run) return step_refuse(step, rule->refusal);
+  if (!step_spend(step, 1)) return false;
+  if (rule->style != PASSES_ON) {
+    if (!check_size(step, step->shape)) return false;
+    return step_is_dynamic(step) ? eval_dynamic(step, rule) : eval_static(step, rule);
+  }
+  if (!rule->run(step)) return false;
+  step->result = conform(step_heap(step), step->result, step->shape);
+  return step->result || step_refuse(step, "its value does not have its shape");
+}
+
+Datum *machine_step(Machine *machine, const HloInstruction *instruction, Datum **operands) {
+  Step step = {machine, instruction, instruction->shape, operands, instruction->operand_count};
+  bool done = ++machine->depth <= LIMIT_EVAL_DEPTH
+                  ? run_step(&step)
+                  : step_refuse(&step, "it lies under too many nested calls");
+  machine->depth--;
+  if (step.scratch) arena_free(step.scratch);
+  if (!done) return NULL;
+  for (size_t i = 0; i < step.operand_count; i++) datum_release(&machine->heap, operands[i]);
+  return step.result;
+}
+
+// An instruction that only acts must be reached, if only to be refused.
+static bool must_run(const HloInstruction *instruction) {
+  return eval_rule(instruction->opcode)->has_effect || instruction->callee_count ||
+         hlo_bool(instruction, ATTR_HAS_SIDE_EFFECT);
+}
+
+static bool *find_live(Arena *arena, const HloComputation *computation) {
+  bool *live = NEW_ARRAY(arena, bool, computation->instructions.count);
+  live[computation->root->index] = true;
+  for (size_t i = computation->instructions.count; i-- > 0;) {
+    const HloInstruction *instruction = computation->instructions.items[i];
+    live[i] = instruction->opcode != HLO_PARAMETER && (live[i] || must_run(instruction));
+    for (size_t j = 0; live[i] && j < instruction->operand_count; j++)
+      live[instruction->operands[j]->index] = true;
+  }
+  return live;
+}
+
+// Parameters are unpacked first, so that their tuples die and a loop's state has one owner, who
+// may then update it in place.
+static void plan_order(Arena *arena, const HloComputation *computation, Plan *plan) {
+  size_t count = computation->instructions.count;
+  bool *live = find_live(arena, computation), *early = NEW_ARRAY(arena, bool, count);
+  for (size_t i = 0; i < count; i++) {
+    const HloInstruction *instruction = computation->instructions.items[i];
+    early[i] =
+        instruction->opcode == HLO_PARAMETER ||
+        (instruction->opcode == HLO_GET_TUPLE_ELEMENT && early[instruction->operands[0]->index]);
+    if (live[i] && early[i]) plan->order[plan->count++] = instruction;
+  }
+  for (size_t i = 0; i < count; i++)
+    if (live[i] && !early[i]) plan->order[plan->count++] = computation->instructions.items[i];
+}
+
+static Plan *plan_new(Arena *arena, const HloComputation *computation) {
+  size_t count = computation->instructions.count, most_operands = 0;
+  Plan *plan = NEW(arena, Plan);
+  plan->order = NEW_ARRAY(arena, const HloInstruction *, count);
+  plan->last_user = NEW_ARRAY(arena, const HloInstruction *, count);
+  plan->values = NEW_ARRAY(arena, Datum *, count);
+  plan_order(arena, computation, plan);
+  for (size_t i = 0; i < plan->count; i++) {
+    const HloInstruction *user = plan->order[i];
+    for (size_t j = 0; j < user->operand_count; j++)
+      plan->last_user[user->operands[j]->index] = user;
+    if (user->operand_count > most_operands) most_operands = user->operand_count;
+  }
+  plan->last_user[computation->root->index] = NULL;
+  plan->operands = NEW_ARRAY(arena, Datum *, most_operands);
+  return plan;
+}
+
+static void drop(Machine *machine, Plan *plan, const HloInstruction *instruction) {
+  datum_release(&machine->heap, plan->values[instruction->index]);
+  plan->values[instruction->index] = NULL;
+}
+
+static bool define(Machine *machine, Plan *plan, const HloInstruction *instruction, Datum *value) {
+  plan->values[instruction->index] = value;
+  if (!plan->last_user[instruction->index] && instruction != instruction->parent->root)
+    drop(machine, plan, instruction);
+  return value != NULL;
+}
+
+static Datum **fetch_operands(Machine *machine, Plan *plan, const HloInstruction *user) {
+  for (size_t i = 0; i < user->operand_count; i++)
+    plan->operands[i] = datum_retain(plan->values[user->operands[i]->index]);
+  for (size_t i = 0; i < user->operand_count; i++)
+    if (plan->last_user[user->operands[i]->index] == user) drop(machine, plan, user->operands[i]);
+  return plan->operands;
+}
+
+static bool bind(Machine *machine, Plan *plan, const HloInstruction *parameter, Datum *argument) {
+  return define(machine, plan, parameter, conform(&machine->heap, argument, parameter->shape)) ||
+         step_refuse(&(Step){machine, parameter}, "its argument does not have its shape");
+}
+
+Datum *machine_call(Machine *machine, const HloComputation *computation, Datum **arguments) {
+  TableEntry *entry = table_entry(&machine->plans, computation_key(&computation));
+  if (!entry->value) entry->value = plan_new(machine->arena, computation);
+  Plan *plan = entry->value;
+  for (size_t i = 0; i < computation->parameter_count; i++) {
+    if (!bind(machine, plan, computation->parameters[i], arguments[i])) return NULL;
+    arguments[i] = NULL;
+  }
+  for (size_t i = 0; i < plan->count; i++) {
+    const HloInstruction *instruction = plan->order[i];
+    Datum *value = machine_step(machine, instruction, fetch_operands(machine, plan, instruction));
+    if (!define(machine, plan, instruction, value)) return NULL;
+  }
+  return plan->values[computation->root->index];
+}
