@@ -55,7 +55,7 @@ static bool argument_fits(const Shape *given, const Shape *wanted) {
 static void report_count(Arena *arena, const HloModule *module, Shapes wanted, size_t given) {
   enum { MOST_LISTED = 20 };
   Context *context = arena_context(arena);
-  Diagnostic *error = report_error(context, location_of_file(module->source),
+  Diagnostic *error = report_error(context, hlo_locate(module, NULL),
                                    "the module takes %zu argument%s, but got %zu", wanted.count,
                                    plural(wanted.count), given);
   Buffer list = {.arena = arena};
