@@ -29,7 +29,7 @@ static inline void scan_from(Scanner *scanner, const char *at) {
   for (; at != end && (uint8_t)*at <= '#'; at++) {
     if (*at == ' ' || *at == '\n') continue;
     if (*at == '#') {
-      while (at + 1 != end && at[1] != '\n') at++;
+      while (at + 1 != end && at[1] != '\n' && at[1] != '\0') at++;
     } else if (!is_space(*at)) {
       break;
     }
