@@ -1,0 +1,18 @@
+The folders keep to the include rules.
+
+  $ "$TESTDATA/../tests/include_rules" "$TESTDATA/.."
+
+The check finds each way to break them.
+
+  $ mkdir -p base graph hlo/ir cli
+  $ printf '#include %s\n' '<stdio.h>' '"base/span.h"' '"proto/wire.h"' > base/a.c
+  $ printf '#include %s\n' '"proto/wire.h"' '<hlo/ir/shape.h>' '"base/../cli/main.h"' > graph/b.h
+  $ printf '#include %s\n' '"shape.h"' '"graph/graph.h"' > hlo/ir/c.c
+  $ printf '#include %s\n' '"tf2xla/config.h"' '<sys/stat.h>' > cli/d.c
+  $ "$TESTDATA/../tests/include_rules" .
+  base/a.c:3: base/ may not include proto/wire.h
+  graph/b.h:2: graph/ may not include hlo/ir/shape.h
+  graph/b.h:3: graph/ may not include base/../cli/main.h
+  hlo/ir/c.c:1: hlo/ may not include shape.h
+  hlo/ir/c.c:2: hlo/ may not include graph/graph.h
+  [1]
