@@ -11,6 +11,7 @@ enum {
   LIMIT_EVAL_DEPTH = 500,           // Calls, loops and branches inside each other, in a run.
   LIMIT_FOLD_BYTES = 64 << 20,      // Any one value, while a constant is folded.
   LIMIT_FOLD_STEPS = 1 << 22,       // Instructions and loop turns, to fold one instruction.
+  LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.
 };
 

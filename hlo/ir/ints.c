@@ -1,6 +1,8 @@
 // Immutable lists of integers.
 #include "hlo/ir/ints.h"
 
+#include <stdlib.h>
+
 #include "base/checked.h"
 #include "base/number.h"
 
@@ -13,6 +15,18 @@ Ints ints_range(Arena *arena, int64_t first, size_t count) {
   int64_t *items = NEW_ARRAY(arena, int64_t, count);
   for (size_t i = 0; i < count; i++) items[i] = first + (int64_t)i;
   return (Ints){items, count};
+}
+
+static int compare_ints(const void *left, const void *right) {
+  int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
+  return (a > b) - (a < b);
+}
+
+Ints ints_sorted(Arena *arena, Ints ints) {
+  if (ints.count < 2) return ints_copy(arena, ints);
+  int64_t *items = arena_copy(arena, ints.items, ints.count * sizeof *items);
+  qsort(items, ints.count, sizeof *items, compare_ints);
+  return (Ints){items, ints.count};
 }
 
 bool ints_equal(Ints a, Ints b) {

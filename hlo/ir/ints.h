@@ -26,6 +26,8 @@ typedef struct {
 Ints ints_copy(Arena *arena, Ints ints);
 // first, first + 1, ..., first + count - 1
 Ints ints_range(Arena *arena, int64_t first, size_t count);
+// A copy in ascending order.
+Ints ints_sorted(Arena *arena, Ints ints);
 bool ints_equal(Ints a, Ints b);
 bool ints_contain(Ints ints, int64_t value);
 // Whether the list holds each of 0 to count - 1 once.

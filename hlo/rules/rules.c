@@ -1,0 +1,307 @@
+// The table of shape rules, and the checks that come before and after every rule.
+#include "base/limits.h"
+#include "hlo/rules/rule.h"
+
+// A rule's traits.
+enum {
+  ARRAYS = 1,   // There is an operand, and all are arrays.
+  DECLARED = 2, // The rule reads the declared shape.
+  MIXES = 4,    // Operands may always differ in floating-point precision.
+  MIXES_IF_NEWER = 8,
+  EXACT = 16,      // The result is passed on: its precision, and maybe its layout, is fixed.
+  ORDER_ONLY = 32, // With EXACT: of a layout, only the order of dimensions counts.
+  PASSES = EXACT | MIXES,
+};
+
+enum { ANY_CALLEES = -1 };
+
+typedef struct {
+  ShapeRule *infer;
+  unsigned traits;
+  unsigned kinds; // The ElementKinds that operand 0 may have, or 0 for any.
+  int callees;
+} RuleRow;
+
+enum {
+  INEXACT = KIND_FLOAT | KIND_COMPLEX,
+  SIGNED = KIND_SIGNED | INEXACT,
+  BITS = KIND_PRED | KIND_INTEGER,
+};
+
+#define UNARY(allowed)                                                                             \
+  { rule_same, ARRAYS, .kinds = (allowed) }
+#define BINARY(allowed)                                                                            \
+  { rule_binary, ARRAYS, .kinds = (allowed) }
+#define RULE(rule, ...)                                                                            \
+  { .infer = (rule), .traits = __VA_ARGS__ }
+
+static const RuleRow rows[HLO_OPCODE_COUNT] = {
+    [HLO_ABS] = RULE(rule_component, ARRAYS, .kinds = SIGNED),
+    [HLO_ACOS] = UNARY(INEXACT),
+    [HLO_ACOSH] = UNARY(INEXACT),
+    [HLO_ADD] = BINARY(KIND_ARRAY),
+    [HLO_ADD_DEPENDENCY] = RULE(rule_add_dependency, 0),
+    [HLO_AFTER_ALL] = RULE(rule_token, 0),
+    [HLO_ALL_GATHER] = RULE(rule_all_gather, ARRAYS | DECLARED | MIXES),
+    [HLO_ALL_GATHER_DONE] = RULE(rule_second_of_start, MIXES),
+    [HLO_ALL_GATHER_START] = RULE(rule_all_gather, ARRAYS | DECLARED | MIXES),
+    [HLO_ALL_REDUCE] = RULE(rule_all_reduce, MIXES, .callees = 1),
+    [HLO_ALL_REDUCE_DONE] = RULE(rule_same, MIXES),
+    [HLO_ALL_REDUCE_START] = RULE(rule_all_reduce, MIXES, .callees = 1),
+    [HLO_ALL_TO_ALL] = RULE(rule_all_to_all, 0),
+    [HLO_AND] = BINARY(BITS),
+    [HLO_ASIN] = UNARY(INEXACT),
+    [HLO_ASINH] = UNARY(INEXACT),
+    [HLO_ASYNC_DONE] = RULE(rule_async_next, PASSES),
+    [HLO_ASYNC_START] = RULE(rule_async_start, DECLARED | PASSES, .callees = 1),
+    [HLO_ASYNC_UPDATE] = RULE(rule_async_next, PASSES),
+    [HLO_ATAN2] = BINARY(INEXACT),
+    [HLO_ATANH] = UNARY(INEXACT),
+    [HLO_BATCH_NORM_GRAD] = RULE(rule_batch_norm, ARRAYS, .kinds = KIND_FLOAT),
+    [HLO_BATCH_NORM_INFERENCE] = RULE(rule_batch_norm, ARRAYS, .kinds = KIND_FLOAT),
+    [HLO_BATCH_NORM_TRAINING] = RULE(rule_batch_norm, ARRAYS, .kinds = KIND_FLOAT),
+    [HLO_BITCAST] = RULE(rule_bitcast, DECLARED | MIXES),
+    [HLO_BITCAST_CONVERT] = RULE(rule_bitcast_convert, ARRAYS | DECLARED),
+    [HLO_BROADCAST] = RULE(rule_broadcast, ARRAYS | DECLARED),
+    [HLO_CALL] = RULE(rule_call, PASSES, .callees = 1),
+    [HLO_CBRT] = UNARY(KIND_FLOAT),
+    [HLO_CEIL] = UNARY(KIND_FLOAT),
+    [HLO_CHOLESKY] = RULE(rule_cholesky, ARRAYS, .kinds = INEXACT),
+    [HLO_CLAMP] = RULE(rule_clamp, ARRAYS),
+    [HLO_COLLECTIVE_BROADCAST] = RULE(rule_collective_broadcast, ARRAYS),
+    [HLO_COLLECTIVE_PERMUTE] = RULE(rule_collective_permute, MIXES_IF_NEWER),
+    [HLO_COLLECTIVE_PERMUTE_DONE] = RULE(rule_second_of_start, MIXES_IF_NEWER),
+    [HLO_COLLECTIVE_PERMUTE_START] = RULE(rule_collective_permute, DECLARED | MIXES_IF_NEWER),
+    [HLO_COMPARE] = RULE(rule_compare, ARRAYS),
+    [HLO_COMPLEX] = RULE(rule_complex, ARRAYS),
+    [HLO_CONCATENATE] = RULE(rule_concatenate, ARRAYS),
+    [HLO_CONDITIONAL] = RULE(rule_conditional, PASSES, .callees = ANY_CALLEES),
+    [HLO_CONSTANT] = RULE(rule_constant, PASSES | ORDER_ONLY),
+    [HLO_CONVERT] = RULE(rule_convert, ARRAYS | DECLARED),
+    [HLO_CONVOLUTION] = RULE(rule_convolution, ARRAYS | MIXES),
+    [HLO_COPY] = RULE(rule_same, 0),
+    [HLO_COPY_DONE] = RULE(rule_copy_done, PASSES),
+    [HLO_COPY_START] = RULE(rule_copy_start, PASSES | ORDER_ONLY),
+    [HLO_COSH] = UNARY(INEXACT),
+    [HLO_COSINE] = UNARY(INEXACT),
+    [HLO_COUNT_LEADING_ZEROS] = UNARY(KIND_INTEGER),
+    [HLO_CUSTOM_CALL] = RULE(rule_custom_call, DECLARED | PASSES, .callees = ANY_CALLEES),
+    [HLO_DIVIDE] = BINARY(KIND_NUMBER),
+    [HLO_DOMAIN] = RULE(rule_same, MIXES),
+    [HLO_DOT] = RULE(rule_dot, ARRAYS | MIXES),
+    [HLO_DYNAMIC_RESHAPE] = RULE(rule_dynamic_reshape, ARRAYS | DECLARED),
+    [HLO_DYNAMIC_SLICE] = RULE(rule_dynamic_slice, ARRAYS),
+    [HLO_DYNAMIC_UPDATE_SLICE] = RULE(rule_dynamic_update_slice, ARRAYS | EXACT),
+    [HLO_ERF] = UNARY(KIND_FLOAT),
+    [HLO_EXPONENTIAL] = UNARY(INEXACT),
+    [HLO_EXPONENTIAL_MINUS_ONE] = UNARY(INEXACT),
+    [HLO_FFT] = RULE(rule_fft, ARRAYS),
+    [HLO_FLOOR] = UNARY(KIND_FLOAT),
+    [HLO_FUSION] = RULE(rule_fusion, DECLARED | PASSES, .callees = 1),
+    [HLO_GATHER] = RULE(rule_gather, ARRAYS),
+    [HLO_GET_DIMENSION_SIZE] = RULE(rule_get_dimension_size, ARRAYS),
+    [HLO_GET_TUPLE_ELEMENT] = RULE(rule_get_tuple_element, PASSES),
+    [HLO_IMAG] = RULE(rule_component, ARRAYS, .kinds = INEXACT),
+    [HLO_INFEED] = RULE(rule_infeed, DECLARED | PASSES | ORDER_ONLY),
+    [HLO_IOTA] = RULE(rule_iota, DECLARED),
+    [HLO_IS_FINITE] = RULE(rule_is_finite, ARRAYS, .kinds = KIND_FLOAT),
+    [HLO_LOG] = UNARY(INEXACT),
+    [HLO_LOG_PLUS_ONE] = UNARY(INEXACT),
+    [HLO_LOGISTIC] = UNARY(INEXACT),
+    [HLO_MAP] = RULE(rule_map, ARRAYS, .callees = 1),
+    [HLO_MAXIMUM] = BINARY(KIND_ARRAY),
+    [HLO_MINIMUM] = BINARY(KIND_ARRAY),
+    [HLO_MULTIPLY] = BINARY(KIND_ARRAY),
+    [HLO_NEGATE] = UNARY(KIND_NUMBER),
+    [HLO_NOT] = UNARY(BITS),
+    [HLO_OPT_BARRIER] = RULE(rule_same, PASSES),
+    [HLO_OR] = BINARY(BITS),
+    [HLO_OUTFEED] = RULE(rule_outfeed, PASSES),
+    [HLO_PAD] = RULE(rule_pad, ARRAYS),
+    [HLO_PARAMETER] = RULE(rule_declared, DECLARED),
+    [HLO_PARTITION_ID] = RULE(rule_device_id, 0),
+    [HLO_POPCNT] = UNARY(KIND_INTEGER),
+    [HLO_POWER] = BINARY(KIND_NUMBER),
+    [HLO_RAGGED_ALL_TO_ALL] = RULE(rule_ragged_all_to_all, ARRAYS),
+    [HLO_RAGGED_DOT] = RULE(rule_ragged_dot, ARRAYS | MIXES_IF_NEWER),
+    [HLO_REAL] = RULE(rule_component, ARRAYS, .kinds = INEXACT),
+    [HLO_RECV] = RULE(rule_recv, DECLARED | PASSES | ORDER_ONLY),
+    [HLO_RECV_DONE] = RULE(rule_recv_done, PASSES),
+    [HLO_REDUCE] = RULE(rule_reduce, ARRAYS, .callees = 1),
+    [HLO_REDUCE_PRECISION] = RULE(rule_reduce_precision, ARRAYS, .kinds = KIND_FLOAT),
+    [HLO_REDUCE_SCATTER] = RULE(rule_reduce_scatter, ARRAYS | DECLARED, .callees = 1),
+    [HLO_REDUCE_WINDOW] = RULE(rule_reduce_window, ARRAYS | MIXES, .callees = 1),
+    [HLO_REMAINDER] = BINARY(KIND_NUMBER),
+    [HLO_REPLICA_ID] = RULE(rule_device_id, 0),
+    [HLO_RESHAPE] = RULE(rule_reshape, ARRAYS | DECLARED),
+    [HLO_REVERSE] = RULE(rule_reverse, ARRAYS),
+    [HLO_RNG] = RULE(rule_rng, ARRAYS | DECLARED),
+    [HLO_RNG_BIT_GENERATOR] = RULE(rule_rng_bit_generator, DECLARED | MIXES),
+    [HLO_RNG_GET_AND_UPDATE_STATE] = RULE(rule_rng_state, 0),
+    [HLO_ROUND_NEAREST_AFZ] = UNARY(KIND_FLOAT),
+    [HLO_ROUND_NEAREST_EVEN] = UNARY(KIND_FLOAT),
+    [HLO_RSQRT] = UNARY(INEXACT),
+    [HLO_SCALED_DOT] = RULE(rule_scaled_dot, ARRAYS | MIXES),
+    [HLO_SCAN] = RULE(rule_scan, MIXES, .callees = 1),
+    [HLO_SCATTER] = RULE(rule_scatter, ARRAYS, .callees = 1),
+    [HLO_SELECT] = RULE(rule_select, ARRAYS, .kinds = KIND_PRED),
+    [HLO_SELECT_AND_SCATTER] = RULE(rule_select_and_scatter, ARRAYS, .callees = 2),
+    [HLO_SEND] = RULE(rule_send, PASSES | ORDER_ONLY),
+    [HLO_SEND_DONE] = RULE(rule_token, PASSES),
+    [HLO_SET_DIMENSION_SIZE] = RULE(rule_set_dimension_size, ARRAYS),
+    [HLO_SHIFT_LEFT] = BINARY(KIND_NUMBER),
+    [HLO_SHIFT_RIGHT_ARITHMETIC] = BINARY(KIND_NUMBER),
+    [HLO_SHIFT_RIGHT_LOGICAL] = BINARY(KIND_NUMBER),
+    [HLO_SIGN] = UNARY(SIGNED),
+    [HLO_SINE] = UNARY(INEXACT),
+    [HLO_SINH] = UNARY(INEXACT),
+    [HLO_SLICE] = RULE(rule_slice, ARRAYS),
+    [HLO_SORT] = RULE(rule_sort, ARRAYS | MIXES, .callees = 1),
+    [HLO_SQRT] = UNARY(INEXACT),
+    [HLO_STOCHASTIC_CONVERT] =
+        RULE(rule_stochastic_convert, ARRAYS | DECLARED, .kinds = KIND_FLOAT),
+    [HLO_SUBTRACT] = BINARY(KIND_NUMBER),
+    [HLO_TAN] = UNARY(INEXACT),
+    [HLO_TANH] = UNARY(INEXACT),
+    [HLO_TOPK] = RULE(rule_topk, ARRAYS),
+    [HLO_TRANSPOSE] = RULE(rule_transpose, ARRAYS),
+    [HLO_TRIANGULAR_SOLVE] = RULE(rule_triangular_solve, ARRAYS, .kinds = INEXACT),
+    [HLO_TUPLE] = RULE(rule_tuple, PASSES),
+    [HLO_WHILE] = RULE(rule_while, PASSES, .callees = 2),
+    [HLO_XOR] = BINARY(BITS),
+};
+
+static bool require_form(Rule *rule, const RuleRow *row) {
+  const HloInstruction *instruction = rule->instruction;
+  int arity = hlo_opcodes[instruction->opcode].arity;
+  return REQUIRE(rule, row->infer, "its opcode has no shape rule") &&
+         (arity == VARIADIC || require_operand_count(rule, (size_t)arity)) &&
+         REQUIRE(rule,
+                 row->callees == ANY_CALLEES || instruction->callee_count == (size_t)row->callees,
+                 "it should call %d computation%s, not %u", row->callees,
+                 plural((size_t)row->callees), instruction->callee_count) &&
+         REQUIRE(rule, instruction->shape || !(row->traits & DECLARED), "its shape must be given");
+}
+
+static bool require_operand_kinds(Rule *rule, const RuleRow *row) {
+  if (!(row->traits & ARRAYS)) return true;
+  for (size_t i = 0; i < operand_count(rule); i++) {
+    unsigned kinds = i == 0 && row->kinds ? row->kinds : KIND_ARRAY;
+    if (!type_is(operand(rule, i)->type, kinds)) return require_operand_kind(rule, i, kinds);
+  }
+  return REQUIRE(rule, operand_count(rule) > 0, "it has no operands");
+}
+
+// Whether every floating-point type in `shape` is `*seen`, which the first one sets.
+static bool has_one_precision(Rule *rule, const Shape *shape, ElementType *seen) {
+  for (size_t i = 0; i < shape->element_count; i++)
+    if (!has_one_precision(rule, shape->elements[i], seen)) return false;
+  if (!type_is(shape->type, KIND_FLOAT)) return true;
+  if (*seen == TYPE_INVALID) *seen = shape->type;
+  return REQUIRE(rule, shape->type == *seen, "its operands mix %s and %s", type_name(*seen),
+                 type_name(shape->type));
+}
+
+static bool require_one_precision(Rule *rule, const RuleRow *row) {
+  unsigned exempt = rule->options.newer ? MIXES | MIXES_IF_NEWER : MIXES;
+  if (rule->options.allow_mixed_precision || (row->traits & exempt)) return true;
+  ElementType seen = TYPE_INVALID;
+  for (size_t i = 0; i < operand_count(rule); i++)
+    if (!has_one_precision(rule, operand(rule, i), &seen)) return false;
+  return true;
+}
+
+static const Shape *infer(Rule *rule) {
+  const RuleRow *row = &rows[rule->instruction->opcode];
+  if (!require_form(rule, row) || !require_operand_kinds(rule, row)) return NULL;
+  const Shape *shape = row->infer(rule);
+  return shape && require_one_precision(rule, row) ? shape : NULL;
+}
+
+static InferredShape outcome(const Rule *rule, const Shape *shape) {
+  return (InferredShape){shape, shape ? NULL : rule->problem, rule->doubt};
+}
+
+InferredShape hlo_infer_shape(Arena *arena, const HloInstruction *instruction,
+                              HloRuleOptions options) {
+  Rule rule = {.arena = arena, .instruction = instruction, .options = options};
+  const Shape *shape = infer(&rule);
+  return outcome(&rule, shape);
+}
+
+static bool is_on_host(const Shape *shape) {
+  enum { HOST_MEMORY_SPACE = 5 };
+  return shape->layout && shape->layout->memory_space == HOST_MEMORY_SPACE;
+}
+
+// How the declared shape may differ from the inferred one.
+static unsigned latitude(const Rule *rule, const Shape *inferred) {
+  const HloInstruction *instruction = rule->instruction;
+  unsigned traits = rows[instruction->opcode].traits;
+  if (instruction->opcode == HLO_DYNAMIC_UPDATE_SLICE && rule->options.fused)
+    return passed_on(rule, IGNORE_MEMORY_SPACE | IGNORE_TILES);
+  if (instruction->opcode == HLO_COPY && rule->options.layout_sensitive && is_on_host(inferred) &&
+      !is_on_host(instruction->shape))
+    return IGNORE_MEMORY_SPACE;
+  if (traits & EXACT) return passed_on(rule, traits & ORDER_ONLY ? IGNORE_LAYOUT_DETAILS : 0);
+  return computed(rule);
+}
+
+InferredShape hlo_check_shape(Arena *arena, const HloInstruction *instruction,
+                              HloRuleOptions options) {
+  Rule rule = {.arena = arena, .instruction = instruction, .options = options};
+  const Shape *shape = infer(&rule);
+  if (shape && shape != instruction->shape &&
+      !require_shape(&rule, shape, instruction->shape, latitude(&rule, shape), "the result"))
+    shape = NULL;
+  return outcome(&rule, shape);
+}
+
+// Text can double a tuple's size with each line that leaves its shape out.
+static bool is_within_limits(const Shape *shape, int depth, size_t *budget) {
+  if (depth > LIMIT_HLO_NESTING || shape->element_count > *budget) return false;
+  *budget -= shape->element_count;
+  for (size_t i = 0; i < shape->element_count; i++)
+    if (!is_within_limits(shape->elements[i], depth + 1, budget)) return false;
+  return true;
+}
+
+// XLA reads the `dimensions` of such a broadcast as the sizes of new leading dimensions.
+static const Shape *omitted_broadcast(Rule *rule) {
+  if (!require_operand_count(rule, 1) || !require_operand_kind(rule, 0, KIND_ARRAY)) return NULL;
+  const Shape *input = operand(rule, 0);
+  Ints leading = attribute_ints(rule, ATTR_DIMENSIONS);
+  Dims dims = dims_new(rule, leading.count + shape_rank(input));
+  for (size_t i = 0; i < leading.count; i++) dims_add(&dims, leading.items[i], false);
+  for (size_t axis = 0; axis < shape_rank(input); axis++) dims_add_axis(&dims, input, axis);
+  return dims_finish(rule, dims, input->type);
+}
+
+// A transpose gets the layout in which it moves nothing.
+static const Shape *with_transposed_layout(Rule *rule, const Shape *result) {
+  const Shape *input = operand(rule, 0);
+  Ints permutation = attribute_ints(rule, ATTR_DIMENSIONS);
+  int64_t *inverse = NEW_ARRAY(rule->arena, int64_t, permutation.count);
+  int64_t *order = NEW_ARRAY(rule->arena, int64_t, permutation.count);
+  for (size_t i = 0; i < permutation.count; i++) inverse[permutation.items[i]] = (int64_t)i;
+  for (size_t i = 0; i < permutation.count; i++) order[i] = inverse[shape_minor_to_major(input, i)];
+  Layout *layout = NEW(rule->arena, Layout);
+  if (input->layout) *layout = *input->layout;
+  layout->minor_to_major = (Ints){order, permutation.count};
+  Shape *shape = shape_copy(rule->arena, result);
+  shape->layout = layout_is_plain(layout) ? NULL : layout;
+  return shape;
+}
+
+InferredShape hlo_infer_omitted_shape(Arena *arena, const HloInstruction *instruction) {
+  HloRuleOptions lenient = {.allow_mixed_precision = true, .newer = true};
+  Rule rule = {.arena = arena, .instruction = instruction, .options = lenient};
+  const Shape *shape =
+      instruction->opcode == HLO_BROADCAST ? omitted_broadcast(&rule) : infer(&rule);
+  if (shape && instruction->opcode == HLO_TRANSPOSE) shape = with_transposed_layout(&rule, shape);
+  size_t budget = LIMIT_INFERRED_TUPLE + operand_count(&rule);
+  if (shape && !REQUIRE(&rule, is_within_limits(shape, 0, &budget),
+                        "its shape is too large or too deeply nested to be left out"))
+    shape = NULL;
+  return outcome(&rule, shape);
+}

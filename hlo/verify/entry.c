@@ -1,0 +1,88 @@
+// Checks of how a module is called: its entry layout, its aliases and its donated buffers.
+#include "hlo/verify/verifier.h"
+
+static bool verify_declared(Verifier *verifier, const HloInstruction *instruction,
+                            const Shape *expected, const char *what) {
+  unsigned ignore = verifier->options.layout_sensitive ? IGNORE_TILES | IGNORE_MEMORY_SPACE
+                                                       : IGNORE_LAYOUT | IGNORE_DYNAMIC;
+  const char *problem =
+      shape_mismatch(verifier->scratch, what, expected, instruction->shape, ignore);
+  return VERIFY(verifier, instruction, !problem, "by entry_computation_layout, %s", problem);
+}
+
+static bool verify_layout(Verifier *verifier) {
+  const HloComputation *entry = verifier->module->entry;
+  ProgramShape layout = verifier->module->entry_layout;
+  if (!VERIFY_MODULE(verifier, layout.result, "entry_computation_layout has no result") ||
+      !VERIFY_MODULE(verifier, layout.parameters.count == entry->parameter_count,
+                     "entry_computation_layout has %zu parameter%s, but %s has %zu",
+                     layout.parameters.count, plural(layout.parameters.count),
+                     quoted(verifier->context, entry->name), entry->parameter_count))
+    return false;
+  for (size_t i = 0; i < entry->parameter_count; i++)
+    verify_declared(verifier, entry->parameters[i], layout.parameters.items[i], "the parameter");
+  verify_declared(verifier, entry->root, layout.result, "the result");
+  return true;
+}
+
+// Part of a parameter, as an alias or a donor names it.
+typedef struct {
+  const char *attribute;
+  int64_t parameter;
+  Ints index;
+} InputPart;
+
+static const char *part_name(Verifier *verifier, InputPart part) {
+  return arena_format(verifier->scratch, "element %s of parameter %" PRId64,
+                      ints_string(verifier->scratch, part.index), part.parameter)
+      .data;
+}
+
+static const Shape *find_array(Verifier *verifier, InputPart part) {
+  Shapes parameters = verifier->module->entry_layout.parameters;
+  bool exists = part.parameter >= 0 && (size_t)part.parameter < parameters.count;
+  const Shape *shape = exists ? shape_at(parameters.items[part.parameter], part.index) : NULL;
+  bool ok = VERIFY_MODULE(verifier, shape && shape_is_array(shape), "%s names %s, which %s",
+                          part.attribute, part_name(verifier, part),
+                          shape ? "is not an array" : "does not exist");
+  return ok ? shape : NULL;
+}
+
+static void verify_alias(Verifier *verifier, const Alias *alias, Table *aliased) {
+  InputPart part = {"input_output_alias", alias->operand, alias->operand_index};
+  const Shape *input = find_array(verifier, part);
+  const Shape *output = shape_at(verifier->module->entry_layout.result, alias->output_index);
+  const char *name = part_name(verifier, part);
+  const char *index = ints_string(verifier->scratch, alias->output_index);
+  if (!input ||
+      !VERIFY_MODULE(verifier, output && shape_is_array(output),
+                     "input_output_alias names element %s of the result, which %s", index,
+                     output ? "is not an array" : "does not exist") ||
+      !VERIFY_MODULE(verifier, !table_get(aliased, span_of(name)),
+                     "input_output_alias names %s twice", name))
+    return;
+  table_set(aliased, span_of(name), (void *)alias);
+  bool fits = alias->must_alias ? shape_equal(input, output)
+                                : !verifier->options.layout_sensitive ||
+                                      shape_stored_size(input) == shape_stored_size(output);
+  if (!fits)
+    verifier_refuse_module(verifier, "element %s of the result, %s, cannot alias %s, %s", index,
+                           shape_string_with_layout(verifier->scratch, output), name,
+                           shape_string_with_layout(verifier->scratch, input));
+}
+
+void verify_entry(Verifier *verifier) {
+  const HloModule *module = verifier->module;
+  if (!module->name.size) verifier_refuse_module(verifier, "the module has no name");
+  if (!verify_layout(verifier)) return;
+  Table aliased = {.arena = verifier->scratch};
+  for (size_t i = 0; i < module->aliases.count; i++)
+    verify_alias(verifier, &module->aliases.items[i], &aliased);
+  for (size_t i = 0; i < module->donors.count; i++) {
+    InputPart part = {"buffer_donor", module->donors.items[i].parameter,
+                      module->donors.items[i].index};
+    const char *name = part_name(verifier, part);
+    if (find_array(verifier, part) && table_get(&aliased, span_of(name)))
+      verifier_refuse_module(verifier, "%s is both aliased and a buffer donor", name);
+  }
+}

@@ -1,0 +1,145 @@
+// The verifier's driver. One pass makes sure that the module hangs together and notes what each
+// computation is called for; a second judges each instruction; then come the module's own parts.
+#include "hlo/verify/verifier.h"
+
+// Scratch memory is dropped after this many instructions, and so stays in the cache.
+enum { SCRATCH_PERIOD = 256 };
+
+static bool precedes(const HloInstruction *earlier, const HloInstruction *later) {
+  return earlier->parent == later->parent && earlier->index < later->index &&
+         later->parent->instructions.items[earlier->index] == earlier;
+}
+
+// What comes in the order of its dependencies has no cycles.
+static bool verify_order(Verifier *verifier, const HloInstruction *instruction) {
+  for (size_t i = 0; i < instruction->operand_count; i++) {
+    if (!VERIFY(verifier, instruction, precedes(instruction->operands[i], instruction),
+                "operand %zu does not come before it in its computation", i))
+      return false;
+  }
+  HloInstructions after = hlo_get(instruction, ATTR_CONTROL_PREDECESSORS).instructions;
+  for (size_t i = 0; i < after.count; i++) {
+    if (!VERIFY(verifier, instruction, precedes(after.items[i], instruction),
+                "control predecessor %zu does not come before it in its computation", i))
+      return false;
+  }
+  for (size_t i = 0; i < instruction->callee_count; i++) {
+    const HloComputation *callee = instruction->callees[i];
+    if (!VERIFY(verifier, instruction,
+                callee->index < instruction->parent->index &&
+                    verifier->module->computations.items[callee->index] == callee,
+                "it calls %s, which does not come before its own computation",
+                quoted(verifier->context, callee->name)))
+      return false;
+  }
+  return VERIFY(verifier, instruction, instruction->shape, "it has no shape");
+}
+
+static void note_role(Verifier *verifier, const HloInstruction *caller) {
+  ComputationRole *role = role_of(verifier, caller->callees[0]);
+  if (caller->opcode == HLO_FUSION && !role->fusion) role->fusion = caller;
+  if (caller->opcode == HLO_ASYNC_START && !role->async) role->async = caller;
+  if (caller->opcode == HLO_WHILE) role->is_loop_body = true;
+}
+
+static bool survey_computation(Verifier *verifier, const HloComputation *computation) {
+  bool sound = VERIFY_MODULE(
+      verifier, computation->root && computation->root->parent == computation,
+      "computation %s has no root of its own", quoted(verifier->context, computation->name));
+  for (size_t i = 0; i < computation->instructions.count; i++) {
+    const HloInstruction *instruction = computation->instructions.items[i];
+    if (!verify_order(verifier, instruction)) {
+      sound = false;
+      continue;
+    }
+    if (instruction->callee_count) note_role(verifier, instruction);
+    if (!shape_is_array(instruction->shape))
+      verifier->has_buffers |= shape_has_buffer(instruction->shape);
+    verifier->options.newer |=
+        hlo_opcode_is(instruction->opcode, OPCODE_NEWER) || hlo_has(instruction, ATTR_GROUP_MODE);
+  }
+  return sound;
+}
+
+// Returns whether the other checks can follow the module's links.
+static bool survey(Verifier *verifier) {
+  const HloModule *module = verifier->module;
+  bool sound = VERIFY_MODULE(verifier, module->entry, "the module has no entry computation");
+  for (size_t i = 0; i < module->computations.count; i++)
+    sound &= survey_computation(verifier, module->computations.items[i]);
+  verifier->options.newer |=
+      verifier->has_buffers || module->stack_frames.size || module->recovery_table.size;
+  return sound;
+}
+
+static bool verify_shape(Verifier *verifier, const HloInstruction *instruction) {
+  if (!VERIFY(verifier, instruction, !shape_is_unbounded(instruction->shape),
+              "%s has a dimension without a bound",
+              shape_string(verifier->scratch, instruction->shape)))
+    return false;
+  InferredShape result = hlo_check_shape(verifier->scratch, instruction, verifier->options);
+  if (!result.shape) return verifier_refuse(verifier, instruction, "%s", result.problem);
+  if (result.doubt && report_has_room(verifier->context, SEVERITY_WARNING))
+    report_warning(verifier->context, hlo_locate(verifier->module, instruction->at),
+                   "%s: %s; XLA's verifier lets that pass, but it cannot be run",
+                   instruction_label(verifier, instruction), result.doubt);
+  return true;
+}
+
+static bool verify_instruction(Verifier *verifier, const HloInstruction *instruction) {
+  return verify_pairing(verifier, instruction) && verify_shape(verifier, instruction) &&
+         verify_channel(verifier, instruction) && verify_sharding(verifier, instruction) &&
+         (!instruction->callee_count || verify_calls(verifier, instruction)) &&
+         (!verifier->options.fused || verify_fused(verifier, instruction));
+}
+
+static void verify_computations(Verifier *verifier) {
+  size_t done = 0;
+  for (size_t i = 0; i < verifier->module->computations.count; i++) {
+    const HloComputation *computation = verifier->module->computations.items[i];
+    verifier->options.fused = role_of(verifier, computation)->fusion != NULL;
+    bool is_sound = true;
+    for (size_t j = 0; j < computation->instructions.count; j++) {
+      if (++done % SCRATCH_PERIOD == 0) {
+        arena_free(verifier->scratch);
+        verifier->scratch = arena_new(verifier->context);
+      }
+      is_sound &= verify_instruction(verifier, computation->instructions.items[j]);
+    }
+    if (is_sound && verifier->has_buffers) verify_buffers(verifier, computation);
+  }
+}
+
+static bool verify_module(Context *context, const HloModule *module, HloVerifyOptions options) {
+  ReportMark mark = report_mark(context);
+  Arena *arena = arena_new(context);
+  Verifier verifier = {.context = context,
+                       .arena = arena,
+                       .scratch = arena_new(context),
+                       .module = module,
+                       .options = options,
+                       .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
+                       .users = NEW_ARRAY(arena, Users *, module->computations.count),
+                       .channels = {.arena = arena}};
+  if (survey(&verifier)) {
+    verify_computations(&verifier);
+    verify_entry(&verifier);
+    if (module->is_scheduled) verify_schedule(&verifier);
+  }
+  arena_free(verifier.scratch);
+  arena_free(arena);
+  return no_errors_since(context, mark);
+}
+
+bool hlo_verify(Context *context, const HloModule *module, HloVerifyOptions options) {
+  if (verify_module(context, module, options)) return true;
+  if (options.allow_mixed_precision) return false;
+  ReportMark mark = report_mark(context);
+  options.allow_mixed_precision = true;
+  bool would_pass = verify_module(context, module, options);
+  report_rewind(context, mark);
+  if (would_pass)
+    report_hint(context, context->last_diagnostic,
+                "the module passes with --allow-mixed-precision");
+  return false;
+}
