@@ -40,8 +40,8 @@ static void append_types(Buffer *out, Span text) {
 }
 
 static void expand_argument_type(Span type, Buffer *out) {
-  if (cut(&type, "...").data) {
-    append_string(out, "type_list_attr", type);
+  if (span_ends_with(type, SPAN("..."))) {
+    append_string(out, "type_list_attr", take_item(&type, "..."));
     return;
   }
   Buffer name = {.arena = out->arena};

@@ -61,7 +61,7 @@ static void parses_reals(void **state) {
   assert_parses_as("4.9e-324", DBL_TRUE_MIN, 0);
   // The nearest double lies exactly between two floats, but the number does not.
   assert_parses_as("7.038531e-26", 7.038531e-26, 7.038531e-26F);
-  assert_parses_as("16777217.000000001", 16777217, 16777218);
+  assert_parses_as("16777217.000000001", 16777217, 16777218.0F);
   // The thousandth digit breaks the tie.
   assert_parses_as(arena_format(context->arena, "9007199254740993.%01000d", 1).data,
                    9007199254740994.0, 0x1p53F);
