@@ -2,6 +2,8 @@
 // the sizes follow by a rule. Any other runs on operands cut to size, and its result is padded.
 #include "hlo/eval/dynamic.h"
 
+#include "hlo/rules/rules.h"
+
 bool step_is_dynamic(const Step *step) {
   for (size_t i = 0; i < step->operand_count; i++)
     if (step->operands[i]->sizes) return true;
@@ -175,7 +177,8 @@ static const Shape *cut_shape(Step *step) {
     if (type_is(operand.type, KIND_ARRAY))
       cut.operands[i]->shape = shape_array(arena, operand.type, operand.dims);
   }
-  return NULL;
+  HloRuleOptions options = {.allow_mixed_precision = true, .strict = true};
+  return hlo_infer_shape(arena, &cut, options).shape;
 }
 
 // `part` at the bounds of `shape`, or NULL if it does not fit.

@@ -53,9 +53,9 @@ static uint64_t remainder_of(uint64_t a, uint64_t b, IntegerType type) {
   return a - divide(a, b, type) * b;
 }
 
-// A negative power is a fraction, which truncates to zero unless the base is 1 or -1.
+// XLA makes a negative power zero for every base but 1, even for -1.
 static uint64_t power(uint64_t a, uint64_t b, IntegerType type) {
-  if (is_negative(b, type) && a != 1 && a != UINT64_MAX) return 0;
+  if (is_negative(b, type)) return a == 1;
   uint64_t result = 1;
   for (; b; b >>= 1, a *= a)
     if (b & 1) result *= a;

@@ -46,6 +46,7 @@ static uint64_t round_off(uint64_t bits, int64_t dropped) {
 static double reduced(ElementType type, double value, int64_t exponent_bits,
                       int64_t mantissa_bits) {
   const ElementTypeInfo *format = &element_types[type];
+  if (isnan(value) && mantissa_bits == 0) return INFINITY; // Such a format has no NaN.
   if (!isfinite(value) || value == 0) return value;
   double size = fabs(value);
   if (mantissa_bits < format->mantissa_bits) {
