@@ -108,20 +108,20 @@ size_t view_offset(View view, const int64_t *index, size_t rank) {
   return offset;
 }
 
-Ints axes_pick(Arena *arena, Ints values, Ints axes) {
+Ints ints_pick(Arena *arena, Ints values, Ints axes) {
   int64_t *picked = NEW_ARRAY(arena, int64_t, axes.count);
   for (size_t i = 0; i < axes.count; i++) picked[i] = values.items[axes.items[i]];
   return (Ints){picked, axes.count};
 }
 
-Ints axes_join(Arena *arena, Ints first, Ints second) {
+Ints ints_join(Arena *arena, Ints first, Ints second) {
   int64_t *joined = NEW_ARRAY(arena, int64_t, first.count + second.count);
   for (size_t i = 0; i < first.count; i++) joined[i] = first.items[i];
   for (size_t i = 0; i < second.count; i++) joined[first.count + i] = second.items[i];
   return (Ints){joined, first.count + second.count};
 }
 
-Ints axes_except(Arena *arena, size_t rank, Ints taken) {
+Ints ints_except(Arena *arena, size_t rank, Ints taken) {
   int64_t *rest = NEW_ARRAY(arena, int64_t, rank);
   size_t count = 0;
   for (int64_t axis = 0; axis < (int64_t)rank; axis++)
@@ -152,7 +152,7 @@ static bool is_identity(Ints order) {
 
 Array array_transposed(Arena *arena, Array array, Ints order) {
   if (is_identity(order)) return array;
-  Array result = array_new(arena, array.type, axes_pick(arena, array.dims, order));
+  Array result = array_new(arena, array.type, ints_pick(arena, array.dims, order));
   box_copy(result.dims, result, view_whole(arena, result.dims), array,
            view_pick(arena, view_whole(arena, array.dims), order));
   return result;

@@ -67,10 +67,10 @@ static void sizes_of_dynamic_slice(Step *step, int64_t *sizes) {
 static void sizes_of_gather(Step *step, int64_t *sizes) {
   Arena *arena = step_scratch(step);
   const HloInstruction *gather = step->instruction;
-  Ints kept = axes_except(arena, step_operand(step, 0).dims.count,
-                          axes_join(arena, hlo_ints(gather, ATTR_COLLAPSED_SLICE_DIMS),
+  Ints kept = ints_except(arena, step_operand(step, 0).dims.count,
+                          ints_join(arena, hlo_ints(gather, ATTR_COLLAPSED_SLICE_DIMS),
                                     hlo_ints(gather, ATTR_OPERAND_BATCHING_DIMS)));
-  Ints batch = axes_except(arena, step_operand(step, 1).dims.count,
+  Ints batch = ints_except(arena, step_operand(step, 1).dims.count,
                            INTS(hlo_int(gather, ATTR_GATHER_INDEX_VECTOR_DIM)));
   for (size_t axis = 0, in_window = 0; axis < shape_rank(step->shape); axis++) {
     if (ints_contain(hlo_ints(gather, ATTR_OFFSET_DIMS), (int64_t)axis))

@@ -19,7 +19,7 @@ typedef struct {
 Machine *machine_new(Context *context) {
   Arena *arena = arena_new(context);
   Machine *machine = NEW(arena, Machine);
-  machine->arena = machine->heap.arena = machine->plans.arena = machine->callees.arena = arena;
+  machine->arena = machine->heap.arena = machine->plans.arena = machine->lambdas.arena = arena;
   return machine;
 }
 

@@ -9,7 +9,7 @@
 typedef struct {
   Arena *arena;
   Heap heap;
-  Table plans, callees; // By the address of a computation.
+  Table plans, lambdas; // By the address of a computation.
   bool is_folding;      // Limits apply, and there is no seed and no device.
   size_t steps, depth;
   uint64_t seed, draws;   // The key and the counter of the rng opcode.

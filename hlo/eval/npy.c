@@ -188,7 +188,7 @@ static const uint8_t *normalized(const Reader *reader, const Shape *shape, Span 
   if (!reader->is_column_major) return array.data;
   int64_t *backwards = NEW_ARRAY(arena, int64_t, rank);
   for (size_t i = 0; i < rank; i++) backwards[i] = (int64_t)(rank - 1 - i);
-  array.dims = axes_pick(arena, shape->dims, (Ints){backwards, rank});
+  array.dims = ints_pick(arena, shape->dims, (Ints){backwards, rank});
   return array_transposed(arena, array, (Ints){backwards, rank}).data;
 }
 

@@ -61,7 +61,7 @@ bool eval_while(Step *step) {
 static View cross_section(Arena *arena, Array array, int64_t axis, size_t position) {
   View whole = view_whole(arena, array.dims);
   whole.offset = position * whole.strides[axis];
-  return view_pick(arena, whole, axes_except(arena, array.dims.count, INTS(axis)));
+  return view_pick(arena, whole, ints_except(arena, array.dims.count, INTS(axis)));
 }
 
 typedef struct {

@@ -11,7 +11,7 @@ typedef struct {
 } Convolution;
 
 static Ints features_last(Arena *arena, ConvSide side) {
-  return axes_join(arena, axes_join(arena, INTS(side.batch), side.spatial), INTS(side.feature));
+  return ints_join(arena, ints_join(arena, INTS(side.batch), side.spatial), INTS(side.feature));
 }
 
 // The batch is one more axis of the window, of size one.
@@ -68,10 +68,10 @@ bool eval_convolution(Step *step) {
   ElementType type = product_type(result.type, input.type, kernel.type);
   Ints order = features_last(arena, dims->output);
   Ints kernel_order =
-      axes_join(arena, dims->kernel.spatial, INTS(dims->kernel.feature, dims->kernel.batch));
+      ints_join(arena, dims->kernel.spatial, INTS(dims->kernel.feature, dims->kernel.batch));
   Convolution conv = {array_arranged(arena, input, features_last(arena, dims->input), type),
                       array_arranged(arena, kernel, kernel_order, type),
-                      array_new(arena, type, axes_pick(arena, result.dims, order)),
+                      array_new(arena, type, ints_pick(arena, result.dims, order)),
                       (size_t)hlo_int(instruction, ATTR_FEATURE_GROUP_COUNT),
                       (size_t)hlo_int(instruction, ATTR_BATCH_GROUP_COUNT)};
   Taps taps = {with_batch_axis(arena, hlo_get(instruction, ATTR_WINDOW).window),

@@ -9,8 +9,8 @@ typedef struct {
 } Side;
 
 static Side side_of(Arena *arena, Array operand, Ints batch, Ints summed, Ints hidden) {
-  Ints taken = axes_join(arena, axes_join(arena, batch, summed), hidden);
-  return (Side){batch, axes_except(arena, operand.dims.count, taken), summed};
+  Ints taken = ints_join(arena, ints_join(arena, batch, summed), hidden);
+  return (Side){batch, ints_except(arena, operand.dims.count, taken), summed};
 }
 
 static Side left_side(Step *step) {
@@ -27,7 +27,7 @@ static Side right_side(Step *step) {
 }
 
 static size_t extent(Arena *arena, Array array, Ints axes) {
-  return box_count(axes_pick(arena, array.dims, axes));
+  return box_count(ints_pick(arena, array.dims, axes));
 }
 
 // The operands, arranged in the type of the sums. A ragged dot's groups lead the right one.
@@ -42,9 +42,9 @@ static Matrices arrange(Step *step, Array lhs, Array rhs) {
   Side left = left_side(step), right = right_side(step);
   Array result = step_output(step, 0);
   ElementType type = product_type(result.type, lhs.type, rhs.type);
-  Ints leading = axes_join(arena, hlo_ints(step->instruction, ATTR_RHS_GROUP_DIMS), right.batch);
-  Ints left_order = axes_join(arena, axes_join(arena, left.batch, left.free), left.summed);
-  Ints right_order = axes_join(arena, axes_join(arena, leading, right.summed), right.free);
+  Ints leading = ints_join(arena, hlo_ints(step->instruction, ATTR_RHS_GROUP_DIMS), right.batch);
+  Ints left_order = ints_join(arena, ints_join(arena, left.batch, left.free), left.summed);
+  Ints right_order = ints_join(arena, ints_join(arena, leading, right.summed), right.free);
   size_t rows = extent(arena, lhs, left.free);
   return (Matrices){array_arranged(arena, lhs, left_order, type),
                     array_arranged(arena, rhs, right_order, type),

@@ -1,4 +1,4 @@
-// Elementwise opcodes on plain arrays, for whole operands and for the lanes of a callee alike.
+// Elementwise opcodes on plain arrays, for whole operands and for the lanes of a lambda alike.
 #ifndef TFPREP_HLO_EVAL_OPS_ELEMENTWISE_H
 #define TFPREP_HLO_EVAL_OPS_ELEMENTWISE_H
 

@@ -1,6 +1,6 @@
 // Gather and scatter. Both walk over the index vectors, each of which pairs a window of the operand
 // with a window of the "batched" array: gather's result, or scatter's updates.
-#include "hlo/eval/callee.h"
+#include "hlo/eval/lambda.h"
 #include "hlo/eval/ops/rules.h"
 
 // The attributes that say the same thing for both opcodes.
@@ -33,11 +33,11 @@ static void plan_window(Arena *arena, const HloInstruction *instruction,
                         const IndexingAttributes *names, Array operand, Array batched,
                         Indexing *plan) {
   Ints window_axes = hlo_ints(instruction, names->window_axes);
-  Ints kept = axes_except(arena, operand.dims.count,
-                          axes_join(arena, hlo_ints(instruction, names->dropped_axes),
+  Ints kept = ints_except(arena, operand.dims.count,
+                          ints_join(arena, hlo_ints(instruction, names->dropped_axes),
                                     hlo_ints(instruction, names->operand_batch)));
   plan->operand = view_whole(arena, operand.dims);
-  plan->window = axes_pick(arena, batched.dims, window_axes);
+  plan->window = ints_pick(arena, batched.dims, window_axes);
   plan->operand_window = view_pick(arena, plan->operand, kept);
   plan->batched_window = view_pick(arena, view_whole(arena, batched.dims), window_axes);
   plan->room = NEW_ARRAY(arena, int64_t, operand.dims.count);
@@ -54,12 +54,12 @@ static Indexing plan_indexing(Step *step, const IndexingAttributes *names, Array
   int64_t vector_axis = hlo_int(instruction, names->vector_axis);
   View whole = view_whole(arena, indices.dims);
   if (vector_axis < (int64_t)indices.dims.count) plan.vector_stride = whole.strides[vector_axis];
-  Ints walked = axes_except(arena, batched.dims.count, hlo_ints(instruction, names->window_axes));
-  plan.batch = axes_pick(arena, batched.dims, walked);
+  Ints walked = ints_except(arena, batched.dims.count, hlo_ints(instruction, names->window_axes));
+  plan.batch = ints_pick(arena, batched.dims, walked);
   plan.position = NEW_ARRAY(arena, int64_t, walked.count);
   plan.batched_walk = view_pick(arena, view_whole(arena, batched.dims), walked);
   plan.indices_walk =
-      view_pick(arena, whole, axes_except(arena, indices.dims.count, INTS(vector_axis)));
+      view_pick(arena, whole, ints_except(arena, indices.dims.count, INTS(vector_axis)));
   plan.operand_walk = (View){0, NEW_ARRAY(arena, size_t, walked.count)};
   Ints operand_batch = hlo_ints(instruction, names->operand_batch);
   for (size_t i = 0; i < operand_batch.count; i++) {
@@ -115,10 +115,10 @@ bool eval_scatter(Step *step) {
   Indexing plan = plan_indexing(step, &of_scatter, target, step_operand(step, arity), updates);
   const size_t *to = box_offsets(step_scratch(step), plan.window, plan.operand_window);
   const size_t *from = box_offsets(step_scratch(step), plan.window, plan.batched_window);
-  Callee *combiner = callee_of(step, 0);
+  Lambda *combiner = lambda_of(step, 0);
   do {
     if (place_windows(&plan) &&
-        !callee_accumulate(step, combiner, (Places){plan.operand_window.offset, to}, arity + 1,
+        !lambda_accumulate(step, combiner, (Places){plan.operand_window.offset, to}, arity + 1,
                            (Places){plan.batched_window.offset, from}, box_count(plan.window)))
       return false;
   } while (box_next(plan.batch, plan.position));

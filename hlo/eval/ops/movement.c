@@ -172,7 +172,7 @@ bool eval_bitcast(Step *step) {
       (from->type == TYPE_PRED) != (to->type == TYPE_PRED))
     return step_refuse(step, "its operand and its result have different sizes");
   Ints order = major_to_minor(arena, to);
-  Array memory = array_new(arena, result.type, axes_pick(arena, result.dims, order));
+  Array memory = array_new(arena, result.type, ints_pick(arena, result.dims, order));
   bits_reinterpret(memory, array_transposed(arena, operand, major_to_minor(arena, from)));
   array_unarrange(arena, result, memory, order);
   return true;

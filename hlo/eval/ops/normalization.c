@@ -16,13 +16,13 @@ static Batch batch_of(Step *step) {
   Arena *arena = step_scratch(step);
   Array operand = step_operand(step, 0);
   Ints axis = INTS(hlo_int(step->instruction, ATTR_FEATURE_INDEX));
-  Ints order = axes_join(arena, axis, axes_except(arena, operand.dims.count, axis));
+  Ints order = ints_join(arena, axis, ints_except(arena, operand.dims.count, axis));
   size_t features = array_dim(operand, (size_t)axis.items[0]);
   return (Batch){step,
                  order,
                  features,
                  operand.count / features,
-                 array_new(arena, TYPE_F64, axes_pick(arena, operand.dims, order)),
+                 array_new(arena, TYPE_F64, ints_pick(arena, operand.dims, order)),
                  hlo_get(step->instruction, ATTR_EPSILON).real};
 }
 

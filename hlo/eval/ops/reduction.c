@@ -1,18 +1,18 @@
 // Opcodes that call a scalar computation over elements: map, reduce, and the windowed ones.
-#include "hlo/eval/callee.h"
+#include "hlo/eval/lambda.h"
 #include "hlo/eval/ops/elementwise.h"
 #include "hlo/eval/ops/rules.h"
 #include "hlo/eval/window.h"
 
 bool eval_map(Step *step) {
-  Callee *function = callee_of(step, 0);
+  Lambda *function = lambda_of(step, 0);
   Array result = step_output(step, 0);
   for (size_t done = 0; done < result.count; done += LANES) {
     size_t lanes = lanes_left(done, result.count);
     for (size_t i = 0; i < step->operand_count; i++)
-      callee_load(function, i, step_operand(step, i), (Places){done}, lanes);
-    if (!callee_run(step, function, lanes)) return false;
-    callee_store(function, 0, result, (Places){done}, lanes);
+      lambda_load(function, i, step_operand(step, i), (Places){done}, lanes);
+    if (!lambda_run(step, function, lanes)) return false;
+    lambda_store(function, 0, result, (Places){done}, lanes);
   }
   return true;
 }
@@ -42,23 +42,23 @@ bool eval_reduce(Step *step) {
   Arena *arena = step_scratch(step);
   const HloComputation *reducer = step->instruction->callees[0];
   Array operand = step_operand(step, 0), totals = step_output(step, 0);
-  Ints kept = axes_except(arena, operand.dims.count, hlo_ints(step->instruction, ATTR_DIMENSIONS));
-  Ints reduced = axes_except(arena, operand.dims.count, kept);
+  Ints kept = ints_except(arena, operand.dims.count, hlo_ints(step->instruction, ATTR_DIMENSIONS));
+  Ints reduced = ints_except(arena, operand.dims.count, kept);
   start_totals(step);
   if (operand.count == 0) return true;
   if (is_plain(reducer)) {
     elementwise_reduce(reducer->root->opcode, totals,
-                       array_transposed(arena, operand, axes_join(arena, kept, reduced)));
+                       array_transposed(arena, operand, ints_join(arena, kept, reduced)));
     return true;
   }
   View whole = view_whole(arena, operand.dims), terms = view_pick(arena, whole, reduced);
   const size_t *rows = box_offsets(arena, totals.dims, view_pick(arena, whole, kept));
-  Ints term_dims = axes_pick(arena, operand.dims, reduced);
+  Ints term_dims = ints_pick(arena, operand.dims, reduced);
   int64_t *term = NEW_ARRAY(arena, int64_t, reduced.count);
-  Callee *callee = callee_of(step, 0);
+  Lambda *lambda = lambda_of(step, 0);
   do {
     Places from = {view_offset(terms, term, reduced.count), rows};
-    if (!callee_accumulate(step, callee, (Places){0}, 0, from, totals.count)) return false;
+    if (!lambda_accumulate(step, lambda, (Places){0}, 0, from, totals.count)) return false;
   } while (box_next(term_dims, term));
   return true;
 }
@@ -67,11 +67,11 @@ bool eval_reduce(Step *step) {
 bool eval_reduce_window(Step *step) {
   Taps taps = {hlo_get(step->instruction, ATTR_WINDOW).window, step_operand(step, 0).dims,
                step_output(step, 0).dims};
-  Callee *reducer = callee_of(step, 0);
+  Lambda *reducer = lambda_of(step, 0);
   start_totals(step);
   if (!taps_start(step, &taps)) return false;
   while (taps_next(&taps))
-    if (!callee_accumulate(step, reducer, (Places){0, taps.outputs}, 0, (Places){0, taps.inputs},
+    if (!lambda_accumulate(step, reducer, (Places){0, taps.outputs}, 0, (Places){0, taps.inputs},
                            taps.count))
       return false;
   return true;
@@ -81,17 +81,17 @@ bool eval_reduce_window(Step *step) {
 
 // Lets the elements of one tap challenge those chosen so far; the holder stays if `select` says so.
 static bool challenge(Step *step, const Taps *taps, size_t *chosen) {
-  Callee *select = callee_of(step, SELECT_CALLEE);
+  Lambda *select = lambda_of(step, SELECT_CALLEE);
   for (size_t done = 0; done < taps->count; done += LANES) {
     const size_t *windows = taps->outputs + done, *rivals = taps->inputs + done;
     size_t holders[LANES], lanes = lanes_left(done, taps->count);
     for (size_t i = 0; i < lanes; i++)
       holders[i] = chosen[windows[i]] == NOT_CHOSEN ? rivals[i] : chosen[windows[i]];
-    callee_load(select, 0, step_operand(step, 0), (Places){0, holders}, lanes);
-    callee_load(select, 1, step_operand(step, 0), (Places){0, rivals}, lanes);
-    if (!callee_run(step, select, lanes)) return false;
+    lambda_load(select, 0, step_operand(step, 0), (Places){0, holders}, lanes);
+    lambda_load(select, 1, step_operand(step, 0), (Places){0, rivals}, lanes);
+    if (!lambda_run(step, select, lanes)) return false;
     for (size_t i = 0; i < lanes; i++)
-      chosen[windows[i]] = callee_verdicts(select)[i] ? holders[i] : rivals[i];
+      chosen[windows[i]] = lambda_verdicts(select)[i] ? holders[i] : rivals[i];
   }
   return true;
 }
@@ -105,10 +105,10 @@ bool eval_select_and_scatter(Step *step) {
   while (taps_next(&taps))
     if (!challenge(step, &taps, chosen)) return false;
   array_fill(result, step_operand_as(step, 2, result.type).data);
-  Callee *scatter = callee_of(step, SCATTER_CALLEE);
+  Lambda *scatter = lambda_of(step, SCATTER_CALLEE);
   for (size_t i = 0; i < source.count; i++)
     if (chosen[i] != NOT_CHOSEN &&
-        !callee_accumulate(step, scatter, (Places){chosen[i]}, 1, (Places){i}, 1))
+        !lambda_accumulate(step, scatter, (Places){chosen[i]}, 1, (Places){i}, 1))
       return false;
   return true;
 }

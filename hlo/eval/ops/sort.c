@@ -1,6 +1,6 @@
 // Sort and top-k, on one stable merge sort that stays in bounds whatever its comparator answers.
-#include "hlo/eval/callee.h"
 #include "hlo/eval/convert.h"
+#include "hlo/eval/lambda.h"
 #include "hlo/eval/ops/bits.h"
 #include "hlo/eval/ops/rules.h"
 
@@ -10,7 +10,7 @@ struct Sorter {
   // Whether the element at offset `a` of the operands goes before the one at `b`.
   bool (*precedes)(Sorter *sorter, size_t a, size_t b);
   Step *step;
-  Callee *comparator;
+  Lambda *comparator;
   bool failed;
   size_t length;
   size_t *order, *spare;
@@ -48,11 +48,11 @@ static Sorter sorter_new(Step *step, size_t length, bool (*precedes)(Sorter *, s
 static bool precedes_by_comparator(Sorter *sorter, size_t a, size_t b) {
   if (sorter->failed) return false;
   for (size_t i = 0; i < sorter->step->operand_count; i++) {
-    callee_load(sorter->comparator, 2 * i, step_operand(sorter->step, i), (Places){a}, 1);
-    callee_load(sorter->comparator, 2 * i + 1, step_operand(sorter->step, i), (Places){b}, 1);
+    lambda_load(sorter->comparator, 2 * i, step_operand(sorter->step, i), (Places){a}, 1);
+    lambda_load(sorter->comparator, 2 * i + 1, step_operand(sorter->step, i), (Places){b}, 1);
   }
-  sorter->failed = !callee_run(sorter->step, sorter->comparator, 1);
-  return callee_verdicts(sorter->comparator)[0];
+  sorter->failed = !lambda_run(sorter->step, sorter->comparator, 1);
+  return lambda_verdicts(sorter->comparator)[0];
 }
 
 static void store_line(Array to, size_t first, size_t stride, Array from, const size_t *order,
@@ -68,7 +68,7 @@ bool eval_sort(Step *step) {
   size_t length = array_dim(keys, axis);
   size_t stride = view_whole(step_scratch(step), keys.dims).strides[axis];
   Sorter sorter = sorter_new(step, length, precedes_by_comparator);
-  sorter.comparator = callee_of(step, 0);
+  sorter.comparator = lambda_of(step, 0);
   for (size_t line = 0; line < keys.count / length && !sorter.failed; line++) {
     size_t first = line / stride * stride * length + line % stride;
     sort_line(&sorter, first, stride);

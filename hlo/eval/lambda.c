@@ -1,10 +1,10 @@
 // Running scalar computations on lanes.
-#include "hlo/eval/callee.h"
+#include "hlo/eval/lambda.h"
 
 #include "hlo/eval/convert.h"
 #include "hlo/eval/ops/elementwise.h"
 
-struct Callee {
+struct Lambda {
   const HloComputation *computation;
   Array *parameters, *results; // Each has room for all the lanes.
   size_t result_count;
@@ -43,38 +43,38 @@ static Array *new_registers(Arena *arena, const HloComputation *computation) {
   return registers;
 }
 
-static Array register_of(Arena *arena, const Callee *callee, const HloInstruction *instruction) {
-  return callee->registers ? callee->registers[instruction->index]
+static Array register_of(Arena *arena, const Lambda *lambda, const HloInstruction *instruction) {
+  return lambda->registers ? lambda->registers[instruction->index]
                            : new_register(arena, instruction->shape->type);
 }
 
-static Array result_register(Arena *arena, const Callee *callee, size_t index) {
-  const HloInstruction *root = callee->computation->root;
-  if (!shape_is_tuple(root->shape)) return register_of(arena, callee, root);
-  return callee->registers ? callee->registers[root->operands[index]->index]
+static Array result_register(Arena *arena, const Lambda *lambda, size_t index) {
+  const HloInstruction *root = lambda->computation->root;
+  if (!shape_is_tuple(root->shape)) return register_of(arena, lambda, root);
+  return lambda->registers ? lambda->registers[root->operands[index]->index]
                            : new_register(arena, root->shape->elements[index]->type);
 }
 
-static Callee *callee_new(Arena *arena, const HloComputation *computation) {
+static Lambda *lambda_new(Arena *arena, const HloComputation *computation) {
   const Shape *result = computation->root->shape;
-  Callee *callee = NEW(arena, Callee);
-  callee->computation = computation;
-  callee->registers = new_registers(arena, computation);
-  callee->arguments = NEW_ARRAY(arena, Datum *, computation->parameter_count);
-  callee->parameters = NEW_ARRAY(arena, Array, computation->parameter_count);
+  Lambda *lambda = NEW(arena, Lambda);
+  lambda->computation = computation;
+  lambda->registers = new_registers(arena, computation);
+  lambda->arguments = NEW_ARRAY(arena, Datum *, computation->parameter_count);
+  lambda->parameters = NEW_ARRAY(arena, Array, computation->parameter_count);
   for (size_t i = 0; i < computation->parameter_count; i++)
-    callee->parameters[i] = register_of(arena, callee, computation->parameters[i]);
-  callee->result_count = shape_is_tuple(result) ? result->element_count : 1;
-  callee->results = NEW_ARRAY(arena, Array, callee->result_count);
-  for (size_t i = 0; i < callee->result_count; i++)
-    callee->results[i] = result_register(arena, callee, i);
-  return callee;
+    lambda->parameters[i] = register_of(arena, lambda, computation->parameters[i]);
+  lambda->result_count = shape_is_tuple(result) ? result->element_count : 1;
+  lambda->results = NEW_ARRAY(arena, Array, lambda->result_count);
+  for (size_t i = 0; i < lambda->result_count; i++)
+    lambda->results[i] = result_register(arena, lambda, i);
+  return lambda;
 }
 
-Callee *callee_of(Step *step, size_t slot) {
+Lambda *lambda_of(Step *step, size_t slot) {
   const HloComputation *computation = step->instruction->callees[slot];
-  TableEntry *entry = table_entry(&step->machine->callees, computation_key(&computation));
-  if (!entry->value) entry->value = callee_new(step->machine->arena, computation);
+  TableEntry *entry = table_entry(&step->machine->lambdas, computation_key(&computation));
+  if (!entry->value) entry->value = lambda_new(step->machine->arena, computation);
   return entry->value;
 }
 
@@ -92,65 +92,65 @@ static void move(Array to, Places to_places, Array from, Places from_places, siz
   }
 }
 
-void callee_load(Callee *callee, size_t parameter, Array array, Places places, size_t count) {
-  move(callee->parameters[parameter], (Places){0}, array, places, count);
+void lambda_load(Lambda *lambda, size_t parameter, Array array, Places places, size_t count) {
+  move(lambda->parameters[parameter], (Places){0}, array, places, count);
 }
 
-void callee_store(const Callee *callee, size_t result, Array array, Places places, size_t count) {
-  move(array, places, callee->results[result], (Places){0}, count);
+void lambda_store(const Lambda *lambda, size_t result, Array array, Places places, size_t count) {
+  move(array, places, lambda->results[result], (Places){0}, count);
 }
 
-const uint8_t *callee_verdicts(const Callee *callee) { return callee->results[0].data; }
+const uint8_t *lambda_verdicts(const Lambda *lambda) { return lambda->results[0].data; }
 
-static void run_lanes(const Callee *callee, size_t count) {
-  const HloComputation *computation = callee->computation;
+static void run_lanes(const Lambda *lambda, size_t count) {
+  const HloComputation *computation = lambda->computation;
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *instruction = computation->instructions.items[i];
     if (instruction->operand_count == 0 || instruction->opcode == HLO_TUPLE) continue;
-    Array operands[MOST_ELEMENTWISE_OPERANDS], result = callee->registers[i];
+    Array operands[MOST_ELEMENTWISE_OPERANDS], result = lambda->registers[i];
     for (size_t j = 0; j < instruction->operand_count; j++)
-      operands[j] = callee->registers[instruction->operands[j]->index];
+      operands[j] = lambda->registers[instruction->operands[j]->index];
     result.count = count;
     elementwise_apply(instruction, operands, result);
   }
 }
 
-static bool run_one_lane(Machine *machine, const Callee *callee, size_t lane) {
-  for (size_t i = 0; i < callee->computation->parameter_count; i++) {
-    Array lanes = callee->parameters[i];
-    callee->arguments[i] = datum_new_array(&machine->heap, lanes.type, NO_INTS);
-    move(callee->arguments[i]->array, (Places){0}, lanes, (Places){lane}, 1);
+static bool run_one_lane(Machine *machine, const Lambda *lambda, size_t lane) {
+  for (size_t i = 0; i < lambda->computation->parameter_count; i++) {
+    Array lanes = lambda->parameters[i];
+    lambda->arguments[i] = datum_new_array(&machine->heap, lanes.type, NO_INTS);
+    move(lambda->arguments[i]->array, (Places){0}, lanes, (Places){lane}, 1);
   }
-  Datum *result = machine_call(machine, callee->computation, callee->arguments);
+  Datum *result = machine_call(machine, lambda->computation, lambda->arguments);
   if (!result) return false;
-  for (size_t i = 0; i < callee->result_count; i++)
-    move(callee->results[i], (Places){lane},
+  for (size_t i = 0; i < lambda->result_count; i++)
+    move(lambda->results[i], (Places){lane},
          (result->elements ? result->elements[i] : result)->array, (Places){0}, 1);
   datum_release(&machine->heap, result);
   return true;
 }
 
-bool callee_run(Step *step, Callee *callee, size_t count) {
-  if (!step_spend(step, callee->computation->instructions.count)) return false;
-  if (callee->registers) run_lanes(callee, count);
-  for (size_t lane = 0; !callee->registers && lane < count; lane++)
-    if (!run_one_lane(step->machine, callee, lane)) return false;
+bool lambda_run(Step *step, Lambda *lambda, size_t count) {
+  if (!step_spend(step, lambda->computation->instructions.count)) return false;
+  if (lambda->registers) run_lanes(lambda, count);
+  for (size_t lane = 0; !lambda->registers && lane < count; lane++)
+    if (!run_one_lane(step->machine, lambda, lane)) return false;
   return true;
 }
 
-bool callee_accumulate(Step *step, Callee *callee, Places to, size_t first_operand, Places from,
+bool lambda_accumulate(Step *step, Lambda *lambda, Places to, size_t first_operand, Places from,
                        size_t count) {
-  size_t arity = callee->result_count;
+  size_t arity = lambda->result_count;
   for (size_t done = 0; done < count; done += LANES) {
     size_t lanes = lanes_left(done, count);
     for (size_t i = 0; i < arity; i++) {
-      callee_load(callee, i, step_output(step, i), places_after(to, done), lanes);
-      callee_load(callee, arity + i, step_operand(step, first_operand + i),
+      lambda_load(lambda, i, step_output(step, i), places_after(to, done), lanes);
+      lambda_load(lambda, arity + i, step_operand(step, first_operand + i),
                   places_after(from, done), lanes);
     }
-    if (!callee_run(step, callee, lanes)) return false;
+    if (!lambda_run(step, lambda, lanes)) return false;
     for (size_t i = 0; i < arity; i++)
-      callee_store(callee, i, step_output(step, i), places_after(to, done), lanes);
+      lambda_store(lambda, i, step_output(step, i), places_after(to, done), lanes);
   }
   return true;
 }
