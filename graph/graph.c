@@ -216,8 +216,8 @@ static void write_node(const Graph *graph, Span wire, Rope *out) {
   rope_append_view(out, wire);
 }
 
-Rope graph_write(const Graph *graph) {
-  Rope out = {.arena = graph->arena};
+Rope graph_write(const Graph *graph, Arena *arena) {
+  Rope out = {.arena = arena};
   for (NodeId id = 0; id < graph_size(graph); id++)
     write_node(graph, graph_node(graph, id)->wire, &out);
   library_write_other_fields(graph, &out);

@@ -93,7 +93,7 @@ void graph_keep(Graph *graph, const bool *keep);
 void graph_set_function(Graph *graph, Span wire);
 
 // The GraphDef's wire bytes.
-Rope graph_write(const Graph *graph);
+Rope graph_write(const Graph *graph, Arena *arena);
 
 // Diagnostics. Locating reads the file again, so call these only to report.
 

@@ -19,6 +19,7 @@ Span placeholder_name(Arena *arena, TensorId fed) {
   Buffer name = {.arena = arena};
   buffer_format(&name, PLACEHOLDER_PREFIX "%" PRId64 "/", fed.port);
   buffer_append(&name, fed.node);
+  buffer_text(&name);
   return buffer_span(&name);
 }
 

@@ -8,7 +8,7 @@
 // A fed tensor and its placeholder. The type and shape are what the graph declared for the tensor,
 // kept so that `lower` can still check the feed once the tensor's node is pruned.
 typedef struct {
-  Span tensor, placeholder;
+  Span tensor, placeholder; // A NUL follows the placeholder's name.
   DataType type;
   TensorShape shape;
 } Remapping;

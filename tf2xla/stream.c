@@ -129,7 +129,8 @@ void stream_restore(const Stream *stream, Model *model) {
     Remapping *remapping = NEW(model->arena, Remapping);
     *remapping = (Remapping){
         .tensor = wire_get_bytes(field.bytes, FeedRemapping_tensor),
-        .placeholder = wire_get_bytes(field.bytes, FeedRemapping_placeholder),
+        .placeholder =
+            arena_copy_span(model->arena, wire_get_bytes(field.bytes, FeedRemapping_placeholder)),
         .type = (DataType)wire_get_varint(field.bytes, FeedRemapping_type),
         .shape = shape.data ? tensor_shape_read(model->arena, shape) : UNKNOWN_SHAPE,
     };

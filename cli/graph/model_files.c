@@ -109,7 +109,7 @@ void run_stage(Invocation *call, ConfigNeed need, bool (*stage)(Invocation *call
   Form form;
   Model *model = output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, need) : NULL;
   if (!model || !stage(call, model)) return;
-  Rope graph = graph_write(model->graph);
+  Rope graph = graph_write(model->graph, call->arena);
   write_graph(call, &graph, stream_state_of_model(model), form);
   write_model_notes(call, model);
 }

@@ -1,0 +1,55 @@
+// A model is a graph with its Config. The stages edit it in place, and each may be repeated. See
+// tfprep/context.h for who owns what.
+#ifndef TFPREP_MODEL_H
+#define TFPREP_MODEL_H
+
+#include "tfprep/config.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct tfp_model tfp_model;
+
+// Each reads a GraphDef, or a stream with its Config. A file is mapped, and must not change while
+// the model lives. `name`, which may be NULL, is what diagnostics call the bytes.
+tfp_status tfp_model_load(tfp_context *context, const char *path, tfp_form form, tfp_model **model);
+tfp_status tfp_model_parse(tfp_context *context, const char *name, const void *data, size_t size,
+                           tfp_form form, tfp_model **model);
+void tfp_model_free(tfp_model *model);
+
+// Adds custom ops from an OpList, binary or text.
+tfp_status tfp_model_add_op_defs(tfp_model *model, const void *data, size_t size);
+
+// Validates a copy of the Config, which replaces any other. `batch`, unless it is 0, is the size of
+// the feeds' unknown leading dimensions.
+tfp_status tfp_model_set_config(tfp_model *model, const tfp_config *config, int64_t batch);
+
+// The stages. Those but the shard stages need a Config.
+tfp_status tfp_model_feed(tfp_model *model);
+tfp_status tfp_model_prune(tfp_model *model);
+tfp_status tfp_model_prune_exact(tfp_model *model);
+tfp_status tfp_model_shard(tfp_model *model);
+tfp_status tfp_model_shard_all(tfp_model *model);
+tfp_status tfp_model_prepare(tfp_model *model);
+
+typedef enum { TFP_FROM_INPUTS = 1, TFP_FROM_OUTPUTS = 2 } tfp_side;
+tfp_status tfp_model_shard_node(tfp_model *model, const char *node, tfp_side side);
+
+// The remapping that the feed stage made: each fed "node:port" and its placeholder's name. The
+// strings last as long as the model. Returns 0 if there are not that many.
+int tfp_model_remapping(const tfp_model *model, size_t index, const char **tensor,
+                        const char **placeholder);
+
+// A new Config that fits the graph as it is now, in which feeds name their placeholders.
+tfp_status tfp_model_fitted_config(const tfp_model *model, tfp_config **config);
+
+// The GraphDef alone, or as a stream that carries the Config to the next stage.
+tfp_status tfp_model_write(const tfp_model *model, tfp_form form, tfp_buffer **buffer);
+tfp_status tfp_model_write_stream(const tfp_model *model, tfp_form form, tfp_buffer **buffer);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

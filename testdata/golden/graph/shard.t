@@ -1,0 +1,32 @@
+  $ . "$TESTDATA/golden/graphs.sh"
+  $ { node x Placeholder ''; node a Neg 3 x; node b Neg 2 x; node c Neg 0 ^x
+  >   node sum Add '' a b; node y Add /cpu:0 sum a; node far Neg '' y; } > g.pbtxt
+
+A feed takes the lowest core of its consumers, and a fetch that of its producers.
+
+  $ tfprep shard g.pbtxt --feed 'x=[2]' --fetch y --fetch a --explain | outline
+
+--node takes one node, whatever it had.
+
+  $ tfprep shard g.pbtxt --node a --from outputs --explain -o out.pb
+  $ { node a Neg 1; node b Neg 0 a; } | tfprep shard --node b --from inputs | outline
+
+--all spreads in rounds, so y follows a, which was there a round before sum.
+
+  $ tfprep shard g.pbtxt --all --explain -o out.pb
+
+A maximal _XlaSharding counts before the device, and is copied with it. A replicated one is left alone.
+
+  $ sharding() { echo "attr { key: '_XlaSharding' value { s: '$1' } }"; }
+  $ { ATTRS=$(sharding '\010\001\032\001\001\042\001\001') node a Neg 7; node b Neg 4
+  >   node y Add '' b a; ATTRS=$(sharding '') node whole Neg '' b; } > attrs.pbtxt
+  $ tfprep shard attrs.pbtxt --fetch y --fetch whole --explain --to pbtxt | grep -c 'CORE:7\|010.001'
+
+A repeated stage does not take what it gave a fetch for that node's own.
+
+  $ { node x Placeholder ''; node w Neg 1; node y Add '' x w; } > twice.pbtxt
+  $ tfprep prepare twice.pbtxt --feed 'x=[2]' --fetch y | tfprep shard | outline
+
+  $ node a Neg /device:TPU_REPLICATED_CORE:x | tfprep shard --all
+  $ tfprep shard g.pbtxt --node summ --from inputs
+  $ tfprep shard g.pbtxt --node sum
