@@ -5,15 +5,30 @@
 A feed takes the lowest core of its consumers, and a fetch that of its producers.
 
   $ tfprep shard g.pbtxt --feed 'x=[2]' --fetch y --fetch a --explain | outline
+  "x" takes core 2 after "b"
+  "y" takes core 3 after "a"
+  x Placeholder core 2
+  a Neg x core 3
+  b Neg x core 2
+  c Neg ^x core 0
+  sum Add a b
+  y Add sum a core 3
+  far Neg y
 
 --node takes one node, whatever it had.
 
   $ tfprep shard g.pbtxt --node a --from outputs --explain -o out.pb
   $ { node a Neg 1; node b Neg 0 a; } | tfprep shard --node b --from inputs | outline
+  a Neg core 1
+  b Neg a core 1
 
 --all spreads in rounds, so y follows a, which was there a round before sum.
 
   $ tfprep shard g.pbtxt --all --explain -o out.pb
+  "x" takes core 2 after "b"
+  "sum" takes core 2 after "b"
+  "y" takes core 3 after "a"
+  "far" takes core 3 after "y"
 
 A maximal _XlaSharding counts before the device, and is copied with it. A replicated one is left alone.
 
@@ -21,12 +36,28 @@ A maximal _XlaSharding counts before the device, and is copied with it. A replic
   $ { ATTRS=$(sharding '\010\001\032\001\001\042\001\001') node a Neg 7; node b Neg 4
   >   node y Add '' b a; ATTRS=$(sharding '') node whole Neg '' b; } > attrs.pbtxt
   $ tfprep shard attrs.pbtxt --fetch y --fetch whole --explain --to pbtxt | grep -c 'CORE:7\|010.001'
+  "y" takes core 1 after "a"
+  4
 
 A repeated stage does not take what it gave a fetch for that node's own.
 
   $ { node x Placeholder ''; node w Neg 1; node y Add '' x w; } > twice.pbtxt
   $ tfprep prepare twice.pbtxt --feed 'x=[2]' --fetch y | tfprep shard | outline
+  w Neg core 1
+  y Add aot_feed_0/x w core 1
+  aot_feed_0/x Placeholder
 
   $ node a Neg /device:TPU_REPLICATED_CORE:x | tfprep shard --all
+  <stdin>:1:14: error: cannot read "/device:TPU_REPLICATED_CORE:x", the device of node "a"
+      1 | node { name: "a" op: "Neg" device: "/device:TPU_REPLICATED_CORE:x" attr {
+        |              ^
+    hint: a core is written as /device:TPU_REPLICATED_CORE:0
+  [1]
   $ tfprep shard g.pbtxt --node summ --from inputs
+  g.pbtxt: error: no node is named "summ"
+    hint: did you mean "sum"?
+  [1]
   $ tfprep shard g.pbtxt --node sum
+  tfprep: error: --node and --from go together
+    hint: see tfprep shard --help
+  [2]
