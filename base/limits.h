@@ -11,6 +11,10 @@ enum {
   LIMIT_EVAL_DEPTH = 500,           // Calls, loops and branches inside each other, in a run.
   LIMIT_FOLD_BYTES = 64 << 20,      // Any one value, while a constant is folded.
   LIMIT_FOLD_STEPS = 1 << 22,       // Instructions and loop turns, to fold one instruction.
+  LIMIT_FOLD_TOTAL_BYTES = 1 << 30, // All the values folded in one lowering.
+  LIMIT_CALL_DEPTH = 200,           // Calls, loops and branches inside each other, in a graph.
+  LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
+  LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.
 };

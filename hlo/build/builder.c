@@ -1,0 +1,166 @@
+// Failure, and the making of single instructions.
+#include "hlo/build/builder.h"
+
+#include "base/limits.h"
+#include "hlo/build/scope.h"
+#include "hlo/rules/rules.h"
+
+Builder *builder_new(Arena *arena, Span module_name) {
+  Builder *builder = NEW(arena, Builder);
+  builder->arena = builder->reducers.arena = builder->computations.arena = arena;
+  builder->module = hlo_module_new(arena, module_name);
+  scope_open(builder, SCOPE_CLOSED, SPAN("main"));
+  return builder;
+}
+
+bool builder_try(Builder *builder, void (*work)(void *state), void *state) {
+  jmp_buf escape, *outer_escape = builder->escape;
+  Scope *scope = builder->scope;
+  const Sharding *sharding = builder->sharding;
+  Span metadata = builder->metadata;
+  builder->escape = &escape;
+  bool done = false;
+  if (setjmp(escape) == 0) {
+    work(state);
+    done = true;
+  }
+  builder->escape = outer_escape;
+  builder->scope = scope;
+  builder->sharding = sharding;
+  builder->metadata = metadata;
+  return done;
+}
+
+void builder_fail(Builder *builder, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  builder->error = arena_vformat(builder->arena, format, arguments).data;
+  va_end(arguments);
+  longjmp(*builder->escape, 1);
+}
+
+void builder_abandon(Builder *builder) {
+  builder->error = NULL;
+  longjmp(*builder->escape, 1);
+}
+
+Builder *builder_of(Value value) { return scope_of(value)->builder; }
+
+const char *shape_text(Value value) {
+  return shape_string(builder_of(value)->arena, shape_of(value));
+}
+
+int64_t axis_of(Value value, int64_t axis) {
+  int64_t rank = rank_of(value);
+  if (axis < -rank || axis >= rank)
+    builder_fail(builder_of(value), "%s has no axis %lld", shape_text(value), (long long)axis);
+  return axis < 0 ? axis + rank : axis;
+}
+
+static void check_size(Builder *builder, const Shape *shape) {
+  if (shape_rank(shape) > LIMIT_RANK)
+    builder_fail(builder, "a rank of %zu is past the limit of %d", shape_rank(shape), LIMIT_RANK);
+  // An empty array's other dimensions count too, so that no product of dimensions can overflow.
+  int64_t bytes = (int64_t)type_size(shape->type);
+  for (size_t i = 0; i < shape_rank(shape); i++) {
+    int64_t size = shape_dim(shape, i);
+    if (size < 0 || (size && __builtin_mul_overflow(bytes, size, &bytes)))
+      builder_fail(builder, "the shape %s %s", shape_string(builder->arena, shape),
+                   size < 0 ? "has a negative dimension" : "is too large");
+  }
+}
+
+const Shape *array_shape(Builder *builder, ElementType type, Ints dims) {
+  const Shape *shape = dims.count ? shape_array(builder->arena, type, dims) : shape_scalar(type);
+  check_size(builder, shape);
+  return shape;
+}
+
+Value value_start(Builder *builder, HloOpcode opcode, Values operands, const Shape *shape) {
+  Value value = arena_alloc(builder->arena, sizeof *value + operands.count * sizeof(Value));
+  HloInstruction *instruction = &value->instruction;
+  instruction->opcode = opcode;
+  instruction->shape = shape;
+  instruction->parent = &builder->scope->computation;
+  instruction->metadata = builder->metadata;
+  instruction->operands = (HloInstruction **)(value + 1);
+  instruction->operand_count = (uint32_t)operands.count;
+  value->is_constant = true;
+  for (size_t i = 0; i < operands.count; i++) {
+    Value operand = value_here(operands.items[i]);
+    instruction->operands[i] = &operand->instruction;
+    value->is_constant &= operand->is_constant;
+  }
+  return value;
+}
+
+void value_set_callees(Value value, Scope *const *callees, size_t count) {
+  HloComputation **computations = NEW_ARRAY(builder_of(value)->arena, HloComputation *, count);
+  for (size_t i = 0; i < count; i++) computations[i] = &callees[i]->computation;
+  value->instruction.callees = computations;
+  value->instruction.callee_count = (uint32_t)count;
+}
+
+static bool is_random(const HloInstruction *instruction) {
+  for (size_t i = 0; i < instruction->callee_count; i++)
+    if (((const Scope *)instruction->callees[i])->is_random) return true;
+  return instruction->opcode == HLO_RNG || instruction->opcode == HLO_RNG_GET_AND_UPDATE_STATE;
+}
+
+Value value_append(Value value) {
+  if (is_random(&value->instruction)) {
+    scope_of(value)->is_random = true;
+    value->is_constant = false;
+    value->origin = "random numbers";
+  }
+  hlo_computation_append(value->instruction.parent, &value->instruction);
+  return value;
+}
+
+Value value_finish(Value value) {
+  Builder *builder = builder_of(value);
+  HloInstruction *instruction = &value->instruction;
+  InferredShape inferred =
+      hlo_infer_shape(builder->arena, instruction, (HloRuleOptions){.strict = true});
+  if (!inferred.shape)
+    builder_fail(builder, "cannot make its %s: %s", hlo_opcode_name(instruction->opcode),
+                 inferred.problem);
+  check_size(builder, inferred.shape);
+  instruction->shape = inferred.shape;
+  if (builder->sharding) {
+    const Sharding *sharding =
+        sharding_for_shape(builder->arena, builder->sharding, inferred.shape);
+    hlo_set(instruction, ATTR_SHARDING, (HloValue){.sharding = sharding});
+  }
+  return value_append(value);
+}
+
+Value parameter(Builder *builder, const Shape *shape, const char *origin) {
+  Value value = value_start(builder, HLO_PARAMETER, NO_VALUES, shape);
+  ValueVec *parameters = &builder->scope->parameters;
+  hlo_set_int(&value->instruction, ATTR_PARAMETER_NUMBER, (int64_t)parameters->count);
+  vec_push(builder->arena, parameters, value);
+  value->is_constant = false;
+  value->origin = origin;
+  return value_append(value);
+}
+
+Value tuple(Builder *builder, Values elements) {
+  return value_finish(value_start(builder, HLO_TUPLE, elements, NULL));
+}
+
+Value tuple_element(Value value, size_t index) {
+  if (is_plain(value, HLO_TUPLE) && index < value->instruction.operand_count)
+    return operand_of(value, index);
+  Value element = value_start(builder_of(value), HLO_GET_TUPLE_ELEMENT, VALUES(value), NULL);
+  hlo_set_int(&element->instruction, ATTR_INDEX, (int64_t)index);
+  return value_finish(element);
+}
+
+Values untuple(Value value) {
+  bool is_tuple = shape_is_tuple(shape_of(value));
+  size_t count = is_tuple ? shape_of(value)->element_count : 1;
+  Value *elements = NEW_ARRAY(builder_of(value)->arena, Value, count);
+  for (size_t i = 0; i < count; i++) elements[i] = is_tuple ? tuple_element(value, i) : value;
+  return (Values){elements, count};
+}

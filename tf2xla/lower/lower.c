@@ -1,0 +1,183 @@
+// The entry computation: the Config's feeds and variables go in, and its fetches come out.
+#include "tf2xla/lower/lower.h"
+
+#include "base/limits.h"
+#include "graph/signature.h"
+#include "hlo/ir/metadata.h"
+#include "tf2xla/lower/blockers.h"
+#include "tf2xla/lower/sharding.h"
+#include "tf2xla/lower/store.h"
+
+typedef struct {
+  Translation *translation;
+  const Config *config;
+  Walk walk;
+  const ConfigEntry *entry; // The one being worked on.
+  Vec(Store *) variables;
+  ValueVec results;
+  HloModule *module;
+} Entry;
+
+// Makes a feed's or a variable's parameter. `node` may be NULL.
+static Value add_parameter(Entry *entry, const Node *node, DataType type) {
+  Translation *translation = entry->translation;
+  Builder *builder = translation->builder;
+  const ConfigEntry *config = entry->entry;
+  if (!element_type_of(type))
+    builder_fail(builder, "its type is %s, which HLO cannot hold", data_type_name(type));
+  if (!tensor_shape_is_defined(config->shape))
+    builder_fail(builder, "its shape is not fully defined");
+  Span name = user_tensor_id(config->id).node;
+  Span op = config->role == ROLE_FEED ? SPAN("Placeholder") : SPAN("VarHandleOp");
+  builder->metadata = hlo_metadata_new(builder->arena, op, name);
+  Ints dims = {config->shape.dims, config->shape.rank};
+  Value value = parameter(builder, array_shape(builder, element_type_of(type), dims),
+                          config_describe(entry->config, config));
+  instruction_of(value)->name = config->name.size ? config->name : name;
+  const Sharding *sharding = node ? node_sharding(translation, entry->walk.graph, node) : NULL;
+  if (sharding) set_sharding(value, sharding);
+  return value;
+}
+
+static void add_feed(void *state) {
+  Entry *entry = state;
+  const Graph *graph = entry->walk.graph;
+  NodeId id = model_find_tensor(entry->translation->model, entry->entry).node;
+  const Node *placeholder = graph_node(graph, id);
+  Value value = add_parameter(entry, placeholder, node_output(graph, placeholder, 0).type);
+  walk_bind(&entry->walk, id, (Datum){value});
+  // A control edge may still lead to the placeholder that the feed replaced.
+  NodeId original = graph_find(graph, user_tensor_id(entry->entry->id).node);
+  if (original != NO_NODE && node_is_placeholder(graph_node(graph, original)))
+    entry->walk.results[original] = entry->walk.results[id];
+}
+
+static void name_variable(Entry *entry, Span name, Store *store) {
+  TableEntry *slot = table_entry(&entry->translation->variables, name);
+  if (slot->value && slot->value != store)
+    builder_fail(entry->translation->builder, "the Config lists the same variable twice");
+  slot->value = store;
+}
+
+static void add_variable(void *state) {
+  Entry *entry = state;
+  const ConfigEntry *config = entry->entry;
+  const Graph *graph = entry->walk.graph;
+  NodeId id = graph_find(graph, config->id.node);
+  const Node *node = id == NO_NODE ? NULL : graph_node(graph, id);
+  Store *store = NEW(graph->arena, Store);
+  *store = (Store){.name = config->id.node, .flags = config->readonly ? STORE_READ_ONLY : 0};
+  vec_push(graph->arena, &entry->variables, store);
+  name_variable(entry, config->id.node, store);
+  Span shared_name = node ? node_attr(graph, node, "shared_name").bytes : (Span){0};
+  if (shared_name.size) name_variable(entry, shared_name, store);
+  if (!config->type) builder_fail(entry->translation->builder, "it has no type");
+  store->contents = add_parameter(entry, node, config->type);
+  store->type = type_of(store->contents);
+}
+
+static void add_parameters(Entry *entry, const ConfigEntries *entries, void (*add_one)(void *)) {
+  Builder *builder = entry->translation->builder;
+  for (size_t i = 0; i < entries->count; i++) {
+    entry->entry = &entries->items[i];
+    if (builder_try(builder, add_one, entry) || !builder->error) continue;
+    report_error(entry->config->context, config_locate(entry->config, entry->entry, PART_NODE),
+                 "%s cannot be a parameter: %s", config_describe(entry->config, entry->entry),
+                 builder->error);
+  }
+}
+
+static Schedule schedule_fetches(const Model *model) {
+  const ConfigEntries *fetches = &model->config->fetches;
+  NodeId *roots = NEW_ARRAY(model->arena, NodeId, fetches->count);
+  for (size_t i = 0; i < fetches->count; i++)
+    roots[i] = model_find_tensor(model, &fetches->items[i]).node;
+  return schedule_nodes(model->arena, model->graph, roots, fetches->count);
+}
+
+static void check_fetch(const Config *config, const ConfigEntry *fetch, Value value) {
+  if (fetch->type && element_type_of(fetch->type) != type_of(value))
+    report_error(config->context, config_locate(config, fetch, PART_TYPE),
+                 "%s is given as %s, but it is %s", config_describe(config, fetch),
+                 data_type_name(fetch->type), shape_text(value));
+  TensorShape found = {dims_of(value).items, dims_of(value).count};
+  if (!tensor_shapes_agree(fetch->shape, found))
+    report_error(config->context, config_locate(config, fetch, PART_SHAPE),
+                 "%s is given the shape %s, but it is %s", config_describe(config, fetch),
+                 tensor_shape_text(config->arena, fetch->shape), shape_text(value));
+}
+
+static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
+  const Config *config = entry->config;
+  Edge edge = model_find_tensor(entry->translation->model, fetch);
+  NodeResult result = entry->walk.results[edge.node];
+  if (!result.outputs) return;
+  if ((size_t)edge.port >= result.count) {
+    report_error(config->context, config_locate(config, fetch, PART_PORT),
+                 "%s does not exist: its node has %zu output%s", config_describe(config, fetch),
+                 result.count, plural(result.count));
+    return;
+  }
+  Datum datum = result.outputs[edge.port];
+  if (!datum.tensor) {
+    report_error(config->context, config_locate(config, fetch, PART_NODE),
+                 "%s is %s, which cannot be a result", config_describe(config, fetch),
+                 datum_text(datum));
+    return;
+  }
+  check_fetch(config, fetch, datum.tensor);
+  vec_push(config->arena, &entry->results, datum.tensor);
+}
+
+static void finish_module(void *state) {
+  Entry *entry = state;
+  Builder *builder = entry->translation->builder;
+  for (size_t i = 0; i < entry->variables.count; i++) {
+    const Store *variable = entry->variables.items[i];
+    if (variable->flags & STORE_READ_ONLY) continue;
+    Alias alias = {ints_range(builder->arena, (int64_t)entry->results.count, 1),
+                   (int64_t)(entry->config->feeds.count + i)};
+    vec_push(builder->arena, &builder->module->aliases, alias);
+    vec_push(builder->arena, &entry->results, variable->contents);
+  }
+  builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
+  Value root = tuple(builder, VALUES_OF(entry->results));
+  shard_tuple_as_elements(root);
+  entry->module = builder_finish(root);
+}
+
+static Translation *translation_new(const Model *model) {
+  Arena *arena = model->arena;
+  Translation *translation = NEW(arena, Translation);
+  *translation = (Translation){
+      .context = model->context,
+      .arena = arena,
+      .model = model,
+      .builder = builder_new(arena, SPAN("model")),
+      .ops = {arena},
+      .variables = {arena},
+      .instances = {arena},
+      .blockers = {arena},
+      .surveyed = {arena},
+      .cores = {arena},
+      .node_budget = LIMIT_RELOWERED_NODES,
+  };
+  return translation;
+}
+
+HloModule *lower_model(Model *model) {
+  ReportMark mark = report_mark(model->context);
+  Translation *translation = translation_new(model);
+  const Config *config = model->config;
+  Entry entry = {translation, config, walk_new(translation, model->graph)};
+  add_parameters(&entry, &config->feeds, add_feed);
+  add_parameters(&entry, &config->variables, add_variable);
+  Schedule schedule = schedule_fetches(model);
+  walk_run(&entry.walk, schedule);
+  blockers_report(translation, schedule);
+  for (size_t i = 0; i < config->fetches.count; i++) add_fetch(&entry, &config->fetches.items[i]);
+  if (!no_errors_since(model->context, mark)) return NULL;
+  if (!builder_try(translation->builder, finish_module, &entry))
+    report_error(model->context, NOWHERE, "%s", translation->builder->error);
+  return entry.module;
+}

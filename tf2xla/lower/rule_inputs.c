@@ -1,0 +1,129 @@
+// The getters of a node's inputs, and the setter of its outputs.
+#include "graph/signature.h"
+#include "proto/schema/tf_op.pb-c.h"
+#include "tf2xla/lower/rule.h"
+
+const char *input_name(Lowering *op, size_t index) {
+  int64_t rest = (int64_t)index;
+  for (size_t i = 0; i < op->signature->n_input_arg; i++) {
+    const Tf__OpDef__ArgDef *arg = op->signature->input_arg[i];
+    ArgTensors tensors;
+    if (node_arg_tensors(op->graph, op->node, arg, &tensors)) break;
+    if (rest >= tensors.count) {
+      rest -= tensors.count;
+      continue;
+    }
+    const char *name = quoted(op->graph->context, span_of(arg->name));
+    if (tensors.count == 1) return arena_format(op->arena, "input %s", name).data;
+    return arena_format(op->arena, "item %lld of input %s", (long long)rest, name).data;
+  }
+  return arena_format(op->arena, "input %zu", index).data;
+}
+
+Value input(Lowering *op, size_t index) {
+  require(op, index < op->input_count, "it has too few inputs");
+  Value tensor = op->inputs[index].tensor;
+  require(op, tensor, "%s is not a tensor of numbers", input_name(op, index));
+  return tensor;
+}
+
+Value input_of_rank(Lowering *op, size_t index, int64_t rank) {
+  Value x = input(op, index);
+  require(op, rank_of(x) == rank, "%s should have rank %lld, but is %s", input_name(op, index),
+          (long long)rank, shape_text(x));
+  return x;
+}
+
+Value input_of_least_rank(Lowering *op, size_t index, int64_t rank) {
+  Value x = input(op, index);
+  require(op, rank_of(x) >= rank, "%s should have rank %lld or more, but is %s",
+          input_name(op, index), (long long)rank, shape_text(x));
+  return x;
+}
+
+Values input_list(Lowering *op, size_t first, size_t count) {
+  require(op, count <= op->input_count, "it has too few inputs");
+  Value *values = NEW_ARRAY(op->arena, Value, count);
+  for (size_t i = 0; i < count; i++) values[i] = input(op, first + i);
+  return (Values){values, count};
+}
+
+void set_output(Lowering *op, size_t index, Value value) {
+  require(op, index < op->output_count, "it has too few outputs");
+  op->outputs[index] = (Datum){value};
+}
+
+ElementType output_type(Lowering *op, size_t index) {
+  DataType declared = node_output(op->graph, op->node, (int64_t)index).type;
+  require(op, element_type_of(declared), "output %zu is %s, which HLO cannot hold", index,
+          data_type_name(declared));
+  return element_type_of(declared);
+}
+
+const Literal *constant_input(Lowering *op, size_t index) {
+  const char *why;
+  const Literal *literal = fold(input(op, index), &why);
+  require(op, literal, "%s must be known at compile time, but it %s", input_name(op, index), why);
+  return literal;
+}
+
+static const Literal *single_input(Lowering *op, size_t index) {
+  Value x = input(op, index);
+  require(op, element_count(x) == 1, "%s should be one number, but is %s", input_name(op, index),
+          shape_text(x));
+  return constant_input(op, index);
+}
+
+int64_t int_input(Lowering *op, size_t index) { return literal_int(single_input(op, index), 0); }
+
+double float_input(Lowering *op, size_t index) {
+  return literal_double(single_input(op, index), 0);
+}
+
+Ints ints_input(Lowering *op, size_t index) {
+  return literal_ints(op->arena, constant_input(op, index));
+}
+
+Ints ints_input_of_length(Lowering *op, size_t index, int64_t length) {
+  Value x = input(op, index);
+  require(op, element_count(x) == length, "%s should hold %lld numbers, but is %s",
+          input_name(op, index), (long long)length, shape_text(x));
+  return ints_input(op, index);
+}
+
+Ints shape_input(Lowering *op, size_t index) {
+  Value x = input(op, index);
+  require(op, rank_of(x) <= 1, "%s should be a vector of sizes, but is %s", input_name(op, index),
+          shape_text(x));
+  return array_shape(op->builder, TYPE_PRED, ints_input(op, index))->dims;
+}
+
+int64_t normal_axis(Lowering *op, int64_t axis, int64_t rank) {
+  require(op, axis >= -rank && axis < rank, "axis %lld is out of range for rank %lld",
+          (long long)axis, (long long)rank);
+  return axis < 0 ? axis + rank : axis;
+}
+
+int64_t axis_input(Lowering *op, size_t index, int64_t rank) {
+  return normal_axis(op, int_input(op, index), rank);
+}
+
+Ints axes_input(Lowering *op, size_t index, int64_t rank) {
+  Ints given = ints_input(op, index);
+  bool *is_given = NEW_ARRAY(op->arena, bool, (size_t)(rank > 0 ? rank : 0));
+  for (size_t i = 0; i < given.count; i++) is_given[normal_axis(op, given.items[i], rank)] = true;
+  IntVec axes = {0};
+  for (int64_t axis = 0; axis < rank; axis++)
+    if (is_given[axis]) vec_push(op->arena, &axes, axis);
+  return INTS_OF(axes);
+}
+
+void lower_unary(Lowering *op) {
+  Value x = input(op, 0);
+  set_output(op, 0, op->rule->unary ? op->rule->unary(x) : unary(op->rule->opcode, x));
+}
+
+void lower_binary(Lowering *op) {
+  Value x = input(op, 0), y = input(op, 1);
+  set_output(op, 0, op->rule->binary ? op->rule->binary(x, y) : binary(op->rule->opcode, x, y));
+}

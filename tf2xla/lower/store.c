@@ -1,0 +1,49 @@
+// Access to the stores that a node's inputs hold.
+#include "tf2xla/lower/store.h"
+
+static const char *const kind_names[] = {
+    [STORE_VARIABLE] = "a variable",
+    [STORE_ARRAY] = "a TensorArray",
+    [STORE_STACK] = "a stack",
+    [STORE_LIST] = "a TensorList",
+};
+
+Store *store_copy(Arena *arena, const Store *store) {
+  return arena_copy(arena, store, sizeof *store);
+}
+
+Store *store_input(Lowering *op, size_t index, StoreKind kind) {
+  require(op, index < op->input_count, "it has too few inputs");
+  Datum datum = op->inputs[index];
+  if (datum.tensor && kind == STORE_VARIABLE) {
+    Store frozen = {.contents = datum.tensor, .type = type_of(datum.tensor)};
+    frozen.flags = STORE_READ_ONLY;
+    return store_copy(op->arena, &frozen);
+  }
+  require(op, datum.store && datum.store->kind == kind, "%s is not %s", input_name(op, index),
+          kind_names[kind]);
+  return datum.store;
+}
+
+void set_store_output(Lowering *op, size_t index, Store *store) {
+  require(op, index < op->output_count, "it has too few outputs");
+  op->outputs[index] = (Datum){.store = store};
+}
+
+Value read_variable(Lowering *op, size_t index) {
+  return store_input(op, index, STORE_VARIABLE)->contents;
+}
+
+void write_variable(Lowering *op, size_t index, Value value) {
+  Store *variable = store_input(op, index, STORE_VARIABLE);
+  require(op, op->inputs[index].store, "it writes a variable that has been frozen to a constant");
+  Context *context = op->graph->context;
+  if (variable->flags & STORE_READ_ONLY) {
+    op->builder->hint = "remove \"readonly: true\" from its entry in the Config";
+    refuse(op, "it writes the variable %s, which is read-only", quoted(context, variable->name));
+  }
+  require(op, shape_equal(shape_of(value), shape_of(variable->contents)),
+          "it writes %s to the variable %s, which is %s", shape_text(value),
+          quoted(context, variable->name), shape_text(variable->contents));
+  variable->contents = value;
+}

@@ -1,0 +1,114 @@
+// Lowers a graph's nodes in order. A node that fails leaves no result, and those that need it are
+// passed over in silence, so each problem is reported once and all in one run.
+#include "hlo/ir/metadata.h"
+#include "tf2xla/lower/blockers.h"
+#include "tf2xla/lower/sharding.h"
+#include "tf2xla/lower/translation.h"
+
+enum { MOST_CALLERS_SHOWN = 4 };
+
+typedef struct {
+  Lowering op;
+  const OpInfo *info;
+} NodeWork;
+
+typedef Vec(Datum) Datums;
+
+void translation_hint_callers(const Translation *translation, Diagnostic *diagnostic) {
+  Context *context = translation->context;
+  size_t shown = 0;
+  for (const Caller *caller = translation->caller; caller; caller = caller->outer)
+    if (++shown < MOST_CALLERS_SHOWN || !caller->outer)
+      report_hint(context, diagnostic, "in function %s, called by node %s",
+                  quoted(context, caller->function), quoted(context, caller->node->name));
+}
+
+Walk walk_new(Translation *translation, const Graph *graph) {
+  return (Walk){translation, graph, NEW_ARRAY(translation->arena, NodeResult, graph_size(graph))};
+}
+
+void walk_bind(Walk *walk, NodeId id, Datum datum) {
+  walk->results[id] = (NodeResult){arena_copy(walk->translation->arena, &datum, sizeof datum), 1};
+}
+
+static void report_missing_output(const Walk *walk, const Node *node, Edge edge) {
+  Context *context = walk->translation->context;
+  size_t count = walk->results[edge.node].count;
+  Span producer = user_tensor_id((TensorId){graph_node(walk->graph, edge.node)->name}).node;
+  Diagnostic *error = node_error(
+      walk->graph, node, "node %s takes output %d of node %s, which has %zu output%s",
+      quoted(context, node->name), edge.port, quoted(context, producer), count, plural(count));
+  translation_hint_callers(walk->translation, error);
+}
+
+// False if a data input is missing. A failed control input does not stop the search for problems.
+static bool gather_inputs(const Walk *walk, const Node *node, Datums *inputs) {
+  const Edge *edges = node_inputs(walk->graph, node);
+  bool is_complete = true;
+  inputs->count = 0;
+  for (size_t i = 0; i < node->input_count; i++) {
+    Edge edge = edges[i];
+    NodeResult result = edge.node == NO_NODE ? (NodeResult){0} : walk->results[edge.node];
+    if (edge.node == NO_NODE) graph_report_missing_input(walk->graph, node, i);
+    else if (edge_is_control(edge)) continue;
+    if (result.outputs && (size_t)edge.port < result.count) {
+      vec_push(walk->translation->arena, inputs, result.outputs[edge.port]);
+      continue;
+    }
+    if (result.outputs) report_missing_output(walk, node, edge);
+    is_complete = false;
+  }
+  return is_complete;
+}
+
+static void run_rule(void *state) {
+  NodeWork *work = state;
+  Lowering *op = &work->op;
+  op->builder->metadata = hlo_metadata_new(op->arena, op->node->op, op->node->name);
+  const Sharding *sharding = node_sharding(op->translation, op->graph, op->node);
+  op->builder->sharding = sharding && sharding->kind == SHARDING_MAXIMAL ? sharding : NULL;
+  run_checked_rule(op, work->info);
+  if (sharding) shard_outputs(op, sharding);
+}
+
+static void report_refusal(const Walk *walk, const Node *node) {
+  Context *context = walk->translation->context;
+  Builder *builder = walk->translation->builder;
+  if (!builder->error) return;
+  bool is_function = graph_find_function(walk->graph, node->op);
+  Diagnostic *error = node_error(
+      walk->graph, node, "cannot lower node %s (%s): %s", quoted(context, node->name),
+      is_function ? "a call" : arena_copy_span(builder->arena, node->op).data, builder->error);
+  if (builder->hint) report_hint(context, error, "%s", builder->hint);
+  translation_hint_callers(walk->translation, error);
+  builder->error = builder->hint = NULL;
+}
+
+static bool lower_node(Walk *walk, NodeId id, Datums *inputs) {
+  Translation *translation = walk->translation;
+  const Node *node = graph_node(walk->graph, id);
+  const OpInfo *info = translation_find_op(translation, node->op);
+  if (!gather_inputs(walk, node, inputs) || !info->rule) {
+    blockers_survey(translation, node);
+    return false;
+  }
+  NodeWork work = {{translation->builder, translation->arena, info->rule, walk->graph, node,
+                    info->signature, inputs->items, .input_count = inputs->count,
+                    .translation = translation},
+                   info};
+  if (!builder_try(translation->builder, run_rule, &work)) {
+    report_refusal(walk, node);
+    return false;
+  }
+  walk->results[id] = (NodeResult){work.op.outputs, work.op.output_count};
+  return true;
+}
+
+bool walk_run(Walk *walk, Schedule schedule) {
+  Datums inputs = {0};
+  bool is_sound = true;
+  for (size_t i = 0; i < schedule.count; i++)
+    if (!walk->results[schedule.items[i]].outputs)
+      is_sound &= lower_node(walk, schedule.items[i], &inputs);
+  return is_sound;
+}

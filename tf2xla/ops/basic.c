@@ -1,0 +1,72 @@
+// Ops that bring values into a graph, or pass them on unchanged.
+#include "graph/signature.h"
+#include "tf2xla/lower/translation.h"
+
+static void lower_const(Lowering *op) {
+  // A string is left without a value, since only ops that ignore it can take it.
+  DataType type = (DataType)attr_of_kind(op, "dtype", ATTR_TYPE).integer;
+  if (type != DT_STRING) set_output(op, 0, tensor_attr(op, "value"));
+}
+
+static void lower_identity(Lowering *op) {
+  for (size_t i = 0; i < op->output_count; i++) op->outputs[i] = op->inputs[i];
+}
+
+// A fetch may name a _Retval node, so it is given the output that its signature lacks.
+static void lower_retval(Lowering *op) {
+  op->outputs = arena_copy(op->arena, op->inputs, sizeof *op->inputs);
+  op->output_count = 1;
+}
+
+static void lower_nothing(Lowering *op) { (void)op; }
+
+static void hint_feed(Lowering *op, Diagnostic *error) {
+  Context *context = op->graph->context;
+  OutputInfo output = node_output(op->graph, op->node, 0);
+  ConfigEntry feed = {ROLE_FEED, {op->node->name, 0}, .shape = output.shape};
+  if (output.shape.unknown_rank) feed.shape = (TensorShape){(const int64_t[]){UNKNOWN_DIM}, 1};
+  report_hint(context, error, "add to the Config: %s", config_entry_text(op->arena, &feed));
+  if (output.shape.unknown_rank)
+    report_hint(context, error, "the graph gives it no shape, so write a dim for each dimension");
+  else if (!tensor_shape_is_defined(output.shape))
+    report_hint(context, error, "put a size in place of each -1");
+}
+
+// A fed placeholder has its value already, unless its feed has been refused.
+static void refuse_placeholder(Lowering *op) {
+  const Translation *translation = op->translation;
+  require(op, !translation->caller, "a placeholder inside a function cannot be fed");
+  if (!model_find_feed(translation->model, (TensorId){op->node->name, 0}))
+    hint_feed(op, node_error(op->graph, op->node, "a fetch needs placeholder %s, but it is not fed",
+                             quoted(translation->context, op->node->name)));
+  builder_abandon(op->builder);
+}
+
+// XLA has no way to stop a run or to print, so checks and logs do nothing.
+const LoweringRule basic_rules[] = {
+    {"Assert", lower_nothing},
+    {"CheckNumerics", lower_identity},
+    {"CheckNumericsV2", lower_identity},
+    {"Const", lower_const, ANY_TENSOR | TYPE_BIT(DT_STRING)},
+    {"ControlTrigger", lower_nothing},
+    {"DebugGradientIdentity", lower_identity},
+    {"DeepCopy", lower_identity},
+    {"GuaranteeConst", lower_identity, ANY_TYPE},
+    {"HostConst", lower_const, ANY_TENSOR | TYPE_BIT(DT_STRING)},
+    {"Identity", lower_identity, ANY_TYPE},
+    {"IdentityN", lower_identity},
+    {"NoOp", lower_nothing},
+    {"Placeholder", refuse_placeholder, ANY_TYPE},
+    {"PlaceholderV2", refuse_placeholder, ANY_TYPE},
+    {"PlaceholderWithDefault", lower_identity, ANY_TYPE},
+    {"PreventGradient", lower_identity, ANY_TYPE},
+    {"Print", lower_identity, ANY_TYPE},
+    {"PrintV2", lower_nothing},
+    {"RefIdentity", lower_identity},
+    {"Snapshot", lower_identity, ANY_TYPE},
+    {"StopGradient", lower_identity, ANY_TYPE},
+    {"StringFormat", lower_nothing},
+    {"_Arg", refuse_placeholder, ANY_TYPE},
+    {"_Retval", lower_retval},
+    {0},
+};
