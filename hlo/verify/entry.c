@@ -32,10 +32,9 @@ typedef struct {
   Ints index;
 } InputPart;
 
-static const char *part_name(Verifier *verifier, InputPart part) {
+static Span part_name(Verifier *verifier, InputPart part) {
   return arena_format(verifier->scratch, "element %s of parameter %" PRId64,
-                      ints_string(verifier->scratch, part.index), part.parameter)
-      .data;
+                      ints_string(verifier->scratch, part.index), part.parameter);
 }
 
 static const Shape *find_array(Verifier *verifier, InputPart part) {
@@ -43,7 +42,7 @@ static const Shape *find_array(Verifier *verifier, InputPart part) {
   bool exists = part.parameter >= 0 && (size_t)part.parameter < parameters.count;
   const Shape *shape = exists ? shape_at(parameters.items[part.parameter], part.index) : NULL;
   bool ok = VERIFY_MODULE(verifier, shape && shape_is_array(shape), "%s names %s, which %s",
-                          part.attribute, part_name(verifier, part),
+                          part.attribute, part_name(verifier, part).data,
                           shape ? "is not an array" : "does not exist");
   return ok ? shape : NULL;
 }
@@ -52,22 +51,22 @@ static void verify_alias(Verifier *verifier, const Alias *alias, Table *aliased)
   InputPart part = {"input_output_alias", alias->operand, alias->operand_index};
   const Shape *input = find_array(verifier, part);
   const Shape *output = shape_at(verifier->module->entry_layout.result, alias->output_index);
-  const char *name = part_name(verifier, part);
+  Span name = part_name(verifier, part);
   const char *index = ints_string(verifier->scratch, alias->output_index);
   if (!input ||
       !VERIFY_MODULE(verifier, output && shape_is_array(output),
                      "input_output_alias names element %s of the result, which %s", index,
                      output ? "is not an array" : "does not exist") ||
-      !VERIFY_MODULE(verifier, !table_get(aliased, span_of(name)),
-                     "input_output_alias names %s twice", name))
+      !VERIFY_MODULE(verifier, !table_get(aliased, name), "input_output_alias names %s twice",
+                     name.data))
     return;
-  table_set(aliased, span_of(name), (void *)alias);
+  table_set(aliased, name, (void *)alias);
   bool fits = alias->must_alias ? shape_equal(input, output)
                                 : !verifier->options.layout_sensitive ||
                                       shape_stored_size(input) == shape_stored_size(output);
   if (!fits)
     verifier_refuse_module(verifier, "element %s of the result, %s, cannot alias %s, %s", index,
-                           shape_string_with_layout(verifier->scratch, output), name,
+                           shape_string_with_layout(verifier->scratch, output), name.data,
                            shape_string_with_layout(verifier->scratch, input));
 }
 
@@ -81,8 +80,8 @@ void verify_entry(Verifier *verifier) {
   for (size_t i = 0; i < module->donors.count; i++) {
     InputPart part = {"buffer_donor", module->donors.items[i].parameter,
                       module->donors.items[i].index};
-    const char *name = part_name(verifier, part);
-    if (find_array(verifier, part) && table_get(&aliased, span_of(name)))
-      verifier_refuse_module(verifier, "%s is both aliased and a buffer donor", name);
+    Span name = part_name(verifier, part);
+    if (find_array(verifier, part) && table_get(&aliased, name))
+      verifier_refuse_module(verifier, "%s is both aliased and a buffer donor", name.data);
   }
 }
