@@ -3,7 +3,7 @@
 
 static bool prepare(Invocation *call, Model *model) {
   (void)call;
-  return stage_prepare(model, SEVERITY_WARNING);
+  return stage_prepare(model);
 }
 
 static void run(Invocation *call) { run_stage(call, CONFIG_REQUIRED, prepare); }

@@ -19,7 +19,7 @@ static void run(Invocation *call) {
     config_set_batch(config, batch);
     config_validate(config);
   } else if (model_set_config(model, config, batch)) {
-    stage_prepare(model, SEVERITY_ERROR);
+    stage_lower(model);
   } else {
     model_check_nodes(model);
   }

@@ -79,17 +79,15 @@ static void check_against_graph(const Model *model, const FedTensor *fed, Severi
     report_hint(model->context, diagnostic, "a feed with no dimensions is a scalar");
 }
 
-static bool check_name_is_free(const Model *model, const FedTensor *fed) {
+static void check_name_is_free(const Model *model, const FedTensor *fed) {
   Span name = fed->remapping->placeholder;
-  if (fed->placeholder != NO_NODE || graph_find(model->graph, name) == NO_NODE) return true;
+  if (fed->placeholder != NO_NODE || graph_find(model->graph, name) == NO_NODE) return;
   report_feed(model, fed->feed, PART_NODE, SEVERITY_ERROR,
               "%s needs a placeholder named %s, but another kind of node has that name",
               config_describe(model->config, fed->feed), quoted(model->context, name));
-  return false;
 }
 
-// Returns false if the feed cannot have a placeholder.
-static bool study_feed(Model *model, FedTensor *fed, Severity severity) {
+static void study_feed(Model *model, FedTensor *fed, Severity severity) {
   TensorId id = user_tensor_id(fed->feed->id);
   TableEntry *slot = table_entry(&model->remappings, tensor_id_text(model->arena, id));
   bool is_known = slot->value && fed->placeholder != NO_NODE;
@@ -97,10 +95,10 @@ static bool study_feed(Model *model, FedTensor *fed, Severity severity) {
   fed->remapping = slot->value;
   fed->remapping->tensor = slot->key;
   fed->remapping->placeholder = placeholder_name(model->arena, id);
-  if (!is_known && !read_declaration(model, fed, severity)) return false;
+  if (!is_known && !read_declaration(model, fed, severity)) return;
   // A stream that is past its feed stage has had its warning.
   if (!is_known || severity == SEVERITY_ERROR) check_against_graph(model, fed, severity);
-  return check_name_is_free(model, fed);
+  check_name_is_free(model, fed);
 }
 
 static void add_placeholder(Model *model, FedTensor *fed) {
@@ -178,7 +176,8 @@ static bool is_placeholder_output(const Graph *graph, Edge tensor) {
 }
 
 static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) {
-  bool is_sound = model_check_nodes(model);
+  ReportMark mark = report_mark(model->context);
+  model_check_nodes(model);
   FedTensors feeds = {0};
   for (size_t i = 0; i < model->config->feeds.count; i++) {
     FedTensor fed = find_feed(model, &model->config->feeds.items[i]);
@@ -186,10 +185,11 @@ static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) 
         (fed.tensor.node == NO_NODE ||
          (!of_placeholders && is_placeholder_output(model->graph, fed.tensor))))
       continue;
-    is_sound &= study_feed(model, &fed, severity);
+    study_feed(model, &fed, severity);
     vec_push(model->arena, &feeds, fed);
   }
-  if (!is_sound || feeds.count == 0) return is_sound;
+  if (!no_errors_since(model->context, mark)) return false;
+  if (feeds.count == 0) return true;
   // TensorFlow adds the placeholders in the order of their tensors' names.
   qsort(feeds.items, feeds.count, sizeof *feeds.items, compare_tensors);
   for (size_t i = 0; i < feeds.count; i++)
@@ -199,8 +199,7 @@ static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) 
 }
 
 bool stage_feed(Model *model, Severity contradiction) {
-  ReportMark mark = report_mark(model->context);
-  return feed_tensors(model, true, contradiction) && no_errors_since(model->context, mark);
+  return feed_tensors(model, true, contradiction);
 }
 
 bool stage_feed_inner_tensors(Model *model) { return feed_tensors(model, false, SEVERITY_WARNING); }

@@ -1,6 +1,47 @@
 // The stages that are sequences of others.
+#include "graph/signature.h"
+#include "tf2xla/lower/lower.h"
 #include "tf2xla/stages/stages.h"
 
-bool stage_prepare(Model *model, Severity contradiction) {
-  return stage_feed(model, contradiction) && stage_prune(model) && stage_shard(model, NULL);
+bool stage_prepare(Model *model) {
+  return stage_feed(model, SEVERITY_WARNING) && stage_prune(model) && stage_shard(model, NULL);
+}
+
+static void keep_found_entries(const Model *model, ConfigEntries *entries) {
+  size_t kept = 0;
+  for (size_t i = 0; i < entries->count; i++)
+    if (model_find_tensor(model, &entries->items[i]).node != NO_NODE)
+      entries->items[kept++] = entries->items[i];
+  entries->count = kept;
+}
+
+// Makes a feed agree with the graph, so that its fault causes no others.
+static void mend_feed(const Model *model, ConfigEntry *feed) {
+  Edge tensor = model_find_tensor(model, feed);
+  OutputInfo declared = node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
+  if (declared.type) feed->type = declared.type;
+  if (tensor_shapes_agree(feed->shape, declared.shape)) return;
+  int64_t *dims = arena_copy(model->arena, declared.shape.dims, declared.shape.rank * sizeof *dims);
+  for (size_t i = 0; i < declared.shape.rank; i++)
+    if (dims[i] < 0) dims[i] = i < feed->shape.rank ? feed->shape.dims[i] : 1;
+  feed->shape = (TensorShape){dims, declared.shape.rank};
+}
+
+// After the feed stage has refused the Config, lowers what is left of it to find the other faults.
+static void find_further_faults(Model *model) {
+  Config *rest = config_copy(model->arena, model->config);
+  keep_found_entries(model, &rest->feeds);
+  keep_found_entries(model, &rest->fetches);
+  for (size_t i = 0; i < rest->feeds.count; i++) mend_feed(model, &rest->feeds.items[i]);
+  ReportMark mark = report_mark(model->context);
+  bool is_fed = model_set_config(model, rest, 0) && stage_feed(model, SEVERITY_ERROR);
+  report_rewind(model->context, mark); // These have been said.
+  if (is_fed && stage_prune(model) && stage_shard(model, NULL)) lower_model(model);
+}
+
+HloModule *stage_lower(Model *model) {
+  if (stage_feed(model, SEVERITY_ERROR))
+    return stage_prune(model) && stage_shard(model, NULL) ? lower_model(model) : NULL;
+  find_further_faults(model);
+  return NULL;
 }

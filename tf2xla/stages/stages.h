@@ -32,7 +32,7 @@ bool stage_shard_all(Model *model, Buffer *explanation);
 bool stage_shard_node(Model *model, Span name, ShardSide side, Buffer *explanation);
 
 // Feed, prune and shard.
-bool stage_prepare(Model *model, Severity contradiction);
+bool stage_prepare(Model *model);
 
 // Prepare, then translate. The module lives in the model's arena.
 HloModule *stage_lower(Model *model);
