@@ -79,9 +79,7 @@ static bool prune_exact(Model *model) {
 }
 static bool shard(Model *model) { return stage_shard(model, NULL); }
 static bool shard_all(Model *model) { return stage_shard_all(model, NULL); }
-static bool prepare(Model *model) {
-  return api_require_config(model) && stage_prepare(model);
-}
+static bool prepare(Model *model) { return api_require_config(model) && stage_prepare(model); }
 
 static tfp_status run_stage(tfp_model *model, bool (*stage)(Model *)) {
   API_BEGIN(call, model->model->context);

@@ -8,7 +8,15 @@
 #include "proto/wire.h"
 #include "tf2xla/stream.h"
 
-enum { CASE_NAME = 1, CASE_GRAPH, CASE_CONFIG, CASE_ARGUMENT, CASE_RESULT, CASE_SLACK, CASE_REFUSAL };
+enum {
+  CASE_NAME = 1,
+  CASE_GRAPH,
+  CASE_CONFIG,
+  CASE_ARGUMENT,
+  CASE_RESULT,
+  CASE_SLACK,
+  CASE_REFUSAL
+};
 enum { TENSOR_TYPE = 1, TENSOR_DIM, TENSOR_BYTES };
 
 static const Literal *read_tensor(Arena *arena, Span wire) {
@@ -49,7 +57,8 @@ static void read_family(Arena *arena, const char *path, RecordedCases *cases) {
 RecordedCases recorded_cases(Arena *arena, const char *families) {
   RecordedCases cases = {0};
   glob_t found;
-  if (glob(arena_format(arena, "%s/ops/%s.bin", TESTDATA, families).data, 0, NULL, &found) != 0) return cases;
+  if (glob(arena_format(arena, "%s/ops/%s.bin", TESTDATA, families).data, 0, NULL, &found) != 0)
+    return cases;
   for (size_t i = 0; i < found.gl_pathc; i++) read_family(arena, found.gl_pathv[i], &cases);
   globfree(&found);
   return cases;
@@ -57,8 +66,10 @@ RecordedCases recorded_cases(Arena *arena, const char *families) {
 
 Model *recorded_model(Arena *arena, const RecordedCase *recorded) {
   Stream stream;
-  Config *config = config_read(arena, input_from_memory(arena, "config", recorded->config), PROTO_BINARY);
-  if (!config || !stream_read(arena, input_from_memory(arena, "graph", recorded->graph), PROTO_BINARY, &stream))
+  Config *config =
+      config_read(arena, input_from_memory(arena, "config", recorded->config), PROTO_BINARY);
+  if (!config || !stream_read(arena, input_from_memory(arena, "graph", recorded->graph),
+                              PROTO_BINARY, &stream))
     return NULL;
   Graph *graph = graph_new(arena, &stream.graph, op_registry_new(arena));
   Model *model = graph ? model_new(graph) : NULL;
@@ -83,7 +94,8 @@ static int compare_doubles(const void *a, const void *b) {
 static double typical_size(Arena *arena, const Literal *array) {
   Vec(double) sizes = {0};
   for (size_t i = 0; i < part_count(array); i++)
-    if (isfinite(part(array, i)) && part(array, i) != 0) vec_push(arena, &sizes, fabs(part(array, i)));
+    if (isfinite(part(array, i)) && part(array, i) != 0)
+      vec_push(arena, &sizes, fabs(part(array, i)));
   if (sizes.count == 0) return 1e-3;
   qsort(sizes.items, sizes.count, sizeof *sizes.items, compare_doubles);
   return sizes.items[(sizes.count - 1) / 2];
@@ -94,14 +106,16 @@ static double tolerance_of(ElementType type) {
 }
 
 // The first part that differs, or the count of parts.
-static size_t first_difference(Arena *arena, const Literal *found, const Literal *expected, double slack) {
+static size_t first_difference(Arena *arena, const Literal *found, const Literal *expected,
+                               double slack) {
   ElementType type = type_component(expected->shape->type);
   double tolerance = slack * tolerance_of(type), typical = typical_size(arena, expected);
   for (size_t i = 0; i < part_count(expected); i++) {
     double a = part(found, i), b = part(expected, i);
     bool is_close = a == b || (isnan(a) && isnan(b)) ||
                     (isfinite(b) && fabs(a - b) <= tolerance * (fabs(b) + typical));
-    if (type_is(type, KIND_FLOAT) ? !is_close : literal_int(found, i) != literal_int(expected, i)) return i;
+    if (type_is(type, KIND_FLOAT) ? !is_close : literal_int(found, i) != literal_int(expected, i))
+      return i;
   }
   return part_count(expected);
 }
@@ -111,12 +125,16 @@ const char *recorded_difference(Arena *arena, const RecordedCase *recorded, Lite
     return arena_format(arena, "%zu results, not %zu", results.count, recorded->results.count).data;
   for (size_t i = 0; i < results.count; i++) {
     const Literal *found = results.items[i], *expected = recorded->results.items[i];
-    if (found->shape->type != expected->shape->type || !ints_equal(found->shape->dims, expected->shape->dims))
+    if (found->shape->type != expected->shape->type ||
+        !ints_equal(found->shape->dims, expected->shape->dims))
       return arena_format(arena, "result %zu is %s, not %s", i, shape_string(arena, found->shape),
-                          shape_string(arena, expected->shape)).data;
+                          shape_string(arena, expected->shape))
+          .data;
     size_t at = first_difference(arena, found, expected, recorded->slack);
     if (at < part_count(expected))
-      return arena_format(arena, "result %zu has %.17g at %zu, not %.17g", i, part(found, at), at, part(expected, at)).data;
+      return arena_format(arena, "result %zu has %.17g at %zu, not %.17g", i, part(found, at), at,
+                          part(expected, at))
+          .data;
   }
   return NULL;
 }

@@ -18,7 +18,8 @@ static void keep_found_entries(const Model *model, ConfigEntries *entries) {
 // Makes a feed agree with the graph, so that its fault causes no others.
 static void mend_feed(const Model *model, ConfigEntry *feed) {
   Edge tensor = model_find_tensor(model, feed);
-  OutputInfo declared = node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
+  OutputInfo declared =
+      node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
   if (declared.type) feed->type = declared.type;
   if (tensor_shapes_agree(feed->shape, declared.shape)) return;
   int64_t *dims = arena_copy(model->arena, declared.shape.dims, declared.shape.rank * sizeof *dims);

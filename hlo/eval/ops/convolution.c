@@ -65,7 +65,7 @@ bool eval_convolution(Step *step) {
   Array input = step_operand(step, 0), kernel = step_operand(step, 1),
         result = step_output(step, 0);
   if (input.count == 0 || kernel.count == 0) return true;
-  ElementType type = product_type(result.type, input.type, kernel.type);
+  ElementType type = accumulator_type(result.type, input.type, kernel.type);
   Ints order = features_last(arena, dims->output);
   Ints kernel_order =
       ints_join(arena, dims->kernel.spatial, INTS(dims->kernel.feature, dims->kernel.batch));

@@ -41,7 +41,7 @@ static Matrices arrange(Step *step, Array lhs, Array rhs) {
   Arena *arena = step_scratch(step);
   Side left = left_side(step), right = right_side(step);
   Array result = step_output(step, 0);
-  ElementType type = product_type(result.type, lhs.type, rhs.type);
+  ElementType type = accumulator_type(result.type, lhs.type, rhs.type);
   Ints leading = ints_join(arena, hlo_ints(step->instruction, ATTR_RHS_GROUP_DIMS), right.batch);
   Ints left_order = ints_join(arena, ints_join(arena, left.batch, left.free), left.summed);
   Ints right_order = ints_join(arena, ints_join(arena, leading, right.summed), right.free);

@@ -3,7 +3,7 @@
 
 #include "hlo/eval/ops/arithmetic.h"
 
-ElementType product_type(ElementType result, ElementType lhs, ElementType rhs) {
+ElementType accumulator_type(ElementType result, ElementType lhs, ElementType rhs) {
   if (type_is(result, KIND_COMPLEX)) return TYPE_C128;
   if (result == TYPE_F64 || lhs == TYPE_F64 || rhs == TYPE_F64) return TYPE_F64;
   return type_is(result, KIND_FLOAT) ? TYPE_F32 : TYPE_U64;

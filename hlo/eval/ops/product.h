@@ -4,8 +4,8 @@
 
 #include "hlo/eval/array.h"
 
-// c += a * b, on aligned elements of one product_type. Row i of `a` starts `a_rows[i] * a_stride`
-// elements in, and likewise for `c`, so that a convolution need not copy its patches.
+// c += a * b, on aligned elements of one accumulator_type. Row i of `a` starts `a_rows[i] *
+// a_stride` elements in, and likewise for `c`, so that a convolution need not copy its patches.
 typedef struct {
   ElementType type;
   size_t rows, depth, columns;
@@ -16,7 +16,7 @@ typedef struct {
 } Product;
 
 // The type that sums are kept in, given the types of the result and the operands.
-ElementType product_type(ElementType result, ElementType lhs, ElementType rhs);
+ElementType accumulator_type(ElementType result, ElementType lhs, ElementType rhs);
 
 // Each sum takes its terms in order, so the bits do not depend on the machine.
 void product_add(const Product *product);
