@@ -32,6 +32,24 @@ const AttributeInfo hlo_attributes[ATTR_COUNT] = {
 #include "hlo/ir/attributes.def"
 };
 
+static bool is_same_word(Span word, const char *known, bool any_case) {
+  if (!any_case || word.size != strlen(known)) return span_is(word, known);
+  for (size_t i = 0; i < word.size; i++)
+    if (word.data[i] != known[i] && !(is_letter(known[i]) && word.data[i] == (known[i] ^ 0x20)))
+      return false;
+  return true;
+}
+
+int64_t enum_value(const EnumNames *names, Span name) {
+  for (size_t i = 0; i < names->count; i++)
+    if (names->items[i] && is_same_word(name, names->items[i], names->any_case)) return (int64_t)i;
+  return -1;
+}
+
+const char *enum_name(const EnumNames *names, int64_t value) {
+  return (uint64_t)value < names->count ? names->items[value] : NULL;
+}
+
 Span frontend_attribute_find(FrontendAttributes attributes, Span key) {
   for (size_t i = 0; i < attributes.count; i++) {
     Span value = attributes.items[i].value;

@@ -171,6 +171,11 @@ typedef struct {
 
 extern const AttributeInfo hlo_attributes[ATTR_COUNT];
 
+// The value that has this name, or -1.
+int64_t enum_value(const EnumNames *names, Span name);
+// NULL if the value has none.
+const char *enum_name(const EnumNames *names, int64_t value);
+
 // The value of a frontend attribute; its `data` is NULL if there is none.
 Span frontend_attribute_find(FrontendAttributes attributes, Span key);
 // A sorted copy, with the last of each key.

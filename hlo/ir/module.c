@@ -63,6 +63,25 @@ const HloInstruction *hlo_computation_finish(HloComputation *computation) {
   return index_parameters(computation);
 }
 
+size_t hlo_instruction_count(const HloModule *module) {
+  size_t count = 0;
+  for (size_t i = 0; i < module->computations.count; i++)
+    count += module->computations.items[i]->instructions.count;
+  return count;
+}
+
+bool *hlo_find_fused(Arena *arena, const HloModule *module) {
+  bool *is_fused = NEW_ARRAY(arena, bool, module->computations.count);
+  for (size_t c = 0; c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    for (size_t i = 0; i < computation->instructions.count; i++) {
+      const HloInstruction *instruction = computation->instructions.items[i];
+      if (instruction->opcode == HLO_FUSION) is_fused[instruction->callees[0]->index] = true;
+    }
+  }
+  return is_fused;
+}
+
 ProgramShape hlo_program_shape(const HloComputation *computation) {
   size_t count = computation->parameter_count;
   const Shape **shapes = NEW_ARRAY(computation->module->arena, const Shape *, count);

@@ -40,11 +40,23 @@ typedef struct {
   Ints propagate_sharding_to_output;
 } HloConfig;
 
+static inline bool hlo_config_is_default(const HloConfig *config) {
+  return config->replica_count == 1 && config->partition_count == 1 &&
+         !config->alias_passthrough_params && !config->propagate_sharding_to_parameters.count &&
+         !config->propagate_sharding_to_output.count;
+}
+
 // Part of a parameter whose buffer the module may reuse.
 typedef struct {
   int64_t parameter;
   Ints index;
 } BufferDonor;
+
+// How to get back a value that optimisation replaced.
+typedef struct {
+  Span original, replacement; // Each an encoded xla.OriginalArrayProto.
+  HloModule *module;          // NULL if the two are equal.
+} Recovery;
 
 // What a module was read from. All NULL for one that was built.
 typedef struct {
@@ -64,12 +76,12 @@ struct HloModule {
   Vec(Alias) aliases;
   Vec(BufferDonor) donors;
   FrontendAttributes frontend_attributes;
+  Vec(Recovery) recoveries;
   HloInput input;
   const char *at;
 
   // Encoded messages and fields that are carried along, not interpreted.
   Span stack_frames;      // xla.StackFrameIndexProto
-  Span recovery_table;    // xla.OriginalValueRecoveryTableProto
   Span other_fields;      // Of HloModuleProto, with no text form.
   Span buffer_assignment; // xla.BufferAssignmentProto; `data` is NULL if there is none.
   Span wrapper_fields;    // Unknown fields of HloProto.
@@ -92,6 +104,9 @@ const HloInstruction *hlo_computation_finish(HloComputation *computation);
 // Completes a built module, once: sets the entry and its layout, and names every instruction and
 // computation NAME.N, from the name that it has, if any, and a number that is its own.
 void hlo_module_finish(HloModule *module, HloComputation *entry);
+size_t hlo_instruction_count(const HloModule *module);
+// For each computation, whether a fusion calls it.
+bool *hlo_find_fused(Arena *arena, const HloModule *module);
 // The shapes of a computation's parameters and root.
 ProgramShape hlo_program_shape(const HloComputation *computation);
 // The place in the input of an instruction's, a computation's or the module's `at`. For a proto

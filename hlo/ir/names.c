@@ -111,12 +111,9 @@ static void uniquer_start(Uniquer *uniquer, Arena *scratch, Arena *arena, size_t
 void hlo_module_make_names_unique(HloModule *module) {
   if (module->has_unique_names) return;
   Arena *scratch = arena_new(arena_context(module->arena));
-  size_t total = 0;
-  for (size_t c = 0; c < module->computations.count; c++)
-    total += module->computations.items[c]->instructions.count;
   Uniquer computations, instructions;
   uniquer_start(&computations, scratch, module->arena, module->computations.count);
-  uniquer_start(&instructions, scratch, module->arena, total);
+  uniquer_start(&instructions, scratch, module->arena, hlo_instruction_count(module));
   for (size_t c = 0; c < module->computations.count; c++) {
     HloComputation *computation = module->computations.items[c];
     computation->name = unique_name(&computations, computation->name);

@@ -113,6 +113,9 @@ static inline bool shape_compatible(const Shape *a, const Shape *b) {
   return a == b || shape_matches(a, b, IGNORE_LAYOUT | IGNORE_DYNAMIC);
 }
 
+// Why an array's dimensions, or a layout for that rank, cannot be; or NULL.
+const char *dims_problem(ElementType type, Ints dims, const bool *dynamic);
+const char *layout_problem(Arena *arena, const Layout *layout, size_t rank);
 // Whether a layout says nothing but "row-major", so that a shape need not hold it.
 bool layout_is_plain(const Layout *layout);
 

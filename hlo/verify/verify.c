@@ -68,7 +68,7 @@ static bool survey(Verifier *verifier) {
   for (size_t i = 0; i < module->computations.count; i++)
     sound &= survey_computation(verifier, module->computations.items[i]);
   verifier->options.newer |=
-      verifier->has_buffers || module->stack_frames.size || module->recovery_table.size;
+      verifier->has_buffers || module->stack_frames.size || module->recoveries.count;
   return sound;
 }
 

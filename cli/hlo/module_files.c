@@ -1,0 +1,72 @@
+#include "cli/hlo/module_files.h"
+
+const Option wrap_option = {"wrap", 0, "proto|module|snapshot",
+                            "write an HloProto (the default), HloModuleProto or HloSnapshot"};
+const Option portable_option = {"portable", 0, NULL, "write what TensorFlow 2.19's XLA can load"};
+const Option zero_elided_option = {"zero-elided", 0, NULL,
+                                   "take constants written as {...} to be zeros"};
+const Option replicas_option = {"num-replicas", 0, "N", "override the module's replica_count"};
+const Option partitions_option = {"num-partitions", 0, "N", "override the module's num_partitions"};
+const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
+                                        "require layouts to agree too"};
+const Option mixed_precision_option = {"allow-mixed-precision", 0, NULL,
+                                       "let floating-point types stand in for each other"};
+
+static HloForm hlo_form(Form form) {
+  static const HloForm forms[] = {[FORM_UNKNOWN] = HLO_FORM_DETECT,
+                                  [FORM_PB] = HLO_FORM_PB,
+                                  [FORM_PBTXT] = HLO_FORM_PBTXT,
+                                  [FORM_HLO] = HLO_FORM_TEXT};
+  return forms[form];
+}
+
+bool module_load_options(const Invocation *call, HloLoadOptions *options) {
+  Form form;
+  if (!input_form(call, FORM_HLO, &form)) return false;
+  *options = (HloLoadOptions){.form = hlo_form(form)};
+  return option_integer(call, &replicas_option, 1, &options->replica_count) &&
+         option_integer(call, &partitions_option, 1, &options->partition_count);
+}
+
+bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options) {
+  Form form;
+  if (!output_form(call, FORM_HLO, otherwise, &form)) return false;
+  Span wrap = span_of(option_value(call, &wrap_option));
+  if (wrap.size && form == FORM_HLO)
+    return usage_error(call, "--wrap is for protos: add --to pb or --to pbtxt");
+  *options = (HloWriteOptions){.form = hlo_form(form),
+                               .portable = option_given(call, &portable_option),
+                               .zero_elided = option_given(call, &zero_elided_option)};
+  if (span_is(wrap, "module")) options->wrapper = WRAP_MODULE;
+  if (span_is(wrap, "snapshot")) options->wrapper = WRAP_SNAPSHOT;
+  return true;
+}
+
+HloVerifyOptions module_verify_options(const Invocation *call) {
+  return (HloVerifyOptions){.layout_sensitive = option_given(call, &layout_sensitive_option),
+                            .allow_mixed_precision = option_given(call, &mixed_precision_option)};
+}
+
+HloGroup *read_modules(Invocation *call, bool verifies) {
+  HloLoadOptions options;
+  const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
+  if (!source) return NULL;
+  return verifies ? hlo_load_group(call->arena, source, options, module_verify_options(call))
+                  : hlo_load_group_unverified(call->arena, source, options);
+}
+
+void write_modules(Invocation *call, const HloGroup *group) {
+  HloWriteOptions options;
+  if (!module_write_options(call, FORM_PB, &options)) return;
+  if (hlo_is_group(group) && option_given(call, &wrap_option)) {
+    usage_error(call, "--wrap is for one module: a group is always an HloModuleGroupProto");
+    return;
+  }
+  Rope content = {.arena = call->arena};
+  if (hlo_write_group(&content, group, options))
+    outputs_add(&call->outputs, output_path(call), &content);
+}
+
+void write_module(Invocation *call, HloModule *module) {
+  write_modules(call, &(HloGroup){call->arena, .modules = {&module, 1, 1}});
+}

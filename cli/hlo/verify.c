@@ -1,0 +1,20 @@
+#include "cli/hlo/module_files.h"
+
+static void run(Invocation *call) {
+  HloGroup *group = read_modules(call, true);
+  bool passes_on = option_given(call, &output_option) || option_given(call, &to_option);
+  if (group && passes_on) write_modules(call, group);
+}
+
+const Command hlo_verify_command = {
+    .name = "hlo verify",
+    .operands = "[MODULE]",
+    .most_operands = 1,
+    .summary = "Load an HLO module, or a group of them, and verify it",
+    .details = "Says nothing if the module is valid. With -o or --to, passes it on;\n"
+               "`-o -` is standard output.",
+    .example = "tfprep hlo verify model.pb -o model.hlo",
+    .options = OPTIONS(&layout_sensitive_option, &mixed_precision_option, MODULE_INPUT_OPTIONS,
+                       MODULE_OUTPUT_OPTIONS),
+    .run = run,
+};

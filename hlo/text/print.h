@@ -1,0 +1,12 @@
+// Writes HLO text as JAX 0.9 does, with every constant in full.
+#ifndef TFPREP_HLO_TEXT_PRINT_H
+#define TFPREP_HLO_TEXT_PRINT_H
+
+#include "hlo/ir/group.h"
+
+// Both may rename instructions: see hlo_module_make_names_unique.
+void hlo_print_module(Buffer *out, HloModule *module);
+// The group's name, if it has one, and its modules with `// -----` between them.
+void hlo_print_group(Buffer *out, const HloGroup *group);
+
+#endif

@@ -1,0 +1,269 @@
+// The tokens of HLO text, and the parser's errors.
+#include "hlo/text/scan.h"
+
+#include <math.h>
+
+#include "base/limits.h"
+#include "base/number.h"
+
+static bool run_rule(Parser *parser, void (*rule)(Parser *, void *), void *result) {
+  if (setjmp(parser->escape)) return false;
+  skip_space_and_comments(parser);
+  rule(parser, result);
+  if (parser->at != parser->end) fail_expecting(parser, "the end of the text");
+  return true;
+}
+
+bool parser_run(Arena *arena, HloInput input, Span text, void (*rule)(Parser *, void *result),
+                void *result) {
+  Context *context = arena_context(arena);
+  Arena *scratch = arena_new(context);
+  Parser *parser = NEW(scratch, Parser);
+  parser->at = text.data;
+  parser->end = span_end(text);
+  parser->context = context;
+  parser->arena = arena;
+  parser->scratch = parser->bytes.arena = scratch;
+  parser->input = input;
+  bool parsed = run_rule(parser, rule, result);
+  arena_free(scratch);
+  return parsed;
+}
+
+Location parser_location(const Parser *parser, const char *at) {
+  HloInput input = parser->input;
+  if (!input.text) return location_of_file(input.source);
+  return location_in_text(input.source, input.source->bytes.data + (at - input.text));
+}
+
+void give_up(Parser *parser) { longjmp(parser->escape, 1); }
+
+void fail_at(Parser *parser, const char *at, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  vreport(parser->context, SEVERITY_ERROR, parser_location(parser, at), format, arguments);
+  va_end(arguments);
+  give_up(parser);
+}
+
+void fail_expecting(Parser *parser, const char *what) {
+  if (parser->at == parser->end)
+    fail_at(parser, parser->at, "expected %s, but the text ends", what);
+  Span rest = span_between(parser->at, parser->end);
+  size_t size = span_utf8_length(rest) ? span_utf8_length(rest) : 1;
+  if (hlo_is_name_character(rest.data[0]) || rest.data[0] == '%')
+    while (hlo_is_name_character(peek_at(parser, size))) size++;
+  fail_at(parser, parser->at, "expected %s, found %s", what,
+          quoted(parser->context, span_take(rest, size)));
+}
+
+void fail_expecting_character(Parser *parser, char punctuation) {
+  fail_expecting(parser, (const char[]){'"', punctuation, '"', '\0'});
+}
+
+void descend(Parser *parser) {
+  if (++parser->depth > LIMIT_HLO_NESTING)
+    fail_at(parser, parser->at, "this is nested deeper than the limit of %d", LIMIT_HLO_NESTING);
+}
+
+static void skip_line_comment(Parser *parser) {
+  const char *start = parser->at;
+  while (parser->at < parser->end && *parser->at != '\n' && *parser->at != '\r') parser->at++;
+  if (span_is(span_trim(span_between(start, parser->at)), "// -----")) parser->separator = start;
+}
+
+static void skip_block_comment(Parser *parser) {
+  size_t size = span_find(span_between(parser->at + 2, parser->end), SPAN("*/"));
+  if (size == SPAN_NOT_FOUND) fail_at(parser, parser->at, "this comment is never closed");
+  parser->at += size + 4;
+}
+
+void skip_space_and_comments(Parser *parser) {
+  for (;;) {
+    char first = peek(parser), second = peek_at(parser, 1);
+    if (is_space(first)) parser->at++;
+    else if (first == '/' && second == '*') skip_block_comment(parser);
+    else if (first == '/' && second == '/') skip_line_comment(parser);
+    else return;
+  }
+}
+
+bool accept_symbol(Parser *parser, const char *symbol) {
+  if (peek(parser) != symbol[0]) return false;
+  if (!span_starts_with(span_between(parser->at, parser->end), span_of(symbol))) return false;
+  move_to(parser, parser->at + strlen(symbol));
+  return true;
+}
+
+Span peek_word(const Parser *parser) {
+  // A bit for each ASCII character that hlo_is_name_character takes.
+  static const uint64_t name_characters[4] = {0x03ff600000000000, 0x07fffffe87fffffe};
+  const char *at = parser->at;
+  if (is_letter(peek(parser)) || peek(parser) == '_')
+    while (at < parser->end && name_characters[(uint8_t)*at >> 6] >> (*at & 63) & 1) at++;
+  return span_between(parser->at, at);
+}
+
+char peek_after(Parser *parser, Span word) {
+  const char *start = parser->at;
+  move_to(parser, span_end(word));
+  char next = peek(parser);
+  parser->at = start;
+  return next;
+}
+
+bool accept_word(Parser *parser, const char *word) {
+  if (peek(parser) != word[0]) return false;
+  Span found = peek_word(parser);
+  if (!span_is(found, word)) return false;
+  move_to(parser, span_end(found));
+  return true;
+}
+
+Span parse_word(Parser *parser, const char *what) {
+  Span word = peek_word(parser);
+  if (!word.size) fail_expecting(parser, what);
+  move_to(parser, span_end(word));
+  return word;
+}
+
+Span parse_name(Parser *parser, const char *what) {
+  if (peek(parser) == '%' && (is_letter(peek_at(parser, 1)) || peek_at(parser, 1) == '_'))
+    parser->at++;
+  return parse_word(parser, what);
+}
+
+Span parse_key(Parser *parser) {
+  Span key = peek_word(parser);
+  if (!key.size) fail_expecting(parser, "an attribute's name");
+  if (peek_at(parser, key.size) != '=')
+    fail_at(parser, span_end(key), "expected \"=\" right after %s", quoted(parser->context, key));
+  move_to(parser, span_end(key) + 1);
+  return key;
+}
+
+static _Noreturn void fail_with_choices(Parser *parser, Span word, const char *const *choices,
+                                        size_t count) {
+  Buffer list = {.arena = parser->scratch};
+  for (size_t i = 0; i < count; i++)
+    if (choices[i]) buffer_format(&list, "%s%s", list.size ? ", " : "", choices[i]);
+  fail_at(parser, word.data, "%s is not one of %s", quoted(parser->context, word),
+          buffer_text(&list));
+}
+
+size_t parse_key_of(Parser *parser, const char *const *keys, size_t count, unsigned *seen) {
+  Span key = parse_key(parser);
+  for (size_t i = 0; i < count; i++) {
+    if (!keys[i] || !span_is(key, keys[i])) continue;
+    if (*seen >> i & 1) fail_at(parser, key.data, "%s is given twice", keys[i]);
+    *seen |= 1U << i;
+    return i;
+  }
+  fail_with_choices(parser, key, keys, count);
+}
+
+// As in XLA, a number up to 2^64 - 1 is taken, and keeps its bits.
+int64_t scan_int(Parser *parser) {
+  const char *start = parser->at;
+  bool negative = peek(parser) == '-';
+  if (!is_digit(peek_at(parser, negative))) fail_expecting(parser, "an integer");
+  uint64_t value = 0;
+  bool overflows = false;
+  for (parser->at += negative; is_digit(peek(parser)); parser->at++) {
+    overflows |= __builtin_mul_overflow(value, 10, &value);
+    overflows |= __builtin_add_overflow(value, (uint64_t)(*parser->at - '0'), &value);
+  }
+  if (overflows || (negative && value > UINT64_C(1) << 63))
+    fail_at(parser, start, "this integer does not fit 64 bits");
+  return (int64_t)(negative ? -value : value);
+}
+
+int64_t parse_int(Parser *parser) {
+  const char *start = parser->at;
+  int64_t value = scan_int(parser);
+  if (peek(parser) == '.') {
+    parser->at = start;
+    fail_expecting(parser, "an integer");
+  }
+  move_to(parser, parser->at);
+  return value;
+}
+
+int64_t parse_int32(Parser *parser) {
+  const char *start = parser->at;
+  int64_t value = parse_int(parser);
+  if (value != (int32_t)value) fail_at(parser, start, "this integer does not fit 32 bits");
+  return value;
+}
+
+static size_t skip_digits(const Parser *parser, size_t offset) {
+  while (is_digit(peek_at(parser, offset))) offset++;
+  return offset;
+}
+
+static uint64_t parse_nan_payload(Parser *parser) {
+  const char *start = parser->at;
+  uint64_t payload = 0;
+  for (parser->at += strlen("(0x"); payload >> 52 == 0; parser->at++) {
+    char digit = (char)(peek(parser) | 0x20);
+    if (is_digit(peek(parser))) payload = payload << 4 | (uint64_t)(digit - '0');
+    else if (digit >= 'a' && digit <= 'f') payload = payload << 4 | (uint64_t)(digit - 'a' + 10);
+    else break;
+  }
+  if (!payload || payload >> 52) fail_at(parser, start, "no NaN has this payload");
+  expect(parser, ')');
+  return payload;
+}
+
+static double parse_special_real(Parser *parser, uint64_t *payload) {
+  double sign = peek(parser) == '-' ? -1 : 1;
+  parser->at += sign < 0;
+  if (accept_word(parser, "inf")) return sign * INFINITY;
+  if (!accept_word(parser, "nan")) fail_expecting(parser, "a number");
+  if (span_starts_with(span_between(parser->at, parser->end), SPAN("(0x")))
+    *payload = parse_nan_payload(parser);
+  return copysign(NAN, sign);
+}
+
+double parse_real(Parser *parser, uint64_t *payload) {
+  *payload = 0;
+  size_t sign = peek(parser) == '-', whole = skip_digits(parser, sign), size = whole;
+  if (peek_at(parser, size) == '.') size = skip_digits(parser, size + 1);
+  if (whole == sign && (!sign || size <= whole + 1)) return parse_special_real(parser, payload);
+  if ((peek_at(parser, size) | 0x20) == 'e') {
+    size_t digits =
+        size + 1 + (peek_at(parser, size + 1) == '+' || peek_at(parser, size + 1) == '-');
+    if (is_digit(peek_at(parser, digits))) size = skip_digits(parser, digits);
+  }
+  double value;
+  if (!parse_double((Span){parser->at, size}, &value) || isinf(value))
+    fail_at(parser, parser->at, "this number is too large for f64");
+  move_to(parser, parser->at + size);
+  return size == whole && value == 0 ? 0 : value; // To XLA, "-0" is an integer and has no sign.
+}
+
+bool parse_bool(Parser *parser) {
+  if (accept_word(parser, "true")) return true;
+  if (!accept_word(parser, "false")) fail_expecting(parser, "true or false");
+  return false;
+}
+
+int64_t parse_enum(Parser *parser, const EnumNames *names) {
+  Span word = parse_word(parser, "a name");
+  int64_t value = enum_value(names, word);
+  if (value < 0) fail_with_choices(parser, word, names->items, names->count);
+  return value;
+}
+
+Ints pop_ints(Parser *parser, size_t mark) {
+  size_t count = parser->ints.count - mark;
+  parser->ints.count = mark;
+  return count ? ints_copy(parser->arena, (Ints){parser->ints.items + mark, count}) : NO_INTS;
+}
+
+Ints parse_ints_between(Parser *parser, char open, char close) {
+  size_t mark = parser->ints.count;
+  for (bool more = list_begin(parser, open, close); more; more = list_next(parser, close))
+    push_int(parser, parse_int(parser));
+  return pop_ints(parser, mark);
+}

@@ -1,0 +1,101 @@
+// Writes modules in the form asked for, and says what that form cannot hold.
+#include "hlo/write.h"
+
+#include "hlo/dialect.h"
+#include "hlo/serial/fields.h"
+#include "hlo/text/print.h"
+#include "proto/encode.h"
+
+bool hlo_require_values(HloModule *module, bool zero_elided, const char *purpose) {
+  Context *context = arena_context(module->arena);
+  for (size_t i = 0; i < module->recoveries.count; i++) {
+    HloModule *nested = module->recoveries.items[i].module;
+    if (nested && !hlo_require_values(nested, zero_elided, purpose)) return false;
+  }
+  const HloInstruction *elided =
+      zero_elided ? hlo_module_zero_elided(module) : module->first_elided;
+  if (!elided) return true;
+  Location where = hlo_locate(module, elided->at);
+  const char *name = quoted(context, elided->name);
+  if (zero_elided) {
+    report_error(context, where, "with zeros for %s, the constants pass the limit of 2 GiB", name);
+    return false;
+  }
+  Diagnostic *error = report_error(
+      context, where, "the values of %s were left out as {...}, so the module cannot be %s", name,
+      purpose);
+  report_hint(context, error, "--zero-elided puts zeros in their place");
+  return false;
+}
+
+static bool has_unknown_fields(const HloModule *module) {
+  for (size_t c = 0; module->input.proto && c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    if (computation->unknown_fields.size) return true;
+    for (size_t i = 0; i < computation->instructions.count; i++)
+      if (hlo_has(computation->instructions.items[i], ATTR_UNKNOWN_FIELDS)) return true;
+  }
+  return false;
+}
+
+// A module's id only tells it from others in one process.
+static bool has_fields_without_text(const HloModule *module) {
+  Span rest = module->other_fields;
+  for (WireField field; wire_next(&rest, &field);)
+    if (field.number != HloModuleProto_id) return true;
+  return has_unknown_fields(module);
+}
+
+static void warn_of_losses(const HloModule *module, bool is_text, HloWrapper wrapper) {
+  Context *context = arena_context(module->arena);
+  Location where = location_of_file(module->input.source);
+  const char *form = is_text ? "HLO text" : hlo_wrapper_type(wrapper)->short_name;
+  if (module->buffer_assignment.size &&
+      (is_text || wrapper == WRAP_MODULE || wrapper == WRAP_GROUP))
+    report_warning(context, where, "the buffer assignment is left out: %s has no place for it",
+                   form);
+  if (module->snapshot_fields.size && (is_text || wrapper != WRAP_SNAPSHOT))
+    report_warning(context, where, "the snapshot's values are left out: %s has no place for them",
+                   form);
+  if (is_text && has_fields_without_text(module))
+    report_warning(context, where,
+                   "some of the proto's fields are left out: they have no text form");
+  if (is_text && module->first_elided)
+    report_warning(context, hlo_locate(module, module->first_elided->at),
+                   "constants written as {...} stay so, and XLA will make up their values");
+}
+
+static bool make_ready(HloModule *module, HloWriteOptions options) {
+  bool is_text = options.form == HLO_FORM_TEXT;
+  if ((options.zero_elided || !is_text) &&
+      !hlo_require_values(module, options.zero_elided, "written as a proto"))
+    return false;
+  if (options.portable && !hlo_make_portable(module)) return false;
+  if (!options.portable && !is_text) hlo_settle_dialect(module);
+  warn_of_losses(module, is_text, options.wrapper);
+  return true;
+}
+
+bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) {
+  if (hlo_is_group(group)) options.wrapper = WRAP_GROUP;
+  if (!group->modules.count) {
+    report_error(arena_context(group->arena), NOWHERE, "the module group has no modules");
+    return false;
+  }
+  for (size_t i = 0; i < group->modules.count; i++)
+    if (!make_ready(group->modules.items[i], options)) return false;
+  if (options.form == HLO_FORM_TEXT) {
+    Buffer text = {.arena = out->arena};
+    hlo_print_group(&text, group);
+    rope_append_view(out, buffer_span(&text));
+    return true;
+  }
+  Rope wire = {.arena = out->arena};
+  hlo_wrap(&wire, group, options.wrapper);
+  return proto_encode(hlo_wrapper_type(options.wrapper), &wire,
+                      options.form == HLO_FORM_PBTXT ? PROTO_TEXT : PROTO_BINARY, out);
+}
+
+bool hlo_write(Rope *out, HloModule *module, HloWriteOptions options) {
+  return hlo_write_group(out, &(HloGroup){module->arena, .modules = {&module, 1, 1}}, options);
+}
