@@ -52,28 +52,28 @@ static bool argument_fits(const Shape *given, const Shape *wanted) {
   return true;
 }
 
-static void report_count(Arena *arena, const HloModule *module, Shapes wanted, size_t given) {
+bool hlo_run_takes(Arena *arena, const HloModule *module, size_t count) {
   enum { MOST_LISTED = 20 };
+  Shapes wanted = hlo_run_parameters(arena, module);
+  if (wanted.count == count) return true;
   Context *context = arena_context(arena);
   Diagnostic *error = report_error(context, hlo_locate(module, NULL),
                                    "the module takes %zu argument%s, but got %zu", wanted.count,
-                                   plural(wanted.count), given);
+                                   plural(wanted.count), count);
   Buffer list = {.arena = arena};
   for (size_t i = 0; i < wanted.count && i < MOST_LISTED; i++)
     buffer_format(&list, "%s%s", i ? ", " : "", shape_string(arena, wanted.items[i]));
   if (wanted.count)
     report_hint(context, error, "it takes %s%s", buffer_text(&list),
                 wanted.count > MOST_LISTED ? ", ..." : "");
+  return false;
 }
 
 static bool check_arguments(Arena *arena, const HloModule *module, RunRequest request) {
   Context *context = arena_context(arena);
   ReportMark mark = report_mark(context);
   Shapes wanted = hlo_run_parameters(arena, module);
-  if (wanted.count != request.arguments.count) {
-    report_count(arena, module, wanted, request.arguments.count);
-    return false;
-  }
+  if (!hlo_run_takes(arena, module, request.arguments.count)) return false;
   for (size_t i = 0; i < wanted.count; i++) {
     const Shape *given = request.arguments.items[i]->shape, *shape = wanted.items[i];
     Location where = request.origins ? request.origins[i] : NOWHERE;

@@ -31,8 +31,11 @@ typedef struct {
 // The shapes of the arrays that a run takes.
 Shapes hlo_run_parameters(Arena *arena, const HloModule *module);
 
-// Runs a verified module. The results are in `arena`, cut to their dynamic sizes, and may share
-// bytes with arguments and constants. Returns false after reporting.
+// Whether a run takes this many arrays. Reports if not.
+bool hlo_run_takes(Arena *arena, const HloModule *module, size_t count);
+
+// Runs a module that was verified with `strict`. The results are in `arena`, cut to their dynamic
+// sizes, and may share bytes with arguments and constants. Returns false after reporting.
 bool hlo_run(Arena *arena, const HloModule *module, RunRequest request, Literals *results);
 
 #endif

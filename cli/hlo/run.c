@@ -1,0 +1,78 @@
+#include "base/number.h"
+#include "cli/hlo/module_files.h"
+#include "hlo/eval/eval.h"
+#include "hlo/eval/npy.h"
+#include "hlo/eval/seed.h"
+
+static const Option prefix_option = {"output", 'o', "PREFIX",
+                                     "write the results to PREFIX.0.npy, PREFIX.1.npy, ..."};
+static const Option seed_option = {"seed", 0, "N", "make the random numbers repeatable"};
+
+static bool check_options(const Invocation *call, uint64_t *seed) {
+  const char *prefix = option_value(call, &prefix_option), *text = option_value(call, &seed_option);
+  if (!prefix || !*prefix || strcmp(prefix, "-") == 0)
+    return usage_error(call, "the results go to files: name them with -o PREFIX");
+  if (!text) *seed = seed_draw();
+  return !text || parse_uint64(span_of(text), seed) ||
+         usage_error(call, "--seed takes a whole number from 0 to 2^64 - 1, not %s",
+                     quoted(call->context, span_of(text)));
+}
+
+static HloModule *read_runnable_module(Invocation *call) {
+  HloLoadOptions options;
+  HloVerifyOptions checks = module_verify_options(call);
+  checks.strict = true;
+  const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
+  HloModule *module = source ? hlo_load(call->arena, source, options, checks) : NULL;
+  bool zero_elided = option_given(call, &zero_elided_option);
+  return module && hlo_require_values(module, zero_elided, "run") ? module : NULL;
+}
+
+static bool read_arguments(Invocation *call, const HloModule *module, RunRequest *request) {
+  Shapes wanted = hlo_run_parameters(call->arena, module);
+  size_t count = call->operands.count - 1;
+  const Literal **arguments = NEW_ARRAY(call->arena, const Literal *, count);
+  Location *origins = NEW_ARRAY(call->arena, Location, count);
+  if (!hlo_run_takes(call->arena, module, count)) return false;
+  bool all_read = true;
+  for (size_t i = 0; i < count; i++) {
+    const Source *source = open_path(call, call->operands.items[i + 1]);
+    origins[i] = location_of_file(source);
+    arguments[i] = source ? npy_read(call->arena, source, wanted.items[i]->type) : NULL;
+    all_read = all_read && arguments[i];
+  }
+  request->arguments = (Literals){arguments, count};
+  request->origins = origins;
+  return all_read;
+}
+
+static void run(Invocation *call) {
+  RunRequest request = {0};
+  Literals results;
+  const HloModule *module = check_options(call, &request.seed) ? read_runnable_module(call) : NULL;
+  if (!module || !read_arguments(call, module, &request) ||
+      !hlo_run(call->arena, module, request, &results))
+    return;
+  for (size_t i = 0; i < results.count; i++) {
+    Rope *file = NEW(call->arena, Rope);
+    file->arena = call->arena;
+    npy_write(file, results.items[i]);
+    Span path = arena_format(call->arena, "%s.%zu.npy", option_value(call, &prefix_option), i);
+    outputs_add(&call->outputs, path.data, file);
+  }
+}
+
+const Command hlo_run_command = {
+    .name = "hlo run",
+    .operands = "MODULE [ARG.npy...]",
+    .least_operands = 1,
+    .most_operands = ANY_NUMBER,
+    .summary = "Evaluate an HLO module on NumPy arrays",
+    .details = "Takes a file for each array of the parameters, and writes one for each array of\n"
+               "the result. Tuples are flattened in order. A type that NumPy cannot name, such\n"
+               "as bf16, is read and written as raw elements.",
+    .example = "tfprep hlo run model.hlo image.npy -o scores",
+    .options = OPTIONS(&prefix_option, &seed_option, &zero_elided_option, &mixed_precision_option,
+                       MODULE_INPUT_OPTIONS),
+    .run = run,
+};
