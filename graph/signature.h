@@ -19,6 +19,10 @@ typedef struct {
   const DataType *types; // The list, or NULL.
 } ArgTensors;
 
+static inline DataType arg_tensor_type(const ArgTensors *tensors, int64_t index) {
+  return tensors->types ? tensors->types[index] : tensors->type;
+}
+
 // Reference types come back as their base types. Returns the name of an attr that the argument
 // needs and the node lacks or has wrong, or NULL if all is well.
 const char *node_arg_tensors(const Graph *graph, const Node *node, const Tf__OpDef__ArgDef *arg,

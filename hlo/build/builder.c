@@ -57,6 +57,11 @@ int64_t axis_of(Value value, int64_t axis) {
   return axis < 0 ? axis + rank : axis;
 }
 
+void check_nesting(Builder *builder, int depth) {
+  if (depth > LIMIT_CALL_DEPTH)
+    builder_fail(builder, "calls, branches and loops nest more than %d deep", LIMIT_CALL_DEPTH);
+}
+
 static void check_size(Builder *builder, const Shape *shape) {
   if (shape_rank(shape) > LIMIT_RANK)
     builder_fail(builder, "a rank of %zu is past the limit of %d", shape_rank(shape), LIMIT_RANK);
@@ -101,20 +106,20 @@ void value_set_callees(Value value, Scope *const *callees, size_t count) {
   value->instruction.callee_count = (uint32_t)count;
 }
 
-static bool is_random(const HloInstruction *instruction) {
-  for (size_t i = 0; i < instruction->callee_count; i++)
-    if (((const Scope *)instruction->callees[i])->is_random) return true;
-  return instruction->opcode == HLO_RNG || instruction->opcode == HLO_RNG_GET_AND_UPDATE_STATE;
-}
-
-Value value_append(Value value) {
-  if (is_random(&value->instruction)) {
-    scope_of(value)->is_random = true;
-    value->is_constant = false;
-    value->origin = "random numbers";
+// Passes on to a value's scope what its opcode and its callees bring.
+static void inherit(Value value) {
+  Scope *scope = scope_of(value);
+  bool is_random = opcode_of(value) == HLO_RNG || opcode_of(value) == HLO_RNG_GET_AND_UPDATE_STATE;
+  for (size_t i = 0; i < value->instruction.callee_count; i++) {
+    const Scope *callee = (const Scope *)value->instruction.callees[i];
+    is_random |= callee->is_random;
+    if (scope->height <= callee->height) scope->height = callee->height + 1;
   }
-  hlo_computation_append(value->instruction.parent, &value->instruction);
-  return value;
+  check_nesting(scope->builder, scope->height);
+  if (!is_random) return;
+  scope->is_random = true;
+  value->is_constant = false;
+  value->origin = "random numbers";
 }
 
 Value value_finish(Value value) {
@@ -132,7 +137,8 @@ Value value_finish(Value value) {
         sharding_for_shape(builder->arena, builder->sharding, inferred.shape);
     hlo_set(instruction, ATTR_SHARDING, (HloValue){.sharding = sharding});
   }
-  return value_append(value);
+  inherit(value);
+  return value;
 }
 
 Value parameter(Builder *builder, const Shape *shape, const char *origin) {
@@ -142,7 +148,7 @@ Value parameter(Builder *builder, const Shape *shape, const char *origin) {
   vec_push(builder->arena, parameters, value);
   value->is_constant = false;
   value->origin = origin;
-  return value_append(value);
+  return value;
 }
 
 Value tuple(Builder *builder, Values elements) {

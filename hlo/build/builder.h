@@ -51,6 +51,9 @@ PRINTF_LIKE(2) _Noreturn void builder_fail(Builder *builder, const char *format,
 // Fails with no error of its own, for when the cause has been reported already.
 _Noreturn void builder_abandon(Builder *builder);
 
+// Fails if calls, branches and loops are this deep, and that is past the limit.
+void check_nesting(Builder *builder, int depth);
+
 // Ends the entry computation, drops all that `root` does not need, and names what is left.
 HloModule *builder_finish(Value root);
 

@@ -27,9 +27,7 @@ Callee *callee_open(Builder *builder, Span name, Values arguments) {
   return callee;
 }
 
-Value callee_parameter(const Callee *callee, size_t index) {
-  return callee->parameters.items[index];
-}
+Values callee_parameters(const Callee *callee) { return callee->parameters; }
 
 bool callee_folded(const Callee *callee, size_t index) {
   return callee->parameters.items[index]->was_folded;

@@ -25,9 +25,9 @@ static void set_index(Value element, size_t index) {
 }
 
 static void carry_live_captures(Carried *carried, const Scope *scope) {
-  for (size_t i = 0; i < scope->captures.count; i++) {
-    Value inner = scope->captures.items[i];
-    if (!inner->is_live) continue;
+  for (size_t i = 0; i < scope->computation.instructions.count; i++) {
+    Value inner = (Value)scope->computation.instructions.items[i];
+    if (!inner->alias) continue;
     TableEntry *entry = table_entry(&carried->elements, ADDRESS_KEY(inner->alias));
     if (entry->value) {
       set_index(inner, (size_t)hlo_int(entry->value, ATTR_INDEX));
@@ -80,6 +80,11 @@ Loop *loop_open_counted(Value count, Values initial) {
 
 Value loop_counter(const Loop *loop) { return loop->state[loop->initial.count - 1]; }
 Value loop_state(const Loop *loop, size_t index) { return loop->state[index]; }
+
+Values loop_states(const Loop *loop) {
+  return (Values){loop->state, loop->initial.count - loop->has_counter};
+}
+
 void loop_cancel(Loop *loop) { scope_leave(loop->body); }
 
 static ValueVec next_state(const Loop *loop, Values next) {
@@ -104,9 +109,9 @@ static Value body_root(const Loop *loop, ValueVec state, Values carried) {
   Scope *body = loop->body;
   size_t first = state.count;
   Value *elements = NEW_ARRAY(body->builder->arena, Value, carried.count);
-  for (size_t i = 0; i < body->captures.count; i++) {
-    Value inner = body->captures.items[i];
-    if (inner->is_live) elements[hlo_int(&inner->instruction, ATTR_INDEX)] = inner;
+  for (size_t i = 0; i < body->computation.instructions.count; i++) {
+    Value inner = (Value)body->computation.instructions.items[i];
+    if (inner->alias) elements[hlo_int(&inner->instruction, ATTR_INDEX)] = inner;
   }
   for (size_t i = first; i < carried.count; i++) {
     if (!elements[i]) set_index(elements[i] = scope_element(body, shape_of(carried.items[i])), i);

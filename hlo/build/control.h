@@ -20,6 +20,7 @@ Value loop_counter(const Loop *loop);
 
 // A variable, as the condition or the body sees it.
 Value loop_state(const Loop *loop, size_t index);
+Values loop_states(const Loop *loop);
 
 // Takes each variable's next value, and returns each one's last.
 Values loop_close(Loop *loop, Values next);
@@ -45,7 +46,7 @@ Values conditional(Value selector, const Branch *branches, size_t count);
 typedef struct Callee Callee;
 
 Callee *callee_open(Builder *builder, Span name, Values arguments);
-Value callee_parameter(const Callee *callee, size_t index);
+Values callee_parameters(const Callee *callee);
 void callee_close(Callee *callee, Values results);
 
 // Whether building it folded this parameter, so that it only suits calls with the same constant.

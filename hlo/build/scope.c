@@ -1,9 +1,8 @@
 // Scopes nest, and an inner one may use an outer one's values: each is captured at its first use.
-// Finishing a scope drops what its root does not need, so building a value costs nothing in the
-// output unless it is used.
+// An instruction joins its computation only when a walk from the root reaches it. So a value costs
+// nothing in the output unless it is used, and the output does not depend on the order in which
+// values were made, which C leaves open among a call's arguments.
 #include "hlo/build/scope.h"
-
-#include "base/limits.h"
 
 Scope *scope_open(Builder *builder, ScopeKind kind, Span name) {
   Scope *scope = NEW(builder->arena, Scope);
@@ -13,8 +12,7 @@ Scope *scope_open(Builder *builder, ScopeKind kind, Span name) {
   scope->kind = kind;
   scope->depth = scope->parent ? scope->parent->depth + 1 : 0;
   scope->captured.arena = scope->constants.arena = builder->arena;
-  if (scope->depth > LIMIT_CALL_DEPTH)
-    builder_fail(builder, "calls, branches and loops nest more than %d deep", LIMIT_CALL_DEPTH);
+  check_nesting(builder, scope->depth);
   scope_enter(scope);
   if (kind == SCOPE_CAPTURING) parameter(builder, NULL, "a loop variable");
   return scope;
@@ -39,7 +37,7 @@ Value scope_element(Scope *scope, const Shape *shape) {
   Value element =
       value_start(builder, HLO_GET_TUPLE_ELEMENT, VALUES(scope->parameters.items[0]), shape);
   builder->scope = current;
-  return value_append(element);
+  return element;
 }
 
 // Recurses once for each scope between the two, so at most LIMIT_CALL_DEPTH times.
@@ -53,7 +51,6 @@ static Value capture(Scope *scope, Value value) {
   Value inner = scope_element(scope, shape_of(value));
   inner->alias = outer;
   inner->is_constant = outer->is_constant;
-  vec_push(scope->builder->arena, &scope->captures, inner);
   return entry->value = inner;
 }
 
@@ -64,58 +61,57 @@ Value value_here(Value value) {
   return copy ? copy : capture(scope, value);
 }
 
+typedef struct {
+  Value value;
+  size_t next_operand;
+} Visit;
+
 void scope_mark(Scope *scope, Values roots) {
-  for (size_t i = 0; i < roots.count; i++) roots.items[i]->is_live = true;
-  for (size_t i = scope->computation.instructions.count; i-- > 0;) {
-    Value value = (Value)scope->computation.instructions.items[i];
-    for (size_t k = 0; value->is_live && k < value->instruction.operand_count; k++)
-      operand_of(value, k)->is_live = true;
+  Arena *arena = scope->builder->arena;
+  Vec(Visit) path = {0};
+  for (size_t i = 0; i < roots.count; i++) {
+    if (!roots.items[i]->is_live) vec_push(arena, &path, (Visit){roots.items[i]});
+    while (path.count) {
+      Visit *visit = &vec_last(&path);
+      if (visit->next_operand < visit->value->instruction.operand_count) {
+        Value operand = operand_of(visit->value, visit->next_operand++);
+        if (!operand->is_live) vec_push(arena, &path, (Visit){operand});
+        continue;
+      }
+      visit->value->is_live = true;
+      hlo_computation_append(&scope->computation, &visit->value->instruction);
+      path.count--;
+    }
   }
 }
 
 void scope_finish(Scope *scope, Value root) {
-  HloComputation *computation = &scope->computation;
-  for (size_t i = 0; i < scope->parameters.count; i++) scope->parameters.items[i]->is_live = true;
+  scope_mark(scope, VALUES_OF(scope->parameters));
   scope_mark(scope, VALUES(root));
-  uint32_t kept = 0;
-  for (size_t i = 0; i < computation->instructions.count; i++) {
-    Value value = (Value)computation->instructions.items[i];
-    if (!value->is_live) continue;
-    value->instruction.index = kept;
-    computation->instructions.items[kept++] = &value->instruction;
-  }
-  computation->instructions.count = kept;
-  computation->root = &root->instruction;
-  hlo_computation_finish(computation);
+  scope->computation.root = &root->instruction;
+  hlo_computation_finish(&scope->computation);
 }
 
-// Callees stand before their callers, so one pass from the end finds all that the entry needs.
-static void drop_dead_computations(HloModule *module, const HloComputation *entry) {
-  bool *is_live = NEW_ARRAY(module->arena, bool, module->computations.count);
-  is_live[entry->index] = true;
-  for (size_t c = module->computations.count; c-- > 0;) {
-    const HloComputation *computation = module->computations.items[c];
-    for (size_t i = 0; is_live[c] && i < computation->instructions.count; i++) {
-      const HloInstruction *instruction = computation->instructions.items[i];
-      for (size_t k = 0; k < instruction->callee_count; k++)
-        is_live[instruction->callees[k]->index] = true;
-    }
+// Lists a computation after its callees. A scope's height bounds the recursion.
+static void list_computation(Scope *scope) {
+  HloComputation *computation = &scope->computation;
+  if (scope->is_listed) return;
+  scope->is_listed = true;
+  for (size_t i = 0; i < computation->instructions.count; i++) {
+    const HloInstruction *instruction = computation->instructions.items[i];
+    for (size_t k = 0; k < instruction->callee_count; k++)
+      list_computation((Scope *)instruction->callees[k]);
   }
-  uint32_t kept = 0;
-  for (size_t c = 0; c < module->computations.count; c++) {
-    if (!is_live[c]) continue;
-    module->computations.items[kept] = module->computations.items[c];
-    module->computations.items[kept]->index = kept;
-    kept++;
-  }
-  module->computations.count = kept;
+  computation->index = (uint32_t)computation->module->computations.count;
+  vec_push(scope->builder->arena, &computation->module->computations, computation);
 }
 
 HloModule *builder_finish(Value root) {
   Scope *entry = builder_of(root)->scope;
   HloModule *module = entry->builder->module;
   scope_finish(entry, value_here(root));
-  drop_dead_computations(module, &entry->computation);
+  module->computations.count = 0;
+  list_computation(entry);
   hlo_module_finish(module, &entry->computation);
   return module;
 }

@@ -13,7 +13,7 @@ typedef struct {
 struct ValueNode {
   HloInstruction instruction; // First, so that an operand is a Value too.
   FoldMemo memo;
-  Value alias;        // A value that this one is known to equal, such as the one it captures.
+  Value alias;        // What a capture, or a parameter in its first call, stands for outside.
   const char *origin; // What this is, if it varies at run time though no operand does.
   bool is_constant;   // It can be folded.
   bool was_folded;    // Folding has looked through it to its alias.
@@ -30,12 +30,12 @@ struct Scope {
   Builder *builder;
   Scope *parent;
   ScopeKind kind;
-  int depth;
+  int depth, height; // The scopes around it, and the longest chain of its callees.
+  bool is_listed;
   bool is_random;                 // It, or a callee, draws random numbers.
   const Sharding *outer_sharding; // The builder's, while this scope is the current one.
   ValueVec parameters;
-  ValueVec captures; // Each has the parent's value as its alias.
-  Table captured;    // The same, by the address of the original.
+  Table captured; // From an outer value's address to the element that has it as its alias.
   Table constants;
 };
 
@@ -53,10 +53,9 @@ Scope *scope_open(Builder *builder, ScopeKind kind, Span name);
 void scope_enter(Scope *scope);
 void scope_leave(Scope *scope);
 
-// Sets `is_live` on the roots, and on all in their scope that they need.
+// Adds the roots, and all that they need, to the scope's computation, and sets `is_live` on them.
 void scope_mark(Scope *scope, Values roots);
 
-// Drops the dead instructions, and lists the computation in the module.
 void scope_finish(Scope *scope, Value root);
 
 // A value as the current scope sees it: itself, a copy of a light constant, or a capture.
@@ -70,9 +69,6 @@ Value copy_light_constant(Value value);
 
 // If `x` is a broadcast scalar, that scalar broadcast to `dims`; else NULL.
 Value value_rebroadcast(Value x, Ints dims);
-
-// Adds a started instruction to its scope, with the shape that it has.
-Value value_append(Value value);
 
 void value_set_callees(Value value, Scope *const *callees, size_t count);
 

@@ -4,6 +4,7 @@
 #include "graph/signature.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/lower/catalog.h"
+#include "tf2xla/lower/function.h"
 #include "tf2xla/lower/store.h"
 #include "tf2xla/lower/translation.h"
 
@@ -29,7 +30,7 @@ const OpInfo *translation_find_op(Translation *translation, Span op) {
   const Graph *graph = translation->model->graph;
   OpInfo *info = entry->value = NEW(translation->arena, OpInfo);
   info->signature = graph_find_op(graph, op);
-  if (info->signature) info->rule = graph_find_function(graph, op) ? NULL : rule_find(op);
+  if (info->signature) info->rule = graph_find_function(graph, op) ? &function_rule : rule_find(op);
   if (info->rule) info->allowed = allowed_types(translation->arena, info);
   return info;
 }
@@ -45,11 +46,7 @@ bool datum_fits(Datum datum, DataType type) {
 const char *datum_text(Datum datum) {
   if (datum.tensor) return shape_text(datum.tensor);
   if (!datum.store) return "a string or a variant";
-  return store_is_resource(datum.store) ? "a resource" : "a TensorList";
-}
-
-static DataType type_at(const ArgTensors *tensors, int64_t index) {
-  return tensors->types ? tensors->types[index] : tensors->type;
+  return store_kind_name(datum.store->kind);
 }
 
 static ArgTensors read_arg(Lowering *op, const Tf__OpDef__ArgDef *arg, TypeSet allowed) {
@@ -60,9 +57,9 @@ static ArgTensors read_arg(Lowering *op, const Tf__OpDef__ArgDef *arg, TypeSet a
   require(op, tensors.count <= LIMIT_NODE_TENSORS, "it has more than %d inputs or outputs",
           LIMIT_NODE_TENSORS);
   for (int64_t i = 0; i < (tensors.types ? tensors.count : 1); i++)
-    require(op, type_set_has(allowed, type_at(&tensors, i)),
+    require(op, type_set_has(allowed, arg_tensor_type(&tensors, i)),
             "%s has the type %s, but only %s can be lowered", quoted(context, span_of(arg->name)),
-            data_type_short_name(type_at(&tensors, i)), type_set_text(op->arena, allowed));
+            data_type_short_name(arg_tensor_type(&tensors, i)), type_set_text(op->arena, allowed));
   return tensors;
 }
 
@@ -113,16 +110,16 @@ void run_checked_rule(Lowering *op, const OpInfo *info) {
           plural(wanted), op->input_count);
   for (size_t arg = 0, at = 0; arg < inputs; arg++)
     for (int64_t i = 0; i < args[arg].count; i++, at++)
-      require(op, datum_fits(op->inputs[at], type_at(&args[arg], i)),
+      require(op, datum_fits(op->inputs[at], arg_tensor_type(&args[arg], i)),
               "%s should have the type %s, but is %s", input_name(op, at),
-              data_type_short_name(type_at(&args[arg], i)), datum_text(op->inputs[at]));
+              data_type_short_name(arg_tensor_type(&args[arg], i)), datum_text(op->inputs[at]));
 
   op->output_count = count_tensors(args + inputs, outputs);
   op->outputs = NEW_ARRAY(op->arena, Datum, op->output_count);
   op->rule->lower(op);
   for (size_t arg = inputs, at = 0; arg < inputs + outputs; arg++)
     for (int64_t i = 0; i < args[arg].count; i++, at++)
-      require(op, datum_fits(op->outputs[at], type_at(&args[arg], i)),
+      require(op, datum_fits(op->outputs[at], arg_tensor_type(&args[arg], i)),
               "output %zu should have the type %s, but is %s", at,
-              data_type_short_name(type_at(&args[arg], i)), datum_text(op->outputs[at]));
+              data_type_short_name(arg_tensor_type(&args[arg], i)), datum_text(op->outputs[at]));
 }

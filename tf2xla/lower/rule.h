@@ -48,6 +48,8 @@ typedef struct {
   struct Store *store;
 } Datum;
 
+typedef Vec(Datum) DatumVec;
+
 // One node, while it is lowered.
 struct Lowering {
   Builder *builder;

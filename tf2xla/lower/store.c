@@ -2,11 +2,11 @@
 #include "tf2xla/lower/store.h"
 
 static const char *const kind_names[] = {
-    [STORE_VARIABLE] = "a variable",
-    [STORE_ARRAY] = "a TensorArray",
-    [STORE_STACK] = "a stack",
-    [STORE_LIST] = "a TensorList",
+    [STORE_VARIABLE] = "a variable", [STORE_ARRAY] = "a TensorArray",  [STORE_STACK] = "a stack",
+    [STORE_LIST] = "a TensorList",   [STORE_OPTIONAL] = "an optional",
 };
+
+const char *store_kind_name(StoreKind kind) { return kind_names[kind]; }
 
 Store *store_copy(Arena *arena, const Store *store) {
   return arena_copy(arena, store, sizeof *store);

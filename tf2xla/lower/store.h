@@ -8,7 +8,7 @@
 
 #include "tf2xla/lower/rule.h"
 
-typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_LIST } StoreKind;
+typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_LIST, STORE_OPTIONAL } StoreKind;
 
 enum { STORE_PARTS = 3 };
 
@@ -34,7 +34,10 @@ typedef struct Store {
 
 enum { STORE_READ_ONLY = 1 };
 
-static inline bool store_is_resource(const Store *store) { return store->kind != STORE_LIST; }
+static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }
+
+// Such as "a stack".
+const char *store_kind_name(StoreKind kind);
 
 Store *store_copy(Arena *arena, const Store *store);
 

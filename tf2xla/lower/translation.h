@@ -10,6 +10,7 @@
 typedef struct Caller {
   const Node *node;
   Span function;
+  int depth;
   const struct Caller *outer;
 } Caller;
 

@@ -12,8 +12,6 @@ typedef struct {
   const OpInfo *info;
 } NodeWork;
 
-typedef Vec(Datum) Datums;
-
 void translation_hint_callers(const Translation *translation, Diagnostic *diagnostic) {
   Context *context = translation->context;
   size_t shown = 0;
@@ -42,7 +40,7 @@ static void report_missing_output(const Walk *walk, const Node *node, Edge edge)
 }
 
 // False if a data input is missing. A failed control input does not stop the search for problems.
-static bool gather_inputs(const Walk *walk, const Node *node, Datums *inputs) {
+static bool gather_inputs(const Walk *walk, const Node *node, DatumVec *inputs) {
   const Edge *edges = node_inputs(walk->graph, node);
   bool is_complete = true;
   inputs->count = 0;
@@ -84,7 +82,7 @@ static void report_refusal(const Walk *walk, const Node *node) {
   builder->error = builder->hint = NULL;
 }
 
-static bool lower_node(Walk *walk, NodeId id, Datums *inputs) {
+static bool lower_node(Walk *walk, NodeId id, DatumVec *inputs) {
   Translation *translation = walk->translation;
   const Node *node = graph_node(walk->graph, id);
   const OpInfo *info = translation_find_op(translation, node->op);
@@ -105,7 +103,7 @@ static bool lower_node(Walk *walk, NodeId id, Datums *inputs) {
 }
 
 bool walk_run(Walk *walk, Schedule schedule) {
-  Datums inputs = {0};
+  DatumVec inputs = {0};
   bool is_sound = true;
   for (size_t i = 0; i < schedule.count; i++)
     if (!walk->results[schedule.items[i]].outputs)

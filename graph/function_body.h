@@ -1,0 +1,28 @@
+// A library function as a graph of its own, for one choice of its attrs.
+#ifndef TFPREP_GRAPH_FUNCTION_BODY_H
+#define TFPREP_GRAPH_FUNCTION_BODY_H
+
+#include "graph/data_type.h"
+#include "graph/graph.h"
+
+typedef struct {
+  // The function's nodes in their order, with attr placeholders filled in, then an _Arg node for
+  // each argument; a list counts as its items. The edges are resolved, but the nodes' bytes still
+  // spell inputs as the function does. An input that names nothing has NO_NODE.
+  Graph *graph;
+  NodeId first_argument;
+  Vec(DataType) argument_types, result_types;
+  Vec(Edge) results;
+  Vec(NodeId) effects; // What a call runs though no result needs it: control results, stateful ops.
+} FunctionBody;
+
+// A NodeDef that calls the function with those of `message`'s attrs that it declares, and nothing
+// else. `field_number` is that of the attrs, such as NodeDef_attr. Like calls give the same bytes.
+Span function_call_node(Arena *arena, const Function *function, Span message,
+                        uint32_t field_number);
+
+// `call` comes from function_call_node. The body lives in the graph's arena, and its tensors stay
+// views. Returns NULL after reporting.
+FunctionBody *function_body_new(const Graph *graph, const Function *function, Span call);
+
+#endif

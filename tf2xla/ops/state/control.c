@@ -1,0 +1,243 @@
+// Calls, branches and loops. A branch or a loop works on copies of its stores, whose parts it
+// returns beside its results.
+#include "tf2xla/lower/function.h"
+#include "tf2xla/lower/sharding.h"
+
+static void lower_call(Lowering *op) { instance_call(op, instance_attr(op, "f")); }
+
+// As in Python: a scalar is true unless it is zero, and anything else unless it is empty.
+static Value truth(Value x) {
+  if (rank_of(x) == 0) return convert(x, TYPE_PRED);
+  return scalar(builder_of(x), TYPE_PRED, element_count(x) != 0);
+}
+
+static void inline_branch(Lowering *op, Span function) {
+  Datums arguments = input_datums(op, 1);
+  Datums results = instance_inline(op, instance_named(op, function), arguments);
+  datums_commit(op, arguments, datums_outcome(op->arena, arguments, results));
+}
+
+// Makes one position of the branches' outcomes hold the same parts in all.
+static void unify_position(Lowering *op, const Datums *outcomes, size_t count, size_t at) {
+  Datum *first = &outcomes[0].items[at];
+  bool has_value = true;
+  for (size_t b = 0; b < count; b++)
+    has_value &= outcomes[b].items[at].tensor || outcomes[b].items[at].store;
+  for (size_t b = 0; b < count; b++) {
+    Datum *other = &outcomes[b].items[at];
+    if (!has_value) *other = (Datum){0};
+    require(op, !first->store == !other->store, "one branch gives %s where another gives %s",
+            datum_text(*first), datum_text(*other));
+    if (!first->store) continue;
+    require(op, first->store->kind == other->store->kind, "its branches give %s and %s",
+            datum_text(*first), datum_text(*other));
+    store_settle_like(first->store, other->store);
+  }
+  for (size_t b = 1; first->store && b < count; b++)
+    store_settle_like(outcomes[b].items[at].store, first->store);
+}
+
+static void unify_outcomes(Lowering *op, const Datums *outcomes, size_t count) {
+  const size_t *holders = datums_first_holders(op->arena, outcomes[0]);
+  for (size_t b = 1; b < count; b++) {
+    require(op, outcomes[b].count == outcomes[0].count,
+            "its branches give different numbers of results");
+    require(op,
+            memcmp(holders, datums_first_holders(op->arena, outcomes[b]),
+                   outcomes[0].count * sizeof *holders) == 0,
+            "its branches give different resources, and HLO cannot choose one at run time");
+  }
+  for (size_t at = 0; at < outcomes[0].count; at++) unify_position(op, outcomes, count, at);
+}
+
+static void lower_branches(Lowering *op, Value selector, const Span *functions, size_t count) {
+  Datums arguments = input_datums(op, 1);
+  Branch *branches = NEW_ARRAY(op->arena, Branch, count);
+  Datums *outcomes = NEW_ARRAY(op->arena, Datums, count);
+  for (size_t b = 0; b < count; b++) {
+    branches[b].scope = branch_open(op->builder);
+    Datums inner = datums_copy(op->arena, arguments);
+    Datums results = instance_inline(op, instance_named(op, functions[b]), inner);
+    outcomes[b] = datums_copy(op->arena, datums_outcome(op->arena, inner, results));
+    branch_leave(branches[b].scope);
+  }
+  unify_outcomes(op, outcomes, count);
+  for (size_t b = 0; b < count; b++) branches[b].results = datums_values(op->arena, outcomes[b]);
+  datums_assign(outcomes[0], conditional(selector, branches, count));
+  datums_commit(op, arguments, outcomes[0]);
+}
+
+static void lower_if(Lowering *op) {
+  Span functions[] = {attr_of_kind(op, "then_branch", ATTR_FUNC).bytes,
+                      attr_of_kind(op, "else_branch", ATTR_FUNC).bytes};
+  Value predicate = truth(input(op, 0));
+  const Literal *known = fold(predicate, NULL);
+  if (known) inline_branch(op, functions[!literal_int(known, 0)]);
+  else lower_branches(op, predicate, functions, COUNT_OF(functions));
+}
+
+// An index out of range selects the last branch.
+static void lower_case(Lowering *op) {
+  Vec(Span) functions = {0};
+  AttrItems items = attr_items(attr_of_kind(op, "branches", ATTR_LIST), ATTR_FUNC);
+  for (Attr item; attr_next_item(&items, &item);) vec_push(op->arena, &functions, item.bytes);
+  require(op, functions.count, "it has no branches");
+  Value index = input_of_rank(op, 0, 0);
+  const Literal *known = fold(index, NULL);
+  uint64_t taken = known ? (uint64_t)literal_int(known, 0) : 0, last = functions.count - 1;
+  if (known || last == 0) inline_branch(op, functions.items[taken < last ? taken : last]);
+  else lower_branches(op, index, functions.items, functions.count);
+}
+
+// Only the arguments that a loop's body may change become its state. The others are used from
+// outside, so constants among them stay constant.
+typedef struct {
+  Lowering *op;
+  Instance *condition, *body;
+  Datums start;
+  bool *varies; // For each argument.
+} While;
+
+static Datums varying(const While *loop, Datums all) {
+  DatumVec some = {0};
+  for (size_t i = 0; i < all.count; i++)
+    if (loop->varies[i]) vec_push(loop->op->arena, &some, all.items[i]);
+  return (Datums){some.items, some.count};
+}
+
+static Values state_of(const While *loop, Datums all) {
+  return datums_values(loop->op->arena, varying(loop, all));
+}
+
+// The arguments, with `state` for those that vary.
+static Datums with_state(const While *loop, Values state) {
+  Datums all = datums_copy(loop->op->arena, loop->start), some = varying(loop, all);
+  datums_assign(some, state);
+  for (size_t i = 0, next = 0; i < all.count; i++)
+    if (loop->varies[i]) all.items[i] = some.items[next++];
+  return all;
+}
+
+static void find_varying(While *loop) {
+  const size_t *holders = datums_first_holders(loop->op->arena, loop->start);
+  loop->varies = NEW_ARRAY(loop->op->arena, bool, loop->start.count);
+  for (size_t i = 0; i < loop->start.count; i++) {
+    const Store *store = loop->start.items[i].store;
+    bool is_writable = store && holders[i] == i &&
+                       !(store->kind == STORE_VARIABLE && (store->flags & STORE_READ_ONLY));
+    loop->varies[i] = store && store_is_resource(store)
+                          ? is_writable
+                          : !instance_keeps_argument(loop->op, loop->body, i);
+  }
+}
+
+static Value lower_condition(const While *loop, Values state) {
+  Lowering *op = loop->op;
+  Datums arguments = with_state(loop, state);
+  Datums results = instance_inline(op, loop->condition, arguments);
+  require(op, results.count == 1 && results.items[0].tensor,
+          "its condition should give one tensor");
+  Values after = state_of(loop, arguments);
+  for (size_t i = 0; i < after.count; i++)
+    require(op, after.count == state.count && after.items[i] == state.items[i],
+            "its condition writes to a resource, which an HLO loop's cannot");
+  return truth(results.items[0].tensor);
+}
+
+static void check_next(Lowering *op, size_t index, Datum before, Datum after) {
+  bool is_resource = before.store && store_is_resource(before.store);
+  require(op, !is_resource || after.store == before.store,
+          "loop variable %zu goes from one resource to another", index);
+  require(op,
+          !before.tensor == !after.tensor && !before.store == !after.store &&
+              (!before.store || before.store->kind == after.store->kind),
+          "loop variable %zu goes from %s to %s", index, datum_text(before), datum_text(after));
+  Value old = before.store ? before.store->contents : before.tensor;
+  Value new = after.store ? after.store->contents : after.tensor;
+  require(op, !old || !new || shape_equal(shape_of(old), shape_of(new)),
+          "loop variable %zu goes from %s to %s, but in HLO a loop's shapes cannot change", index,
+          shape_text(old), shape_text(new));
+}
+
+// Returns false if the body settled the shape of a store, which must then start out with it.
+static bool lower_body(While *loop, Values state, Values *next) {
+  Lowering *op = loop->op;
+  Datums arguments = with_state(loop, state);
+  Datums results = instance_inline(op, loop->body, arguments);
+  require(op, results.count == arguments.count, "its body gives %zu results for %zu arguments",
+          results.count, arguments.count);
+  for (size_t i = 0; i < results.count; i++)
+    check_next(op, i, arguments.items[i], results.items[i]);
+  results = datums_copy(op->arena, results);
+  bool is_settled = true;
+  for (size_t i = 0; i < results.count; i++) {
+    Store *start = loop->start.items[i].store;
+    if (!start || !loop->varies[i]) continue;
+    if (store_settle_like(start, results.items[i].store)) is_settled = false;
+    store_settle_like(results.items[i].store, start);
+  }
+  *next = state_of(loop, results);
+  return is_settled;
+}
+
+static void lower_while(Lowering *op) {
+  Datums arguments = input_datums(op, 0);
+  While loop = {op, instance_attr(op, "cond"), instance_attr(op, "body"),
+                datums_copy(op->arena, arguments)};
+  find_varying(&loop);
+  for (;;) {
+    Loop *built = loop_open(op->builder, state_of(&loop, loop.start));
+    loop_while(built, lower_condition(&loop, loop_states(built)));
+    Values next;
+    if (lower_body(&loop, loop_states(built), &next)) {
+      Datums last = with_state(&loop, loop_close(built, next));
+      datums_commit(op, arguments, datums_outcome(op->arena, last, last));
+      return;
+    }
+    loop_cancel(built);
+  }
+}
+
+// Stands in one branch for a result that only the other's gradient reads.
+static void lower_fake_parameter(Lowering *op) {
+  TensorShape shape = shape_attr(op, "shape");
+  IntVec dims = {0};
+  for (size_t i = 0; i < shape.rank; i++)
+    vec_push(op->arena, &dims, shape.dims[i] < 0 ? 0 : shape.dims[i]);
+  set_output(op, 0, full(op->builder, type_attr(op, "dtype"), INTS_OF(dims), 0));
+}
+
+static void lower_xla_sharding(Lowering *op) {
+  Value x = input(op, 0);
+  Value marked = value_start(op->builder, HLO_CUSTOM_CALL, VALUES(x), shape_of(x));
+  hlo_set(instruction_of(marked), ATTR_CUSTOM_CALL_TARGET, (HloValue){.string = SPAN("Sharding")});
+  Ints open_dims = ints_attr(op, "unspecified_dims");
+  if (open_dims.count) {
+    Span config = arena_format(op->arena, "unspecified_dims=%s", dims_text(op->builder, open_dims));
+    hlo_set(instruction_of(marked), ATTR_BACKEND_CONFIG, (HloValue){.string = config});
+  }
+  set_output(op, 0, value_finish(marked));
+  // The node's own sharding, if it has one, is put on its result like any other node's.
+  Span wanted = string_attr(op, "sharding");
+  if (!has_attr(op, "_XlaSharding") && (wanted.size || !op->builder->sharding))
+    set_sharding(marked, decode_sharding(op->builder, wanted));
+}
+
+const LoweringRule control_rules[] = {
+    {"Case", lower_case},
+    {"FakeParam", lower_fake_parameter},
+    {"If", lower_if},
+    {"PartitionedCall", lower_call},
+    {"StatefulPartitionedCall", lower_call},
+    {"StatelessCase", lower_case},
+    {"StatelessIf", lower_if},
+    {"StatelessWhile", lower_while},
+    {"ToBool", lower_unary, .unary = truth},
+    {"While", lower_while},
+    {"XlaIf", lower_if},
+    {"XlaSharding", lower_xla_sharding},
+    {"XlaWhile", lower_while},
+    {"_If", lower_if},
+    {"_While", lower_while},
+    {0},
+};

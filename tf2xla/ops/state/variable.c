@@ -1,0 +1,89 @@
+// Variables. Each is a parameter that the Config lists, and its latest value is kept in its store.
+#include "graph/signature.h"
+#include "tf2xla/lower/store.h"
+#include "tf2xla/lower/translation.h"
+#include "tf2xla/ops/strided_slice.h"
+
+_Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape shape) {
+  Span shared_name = string_attr(op, "shared_name");
+  bool by_shared_name = op->translation->caller && shared_name.size;
+  ConfigEntry entry = {
+      ROLE_VARIABLE, {by_shared_name ? shared_name : op->node->name}, .shape = shape, .type = type};
+  op->builder->hint =
+      arena_format(op->arena, "add to the Config: %s", config_entry_text(op->arena, &entry)).data;
+  refuse(op, "a fetch needs this variable, but the Config does not list it");
+}
+
+static Store *find_variable(Lowering *op) {
+  const Table *variables = &op->translation->variables;
+  Span shared_name = string_attr(op, "shared_name");
+  DataType type = (DataType)attr_of_kind(op, "dtype", ATTR_TYPE).integer;
+  TensorShape shape = shape_attr(op, "shape");
+  Store *variable = table_get(variables, op->node->name);
+  if (!variable && shared_name.size) variable = table_get(variables, shared_name);
+  if (!variable) refuse_unlisted(op, type, shape);
+  require(op, !op->translation->caller, "a function can only use a variable that is passed to it");
+  Value value = variable->contents;
+  if (!value) builder_abandon(op->builder); // Its entry has been refused.
+  bool is_unknown = shape.rank == 0 && !node_is(op->node, "VarHandleOp"); // In the oldest graphs.
+  require(op,
+          element_type_of(type) == type_of(value) &&
+              (is_unknown || tensor_shapes_agree(
+                                 shape, (TensorShape){dims_of(value).items, dims_of(value).count})),
+          "the Config gives the variable as %s, but in the graph it is %s%s", shape_text(value),
+          data_type_short_name(type), tensor_shape_text(op->arena, shape));
+  return variable;
+}
+
+static void lower_handle(Lowering *op) { set_store_output(op, 0, find_variable(op)); }
+
+// A reference variable can be read. The ops that write one have no rules.
+static void lower_reference_variable(Lowering *op) {
+  set_output(op, 0, find_variable(op)->contents);
+}
+
+static void lower_read(Lowering *op) {
+  for (size_t i = 0; i < op->input_count; i++) set_output(op, i, read_variable(op, i));
+}
+
+static void lower_is_initialized(Lowering *op) {
+  read_variable(op, 0);
+  set_output(op, 0, scalar(op->builder, TYPE_PRED, 1));
+}
+
+static void lower_variable_shape(Lowering *op) {
+  set_output(op, 0, constant_ints(op->builder, output_type(op, 0), dims_of(read_variable(op, 0))));
+}
+
+static void lower_assign(Lowering *op) { write_variable(op, 0, input(op, 1)); }
+
+static void lower_update(Lowering *op) {
+  Value old = read_variable(op, 0), change = input(op, 1);
+  require(op, shape_equal(shape_of(old), shape_of(change)), "it updates %s with %s",
+          shape_text(old), shape_text(change));
+  write_variable(op, 0, binary(op->rule->opcode, old, change));
+}
+
+static void lower_slice_assign(Lowering *op) {
+  Value old = read_variable(op, 0);
+  StridedSlice slice = strided_slice_read(op, dims_of(old), 1);
+  write_variable(op, 0, strided_slice_put(old, input(op, 4), &slice));
+}
+
+static void lower_touch(Lowering *op) { read_variable(op, 0); }
+
+const LoweringRule variable_rules[] = {
+    {"AssignAddVariableOp", lower_update, NUMERIC, HLO_ADD},
+    {"AssignSubVariableOp", lower_update, NUMERIC, HLO_SUBTRACT},
+    {"AssignVariableOp", lower_assign},
+    {"DisableCopyOnRead", lower_touch},
+    {"ReadVariableOp", lower_read},
+    {"ResourceStridedSliceAssign", lower_slice_assign},
+    {"VarHandleOp", lower_handle},
+    {"VarIsInitializedOp", lower_is_initialized},
+    {"Variable", lower_reference_variable},
+    {"VariableShape", lower_variable_shape},
+    {"VariableV2", lower_reference_variable},
+    {"_ReadVariablesOp", lower_read},
+    {0},
+};
