@@ -184,11 +184,14 @@ static void use_newer_origins(HloModule *module) {
     if (module->recoveries.items[i].module) use_newer_origins(module->recoveries.items[i].module);
 }
 
-void hlo_settle_dialect(HloModule *module) {
-  if (!module->input.text) return;
-  bool newer = module->stack_frames.size || module->recoveries.count;
-  for (size_t c = 0; !newer && c < module->computations.count; c++)
+bool hlo_needs_newer(const HloModule *module) {
+  if (module->stack_frames.size || module->recoveries.count) return true;
+  for (size_t c = 0; c < module->computations.count; c++)
     for (size_t i = 0; i < module->computations.items[c]->instructions.count; i++)
-      newer |= is_newer(module->computations.items[c]->instructions.items[i]);
-  if (newer) use_newer_origins(module);
+      if (is_newer(module->computations.items[c]->instructions.items[i])) return true;
+  return false;
+}
+
+void hlo_settle_dialect(HloModule *module) {
+  if (module->input.text && hlo_needs_newer(module)) use_newer_origins(module);
 }

@@ -9,6 +9,9 @@
 // something that the older XLA has no way to say.
 bool hlo_make_portable(HloModule *module);
 
+// Whether the module has something that only the newer XLA writes.
+bool hlo_needs_newer(const HloModule *module);
+
 // Before writing a proto. No encoding of `origin` suits both, so a module that only the newer XLA
 // can load gets the newer one's, and any other keeps what it has: from text, the older one's.
 void hlo_settle_dialect(HloModule *module);

@@ -11,6 +11,7 @@ const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
                                         "require layouts to agree too"};
 const Option mixed_precision_option = {"allow-mixed-precision", 0, NULL,
                                        "let floating-point types stand in for each other"};
+const Option newer_xla_option = {"newer-xla", 0, NULL, "also take what only JAX 0.9's XLA takes"};
 
 static HloForm hlo_form(Form form) {
   static const HloForm forms[] = {[FORM_UNKNOWN] = HLO_FORM_DETECT,
@@ -44,7 +45,8 @@ bool module_write_options(const Invocation *call, Form otherwise, HloWriteOption
 
 HloVerifyOptions module_verify_options(const Invocation *call) {
   return (HloVerifyOptions){.layout_sensitive = option_given(call, &layout_sensitive_option),
-                            .allow_mixed_precision = option_given(call, &mixed_precision_option)};
+                            .allow_mixed_precision = option_given(call, &mixed_precision_option),
+                            .newer = option_given(call, &newer_xla_option)};
 }
 
 HloGroup *read_modules(Invocation *call, bool verifies) {

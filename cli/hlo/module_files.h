@@ -7,7 +7,7 @@
 
 extern const Option wrap_option, portable_option, zero_elided_option;
 extern const Option replicas_option, partitions_option;
-extern const Option layout_sensitive_option, mixed_precision_option;
+extern const Option layout_sensitive_option, mixed_precision_option, newer_xla_option;
 
 #define MODULE_INPUT_OPTIONS &format_option, &replicas_option, &partitions_option
 #define MODULE_OUTPUT_OPTIONS                                                                      \

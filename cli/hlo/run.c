@@ -73,6 +73,6 @@ const Command hlo_run_command = {
                "as bf16, is read and written as raw elements.",
     .example = "tfprep hlo run model.hlo image.npy -o scores",
     .options = OPTIONS(&prefix_option, &seed_option, &zero_elided_option, &mixed_precision_option,
-                       MODULE_INPUT_OPTIONS),
+                       &newer_xla_option, MODULE_INPUT_OPTIONS),
     .run = run,
 };

@@ -14,7 +14,7 @@ const Command hlo_verify_command = {
     .details = "Says nothing if the module is valid. With -o or --to, passes it on;\n"
                "`-o -` is standard output.",
     .example = "tfprep hlo verify model.pb -o model.hlo",
-    .options = OPTIONS(&layout_sensitive_option, &mixed_precision_option, MODULE_INPUT_OPTIONS,
-                       MODULE_OUTPUT_OPTIONS),
+    .options = OPTIONS(&layout_sensitive_option, &mixed_precision_option, &newer_xla_option,
+                       MODULE_INPUT_OPTIONS, MODULE_OUTPUT_OPTIONS),
     .run = run,
 };

@@ -10,7 +10,7 @@ typedef struct {
   bool layout_sensitive;      // Values that are passed on as they are must keep their layouts.
   bool allow_mixed_precision; // Floating-point types may stand in for each other.
   bool strict;                // What would be a doubt is a problem: for modules that are to be run.
-  bool newer;                 // Where the two XLAs differ, follow the newer one.
+  bool newer;                 // Also take what only the newer XLA takes.
   bool fused;                 // The instruction is inside a fusion.
 } HloRuleOptions;
 

@@ -83,28 +83,16 @@ static bool verify_layout_constraint(Verifier *verifier, const HloInstruction *a
                 instruction_label(verifier, first));
 }
 
-// The first instruction seen on a channel.
-static const HloInstruction *channel_owner(Verifier *verifier, const HloInstruction *instruction,
-                                           const int64_t *channel) {
-  TableEntry *entry =
-      table_entry(&verifier->channels, (Span){(const char *)channel, sizeof *channel});
-  if (!entry->value) entry->value = (void *)instruction;
-  return entry->value;
-}
-
-// The older XLA keeps a channel to transfers, or to one opcode. The newer one only keeps a channel
-// to the host to one direction and one shape.
+// The older XLA keeps a channel to sends and receives, or to one opcode.
 static bool verify_sharing(Verifier *verifier, const HloInstruction *instruction, int64_t channel) {
-  HloOpcode opcode = instruction->opcode;
-  bool newer = verifier->options.newer;
-  if (newer &&
-      !((opcode == HLO_SEND || opcode == HLO_RECV) && hlo_bool(instruction, ATTR_IS_HOST_TRANSFER)))
-    return true;
-  const HloInstruction *first = channel_owner(verifier, instruction, &channel);
-  bool fits = newer
-                  ? first->opcode == opcode && shape_equal(first->shape, instruction->shape)
-                  : first->opcode == opcode || (is_transfer(first->opcode) && is_transfer(opcode));
-  return VERIFY(verifier, instruction, fits, "it cannot share channel %" PRId64 " with %s", channel,
+  TableEntry *entry =
+      table_entry(&verifier->channels, (Span){(const char *)&channel, sizeof channel});
+  if (!entry->value) entry->value = (void *)instruction;
+  const HloInstruction *first = entry->value;
+  return VERIFY(verifier, instruction,
+                first->opcode == instruction->opcode ||
+                    (is_transfer(first->opcode) && is_transfer(instruction->opcode)),
+                "it cannot share channel %" PRId64 " with %s", channel,
                 instruction_label(verifier, first));
 }
 
@@ -117,5 +105,6 @@ bool verify_channel(Verifier *verifier, const HloInstruction *instruction) {
       !verify_layout_constraint(verifier, instruction))
     return false;
   const HloValue *channel = hlo_find(instruction, ATTR_CHANNEL_ID);
-  return !channel || verify_sharing(verifier, instruction, channel->integer);
+  return !channel || verifier->options.newer ||
+         verify_sharing(verifier, instruction, channel->integer);
 }

@@ -62,6 +62,8 @@ bool verify_pairing(Verifier *verifier, const HloInstruction *instruction);
 bool verify_channel(Verifier *verifier, const HloInstruction *instruction);
 // sharding.c
 bool verify_sharding(Verifier *verifier, const HloInstruction *instruction);
+// origin.c
+bool verify_origin(Verifier *verifier, const HloInstruction *instruction);
 // entry.c: the entry layout, aliases and donors.
 void verify_entry(Verifier *verifier);
 // schedule.c

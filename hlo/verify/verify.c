@@ -1,5 +1,6 @@
 // The verifier's driver. One pass makes sure that the module hangs together and notes what each
 // computation is called for; a second judges each instruction; then come the module's own parts.
+#include "hlo/dialect.h"
 #include "hlo/verify/verifier.h"
 
 // Scratch memory is dropped after this many instructions, and so stays in the cache.
@@ -55,8 +56,6 @@ static bool survey_computation(Verifier *verifier, const HloComputation *computa
     if (instruction->callee_count) note_role(verifier, instruction);
     if (!shape_is_array(instruction->shape))
       verifier->has_buffers |= shape_has_buffer(instruction->shape);
-    verifier->options.newer |=
-        hlo_opcode_is(instruction->opcode, OPCODE_NEWER) || hlo_has(instruction, ATTR_GROUP_MODE);
   }
   return sound;
 }
@@ -67,8 +66,6 @@ static bool survey(Verifier *verifier) {
   bool sound = VERIFY_MODULE(verifier, module->entry, "the module has no entry computation");
   for (size_t i = 0; i < module->computations.count; i++)
     sound &= survey_computation(verifier, module->computations.items[i]);
-  verifier->options.newer |=
-      verifier->has_buffers || module->stack_frames.size || module->recoveries.count;
   return sound;
 }
 
@@ -89,6 +86,7 @@ static bool verify_shape(Verifier *verifier, const HloInstruction *instruction) 
 static bool verify_instruction(Verifier *verifier, const HloInstruction *instruction) {
   return verify_pairing(verifier, instruction) && verify_shape(verifier, instruction) &&
          verify_channel(verifier, instruction) && verify_sharding(verifier, instruction) &&
+         verify_origin(verifier, instruction) &&
          (!instruction->callee_count || verify_calls(verifier, instruction)) &&
          (!verifier->options.fused || verify_fused(verifier, instruction));
 }
@@ -110,7 +108,9 @@ static void verify_computations(Verifier *verifier) {
   }
 }
 
-static bool verify_module(Context *context, const HloModule *module, HloVerifyOptions options) {
+typedef enum { VALID, INVALID, UNSOUND } Verdict;
+
+static Verdict verify_module(Context *context, const HloModule *module, HloVerifyOptions options) {
   ReportMark mark = report_mark(context);
   Arena *arena = arena_new(context);
   Verifier verifier = {.context = context,
@@ -121,25 +121,50 @@ static bool verify_module(Context *context, const HloModule *module, HloVerifyOp
                        .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
                        .users = NEW_ARRAY(arena, Users *, module->computations.count),
                        .channels = {.arena = arena}};
-  if (survey(&verifier)) {
+  bool is_sound = survey(&verifier);
+  if (is_sound) {
     verify_computations(&verifier);
     verify_entry(&verifier);
     if (module->is_scheduled) verify_schedule(&verifier);
   }
   arena_free(verifier.scratch);
   arena_free(arena);
-  return no_errors_since(context, mark);
+  if (!is_sound) return UNSOUND;
+  return no_errors_since(context, mark) ? VALID : INVALID;
 }
 
-bool hlo_verify(Context *context, const HloModule *module, HloVerifyOptions options) {
-  if (verify_module(context, module, options)) return true;
-  if (options.allow_mixed_precision) return false;
+// JAX calls a module jit_NAME, and may write one with no syntax of the newer XLA's in it.
+static bool is_from_newer_xla(const HloModule *module) {
+  return span_starts_with(module->name, SPAN("jit_")) || hlo_needs_newer(module);
+}
+
+static bool would_pass(Context *context, const HloModule *module, HloVerifyOptions options) {
   ReportMark mark = report_mark(context);
-  options.allow_mixed_precision = true;
-  bool would_pass = verify_module(context, module, options);
+  bool passes = verify_module(context, module, options) == VALID;
   report_rewind(context, mark);
-  if (would_pass)
+  return passes;
+}
+
+static void suggest_options(Context *context, const HloModule *module, HloVerifyOptions options) {
+  HloVerifyOptions mixed = options, newer = options;
+  mixed.allow_mixed_precision = newer.newer = true;
+  if (!options.allow_mixed_precision && would_pass(context, module, mixed))
     report_hint(context, context->last_diagnostic,
                 "the module passes with --allow-mixed-precision");
-  return false;
+  if (!options.newer && would_pass(context, module, newer))
+    report_hint(context, context->last_diagnostic,
+                "TensorFlow 2.19's XLA refuses this, but JAX 0.9's takes it: so does --newer-xla");
+}
+
+// The newer rules only allow more, so a module's age matters only once the older ones refuse it.
+bool hlo_verify(Context *context, const HloModule *module, HloVerifyOptions options) {
+  ReportMark mark = report_mark(context);
+  Verdict verdict = verify_module(context, module, options);
+  if (verdict == INVALID && !options.newer && is_from_newer_xla(module)) {
+    report_rewind(context, mark);
+    options.newer = true;
+    verdict = verify_module(context, module, options);
+  }
+  if (verdict == INVALID) suggest_options(context, module, options);
+  return verdict == VALID;
 }

@@ -5,7 +5,7 @@
 #include "hlo/rules/rules.h"
 
 // (HloVerifyOptions){0} is XLA's default. The verifier sets `fused` itself, and `newer` for a
-// module that only the newer XLA can have written.
+// module that shows signs of the newer XLA.
 typedef HloRuleOptions HloVerifyOptions;
 
 // Reports each bad instruction at its location, and returns whether there was none. The numbers of

@@ -101,6 +101,38 @@ static void checks_async_operations(void **state) {
   ASSERT_EDITS(state, DEFAULTS, module, cases);
 }
 
+static void checks_origins(void **state) {
+  static const RuleCase cases[] = {
+      {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {\"y\" {0}})}", ACCEPTED},
+      {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {})}",
+       "its origin has no value for element {1}"},
+      {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"})}",
+       "its origin has 1 value, but (f32[], f32[]) has 2"},
+      {"f32[]", "f32[] abs(a), origin={({\"x\"})}", "names element {0}, which f32[] does not have"},
+      {"f32[]", "f32[] call(a), to_apply=flip, origin={[synthetic_call]}", ACCEPTED},
+  };
+  ASSERT_RULES(state, DEFAULTS, cases);
+}
+
+static void takes_more_from_the_newer_xla(void **state) {
+  static const RuleCase cases[] = {
+      {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {})}", ACCEPTED},
+      {"f32[2]; f16[2]", "(f32[2], f16[2]) collective-permute(a, b), source_target_pairs={}",
+       ACCEPTED},
+      {"f32[2,8,3]; f32[2,4,3]; s32[2,4]",
+       "f32[2,8] ragged-dot(a, b, c), lhs_batch_dims={0}, rhs_batch_dims={0}, "
+       "lhs_contracting_dims={2}, rhs_contracting_dims={2}, lhs_ragged_dims={1}, "
+       "rhs_group_dims={1}",
+       ACCEPTED},
+      {"f32[2,8,3]; f32[2,4,3]; s32[8,4]",
+       "f32[2,8] ragged-dot(a, b, c), lhs_batch_dims={0}, rhs_batch_dims={0}, "
+       "lhs_contracting_dims={2}, rhs_contracting_dims={2}, lhs_ragged_dims={1}, "
+       "rhs_group_dims={1}",
+       "operand 2 should be s32[2,4], not s32[8,4]"},
+  };
+  ASSERT_RULES(state, (HloVerifyOptions){.newer = true}, cases);
+}
+
 static void follows_buffers(void **state) {
   static const char module[] =
       "ENTRY main {\n"
@@ -126,5 +158,6 @@ static void follows_buffers(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(pairs_starts_with_ends), TEST(keeps_channels_apart), TEST(checks_fusions),
-                   TEST(checks_async_operations), TEST(follows_buffers));
+                   TEST(checks_async_operations), TEST(checks_origins),
+                   TEST(takes_more_from_the_newer_xla), TEST(follows_buffers));
 }
