@@ -1,5 +1,6 @@
 #include "api/call.h"
 #include "base/output.h"
+#include "proto/encode.h"
 
 struct tfp_buffer {
   Arena *arena;
@@ -21,6 +22,15 @@ tfp_buffer *api_buffer_of_span(ApiCall *call, Span content) {
   Rope rope = {.arena = api_scratch_arena(call)};
   rope_append_view(&rope, content);
   return api_buffer(call, &rope);
+}
+
+tfp_buffer *api_buffer_of_message(ApiCall *call, ProtoType type, Span wire, tfp_form form) {
+  Rope message = {.arena = api_scratch_arena(call)}, content = message;
+  rope_append_view(&message, wire);
+  ProtoForm proto_form;
+  bool is_encoded = api_proto_form(call->context, form, &proto_form) &&
+                    proto_encode(type, &message, proto_form, &content);
+  return is_encoded ? api_buffer(call, &content) : NULL;
 }
 
 const char *tfp_buffer_data(const tfp_buffer *buffer) { return buffer->bytes.data; }

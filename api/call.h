@@ -39,6 +39,9 @@ const Source *api_copy_input(Arena *arena, const char *name, const void *data, s
 tfp_buffer *api_buffer(ApiCall *call, const Rope *content);
 tfp_buffer *api_buffer_of_span(ApiCall *call, Span content);
 
+// The same for a small message in the form asked for, or NULL after reporting.
+tfp_buffer *api_buffer_of_message(ApiCall *call, ProtoType type, Span wire, tfp_form form);
+
 // Returns false after reporting a form that a protobuf does not have.
 bool api_proto_form(Context *context, tfp_form form, ProtoForm *result);
 

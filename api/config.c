@@ -3,7 +3,6 @@
 
 #include "api/model.h"
 #include "base/input.h"
-#include "proto/encode.h"
 #include "proto/schema/tf_config.pb-c.h"
 
 tfp_config *api_config_handle(Config *config) {
@@ -93,12 +92,8 @@ tfp_status tfp_config_validate(const tfp_config *config) {
 tfp_status tfp_config_write(const tfp_config *config, tfp_form form, tfp_buffer **buffer) {
   *buffer = NULL;
   API_BEGIN(call, config->config->context);
-  Rope wire = {.arena = api_scratch_arena(&call)}, content = wire;
-  rope_append_view(&wire, config_write(config_copy(wire.arena, config->config)));
-  ProtoForm proto_form;
-  if (api_proto_form(call.context, form, &proto_form) &&
-      proto_encode(&tf__config__descriptor, &wire, proto_form, &content))
-    *buffer = api_buffer(&call, &content);
+  Span wire = config_write(config_copy(api_scratch_arena(&call), config->config));
+  *buffer = api_buffer_of_message(&call, &tf__config__descriptor, wire, form);
   return api_end(&call);
 }
 

@@ -44,6 +44,7 @@ Edge graph_find_tensor(const Graph *graph, TensorId id) {
 }
 
 static Edge resolve(const Graph *graph, Span input) {
+  if (graph->resolve) return graph->resolve(graph, input);
   return graph_find_tensor(graph, tensor_id_parse(input));
 }
 

@@ -42,6 +42,8 @@ typedef struct Graph {
   Vec(Span) other_fields; // The GraphDef's fields besides its nodes, each with its tag.
   Table *functions;       // Name to Function.
   int32_t producer;       // The version of TensorFlow's format that wrote it.
+  // How an input's text is read, if not as "node:port".
+  Edge (*resolve)(const struct Graph *graph, Span input);
 } Graph;
 
 // Indexes a GraphDef. The graph lives in `arena`, and `file`'s bytes and `ops` must last as long.

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "graph/consumers.h"
+#include "graph/function_view.h"
 #include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"
 
@@ -161,6 +162,28 @@ static bool spread(Graph *graph, Buffer *explanation) {
   return finish_sharding(&sharder);
 }
 
+// An argument passes a sharding on, but has no node to record it in.
+static bool spread_in_function(Graph *graph, const Function *function, Buffer *explanation) {
+  Arena *scratch = arena_new(graph->context);
+  Buffer lines = {.arena = scratch};
+  Graph *view = function_view(scratch, graph, function);
+  bool is_spread = view && spread(view, &lines);
+  if (is_spread && lines.size) {
+    if (explanation)
+      buffer_format(explanation, "in function %s:\n%s", quoted(graph->context, function->name),
+                    buffer_text(&lines));
+    graph_set_function(graph, function_with_view(graph->arena, function, view));
+  }
+  arena_free(scratch);
+  return is_spread;
+}
+
 bool stage_shard_all(Model *model, Buffer *explanation) {
-  return stage_shard(model, explanation) && spread(model->graph, explanation);
+  Graph *graph = model->graph;
+  bool is_spread = stage_shard(model, explanation) && spread(graph, explanation);
+  for (TableEntry *each = NULL; is_spread && (each = table_next(graph->functions, each));) {
+    const Function *function = graph_find_function(graph, each->key);
+    is_spread = !function || spread_in_function(graph, function, explanation);
+  }
+  return is_spread;
 }

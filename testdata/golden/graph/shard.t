@@ -61,3 +61,10 @@ A repeated stage does not take what it gave a fetch for that node's own.
   tfprep: error: --node and --from go together
     hint: see tfprep shard --help
   [2]
+
+--all works on each function's body too.
+
+  $ { node x Placeholder ''; echo 'library { function { signature { name: "f" input_arg { name: "p" type: DT_FLOAT } }'
+  >   { node a Neg '' p; node b Neg 5 a:y:0; node c Neg '' b:y:0; node apart Neg '' p; } | sed 's/^node/node_def/'
+  >   echo '} }'; } > functions.pbtxt
+  $ tfprep shard functions.pbtxt --all --explain --to pbtxt | grep -c CORE:5
