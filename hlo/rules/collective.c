@@ -251,8 +251,9 @@ static bool require_pair_ends(Rule *rule, bool sources, size_t repeats) {
 const Shape *rule_collective_permute(Rule *rule) {
   bool starts = rule->instruction->opcode == HLO_COLLECTIVE_PERMUTE_START;
   bool in_place = hlo_get(rule->instruction, ATTR_PERMUTE_SLICE_SIZES).lists.count > 0;
+  bool takes_tuples = starts && operand_count(rule) > 1;
   size_t repeats = 1;
-  if (!(in_place ? read_in_place(rule, &repeats) : require_arrays(rule)) ||
+  if (!(in_place ? read_in_place(rule, &repeats) : takes_tuples || require_arrays(rule)) ||
       !require_pair_ends(rule, true, repeats) || !require_pair_ends(rule, false, repeats))
     return NULL;
   const Shape *input = operand_or_tuple(rule, in_place ? 1 : operand_count(rule));

@@ -100,7 +100,7 @@ const Shape *rule_rng(Rule *rule) {
                     "distribution should be rng_uniform or rng_normal") &&
             require_operand_count(rule, 2) && require_operand_kind(rule, 0, kinds) &&
             require_operand_shape(rule, 0, shape_scalar(type), COMPATIBLE) &&
-            require_operand_shape(rule, 1, shape_scalar(type), computed(rule)) &&
+            require_operand_shape(rule, 1, shape_scalar(type), COMPATIBLE) &&
             require_declared_array(rule);
   return ok ? retyped(rule, declared(rule), type) : NULL;
 }

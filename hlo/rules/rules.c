@@ -299,6 +299,7 @@ InferredShape hlo_infer_omitted_shape(Arena *arena, const HloInstruction *instru
   const Shape *shape =
       instruction->opcode == HLO_BROADCAST ? omitted_broadcast(&rule) : infer(&rule);
   if (shape && instruction->opcode == HLO_TRANSPOSE) shape = with_transposed_layout(&rule, shape);
+  if (shape && instruction->opcode == HLO_WHILE) shape = operand(&rule, 0);
   size_t budget = LIMIT_INFERRED_TUPLE + operand_count(&rule);
   if (shape && !REQUIRE(&rule, is_within_limits(shape, 0, &budget),
                         "its shape is too large or too deeply nested to be left out"))

@@ -80,6 +80,7 @@ static void mixes_precisions_when_allowed(void **state) {
       {"f32[2]; s32[2]", "f32[2] add(a, b)", "same element type"},
       {"f32[2]", "s32[2] negate(a)", "should be f32[2], not s32[2]"},
       {"bf16[2]; f32[]", "bf16[] reduce(a, b), dimensions={0}, to_apply=sum", ACCEPTED},
+      {"f32[]; f16[]", "f32[2] rng(a, b), distribution=rng_normal", "operand 1 should be f32[]"},
       {"f32[2]", "(bf16[2]) tuple(a)", "should be f32[2], not bf16[2]"},
   };
   ASSERT_RULES(state, (HloVerifyOptions){.allow_mixed_precision = true}, cases);

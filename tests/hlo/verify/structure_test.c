@@ -22,6 +22,11 @@ static void pairs_starts_with_ends(void **state) {
        "its operand should be its all-reduce-start"},
       {"(f32[2], f32[2], u32[]) copy", "(f32[2], f32[2], s32[]) copy", "element {2} of the result"},
       {"copied = f32[2]", "copied = f32[3]", "should be f32[2], not f32[3]"},
+      {"  moved =",
+       "  t = (f32[2]) tuple(a)\n  both = ((f32[2], (f32[2])), (f32[2], (f32[2]))) "
+       "collective-permute-start(a, t), source_target_pairs={}\n  done = (f32[2], (f32[2])) "
+       "collective-permute-done(both)\n  moved =",
+       ACCEPTED},
       {"moving = (f32[2], f32[2]", "moving = (f32[2], f32[3]", "element {1} of the result"},
       {"  moved =",
        "  fixed = f32[2] all-reduce(a), constrain_layout=true, to_apply=sum\n  moved =",
