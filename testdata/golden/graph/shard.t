@@ -68,3 +68,9 @@ A repeated stage does not take what it gave a fetch for that node's own.
   >   { node a Neg '' p; node b Neg 5 a:y:0; node c Neg '' b:y:0; node apart Neg '' p; } | sed 's/^node/node_def/'
   >   echo '} }'; } > functions.pbtxt
   $ tfprep shard functions.pbtxt --all --explain --to pbtxt | grep -c CORE:5
+  in function "f":
+  "a" takes core 5 after "b"
+  "c" takes core 5 after "b"
+  "p" takes core 5 after "a"
+  "apart" takes core 5 after "p"
+  4
