@@ -98,7 +98,7 @@ static bool add_nodes(Instantiation *made) {
     Span name = wire_get_bytes(node.bytes, NodeDef_name);
     if (id == NO_NODE)
       return report(made, name, "has two nodes named %s", quoted(made->graph->context, name));
-    if (!made->function->signature->n_attr) continue;
+    if (!made->function->signature->n_attr || !made->call.wire.size) continue;
     Span filled = fill_placeholders(made, node.bytes, IN_NODE);
     if (filled.data == node.bytes.data) continue;
     // What a call passes in goes deeper each time, so the bound on nesting is checked anew.
@@ -113,7 +113,8 @@ static bool add_nodes(Instantiation *made) {
 static bool read_tensors(const Instantiation *made, const Tf__OpDef__ArgDef *arg, size_t so_far,
                          ArgTensors *tensors) {
   const char *bad_attr = node_arg_tensors(made->graph, &made->call, arg, tensors);
-  if (bad_attr)
+  if (bad_attr && !made->call.wire.size) *tensors = (ArgTensors){.count = 1};
+  else if (bad_attr)
     return report(made, made->function->name, "is called without a valid attr %s",
                   quoted(made->graph->context, span_of(bad_attr)));
   if (tensors->count > LIMIT_NODE_TENSORS - (int64_t)so_far)
@@ -267,12 +268,36 @@ static bool add_effects(Instantiation *made) {
   return true;
 }
 
-FunctionBody *function_body_new(const Graph *graph, const Function *function, Span call) {
+static bool add_graph(Instantiation *made, const Graph *graph, const Function *function,
+                      Span call) {
   FunctionBody *body = NEW(graph->arena, FunctionBody);
   body->graph = graph_new_child(graph->arena, graph);
-  Instantiation made = {
+  *made = (Instantiation){
       function, {.wire = call, .op = function->name}, body, body->graph, {graph->arena}};
-  if (!add_nodes(&made) || !add_arguments(&made)) return NULL;
-  resolve_inputs(&made);
-  return add_results(&made) && add_effects(&made) ? body : NULL;
+  if (!add_nodes(made) || !add_arguments(made)) return false;
+  resolve_inputs(made);
+  return true;
+}
+
+FunctionBody *function_body_new(const Graph *graph, const Function *function, Span call) {
+  Instantiation made;
+  return add_graph(&made, graph, function, call) && add_results(&made) && add_effects(&made)
+             ? made.body
+             : NULL;
+}
+
+Graph *function_graph_as_written(const Graph *graph, const Function *function) {
+  Instantiation made;
+  return add_graph(&made, graph, function, (Span){0}) ? made.graph : NULL;
+}
+
+Span function_with_graph(const Function *function, const Graph *body) {
+  Buffer wire = {.arena = body->arena};
+  Span rest = function->wire;
+  NodeId next = 0;
+  for (WireField field; wire_next(&rest, &field);) {
+    if (!wire_is(&field, FunctionDef_node_def, WIRE_BYTES)) buffer_append(&wire, field.whole);
+    else wire_put_bytes(&wire, FunctionDef_node_def, graph_node(body, next++)->wire);
+  }
+  return buffer_span(&wire);
 }

@@ -25,4 +25,9 @@ Span function_call_node(Arena *arena, const Function *function, Span message,
 // views. Returns NULL after reporting.
 FunctionBody *function_body_new(const Graph *graph, const Function *function, Span call);
 
+// The body's graph for no call in particular, with its attr placeholders as they are; and the
+// FunctionDef with that graph's nodes in place of its own, once they have been restated.
+Graph *function_graph_as_written(const Graph *graph, const Function *function);
+Span function_with_graph(const Function *function, const Graph *body);
+
 #endif

@@ -25,7 +25,7 @@ Span node_input_text(const Node *node, size_t index) {
   return (Span){0};
 }
 
-// Appends the text of the node's inputs to `inputs`.
+// Appends the text of the node's inputs to `inputs`, unless that is NULL.
 static Node scan_node(Arena *arena, Span wire, Spans *inputs) {
   Node node = {.wire = wire, .name = {wire.data, 0}};
   for (WireField field; wire_next(&wire, &field);) {
@@ -33,7 +33,7 @@ static Node scan_node(Arena *arena, Span wire, Spans *inputs) {
     if (field.number == NodeDef_name) node.name = field.bytes;
     else if (field.number == NodeDef_op) node.op = field.bytes;
     else if (field.number == NodeDef_device) node.device = field.bytes;
-    else vec_push(arena, inputs, field.bytes), node.input_count++;
+    else if (inputs) vec_push(arena, inputs, field.bytes), node.input_count++;
   }
   return node;
 }
@@ -44,7 +44,6 @@ Edge graph_find_tensor(const Graph *graph, TensorId id) {
 }
 
 static Edge resolve(const Graph *graph, Span input) {
-  if (graph->resolve) return graph->resolve(graph, input);
   return graph_find_tensor(graph, tensor_id_parse(input));
 }
 
@@ -182,6 +181,14 @@ void graph_replace_node(Graph *graph, NodeId id, Span wire) {
   Node node = place_node(graph, wire, graph_node(graph, id));
   node.name = graph_node(graph, id)->name;
   graph->nodes.items[id] = node;
+}
+
+void graph_restate_node(Graph *graph, NodeId id, Span wire) {
+  Node *node = &graph->nodes.items[id];
+  Node scanned = scan_node(graph->arena, wire, NULL);
+  node->wire = wire;
+  node->op = scanned.op;
+  node->device = scanned.device;
 }
 
 void graph_keep(Graph *graph, const bool *keep) {

@@ -42,8 +42,6 @@ typedef struct Graph {
   Vec(Span) other_fields; // The GraphDef's fields besides its nodes, each with its tag.
   Table *functions;       // Name to Function.
   int32_t producer;       // The version of TensorFlow's format that wrote it.
-  // How an input's text is read, if not as "node:port".
-  Edge (*resolve)(const struct Graph *graph, Span input);
 } Graph;
 
 // Indexes a GraphDef. The graph lives in `arena`, and `file`'s bytes and `ops` must last as long.
@@ -87,6 +85,9 @@ void graph_resolve_inputs(Graph *graph);
 
 // Gives a node new bytes that have the same name.
 void graph_replace_node(Graph *graph, NodeId id, Span wire);
+
+// The same, faster, for bytes whose inputs mean what the node's edges already say.
+void graph_restate_node(Graph *graph, NodeId id, Span wire);
 
 // Drops each node whose flag is false and keeps the order of the rest. Ids change.
 void graph_keep(Graph *graph, const bool *keep);

@@ -75,5 +75,5 @@ void node_copy_placement(Graph *graph, NodeId id, NodeId from) {
   buffer_reserve(&wire, graph_node(graph, id)->wire.size + graph_node(graph, from)->device.size);
   copy_fields(&wire, graph_node(graph, id)->wire, false);
   copy_fields(&wire, graph_node(graph, from)->wire, true);
-  graph_replace_node(graph, id, buffer_span(&wire));
+  graph_restate_node(graph, id, buffer_span(&wire));
 }

@@ -131,14 +131,19 @@ static void rewire_node(Graph *graph, NodeId id, FedTensor *const *by_node, Buff
   while (unfed < node->input_count && !find_fed(by_node, inputs[unfed])) unfed++;
   if (unfed == node->input_count) return;
   scratch->size = 0;
+  Edge *edge = &graph->edges.items[node->first_input];
   Span rest = node->wire;
-  for (WireField field; wire_next(&rest, &field);) {
-    const FedTensor *fed =
-        wire_is(&field, NodeDef_input, WIRE_BYTES) ? find_fed(by_node, *inputs++) : NULL;
-    if (fed) wire_put_bytes(scratch, NodeDef_input, fed->remapping->placeholder);
-    else buffer_append(scratch, field.whole);
+  const char *copied = rest.data;
+  for (WireField input; wire_next_of(&rest, NodeDef_input, WIRE_BYTES, &input); edge++) {
+    const FedTensor *fed = find_fed(by_node, *edge);
+    if (!fed) continue;
+    buffer_append(scratch, span_between(copied, input.whole.data));
+    wire_put_bytes(scratch, NodeDef_input, fed->remapping->placeholder);
+    copied = span_end(input.whole);
+    *edge = (Edge){fed->placeholder, 0};
   }
-  graph_replace_node(graph, id, arena_copy_span(graph->arena, buffer_span(scratch)));
+  buffer_append(scratch, span_between(copied, span_end(node->wire)));
+  graph_restate_node(graph, id, arena_copy_span(graph->arena, buffer_span(scratch)));
 }
 
 static void rewire(Graph *graph, FedTensors *feeds) {

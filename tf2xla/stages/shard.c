@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "graph/consumers.h"
-#include "graph/function_view.h"
+#include "graph/function_body.h"
 #include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"
 
@@ -166,13 +166,13 @@ static bool spread(Graph *graph, Buffer *explanation) {
 static bool spread_in_function(Graph *graph, const Function *function, Buffer *explanation) {
   Arena *scratch = arena_new(graph->context);
   Buffer lines = {.arena = scratch};
-  Graph *view = function_view(scratch, graph, function);
-  bool is_spread = view && spread(view, &lines);
+  Graph *body = function_graph_as_written(graph, function);
+  bool is_spread = body && spread(body, &lines);
   if (is_spread && lines.size) {
     if (explanation)
       buffer_format(explanation, "in function %s:\n%s", quoted(graph->context, function->name),
                     buffer_text(&lines));
-    graph_set_function(graph, function_with_view(graph->arena, function, view));
+    graph_set_function(graph, function_with_graph(function, body));
   }
   arena_free(scratch);
   return is_spread;
