@@ -1,41 +1,6 @@
-// Ops that join, pad or reorder the elements of tensors.
-#include "tf2xla/lower/rule.h"
-
-static void lower_pack(Lowering *op) {
-  set_output(op, 0, stack(input_list(op, 0, op->input_count), int_attr(op, "axis")));
-}
-
-static void lower_unpack(Lowering *op) {
-  Value x = input(op, 0);
-  int64_t axis = axis_of(x, int_attr(op, "axis"));
-  require(op, dim(x, axis) == (int64_t)op->output_count,
-          "it cannot unpack axis %lld of %s into %zu", (long long)axis, shape_text(x),
-          op->output_count);
-  for (int64_t i = 0; i < dim(x, axis); i++)
-    set_output(op, (size_t)i, squeeze(slice_axis(x, axis, i, i + 1), axis));
-}
-
-// The variant says whether the axis is the first input or the last.
-static void lower_concat(Lowering *op) {
-  size_t count = op->input_count - 1, first = (size_t)op->rule->variant;
-  int64_t axis = int_input(op, first ? 0 : count);
-  set_output(op, 0, concatenate(input_list(op, first, count), axis));
-}
-
-static void lower_pad(Lowering *op) {
-  Value x = input(op, 0), paddings = input(op, 1);
-  require(op, ints_equal(dims_of(paddings), INTS(rank_of(x), 2)),
-          "the paddings should have the shape [%lld,2], but are %s", (long long)rank_of(x),
-          shape_text(paddings));
-  Ints edges = ints_input(op, 1);
-  IntVec sides[2] = {{0}};
-  for (size_t i = 0; i < edges.count; i++) {
-    require(op, edges.items[i] >= 0, "a padding is negative");
-    vec_push(op->arena, &sides[i % 2], edges.items[i]);
-  }
-  Value filler = op->input_count > 2 ? input_of_rank(op, 2, 0) : scalar_like(x, 0);
-  set_output(op, 0, pad(x, filler, INTS_OF(sides[0]), INTS_OF(sides[1]), NO_INTS));
-}
+// Ops that put the elements of a tensor in another order.
+#include "tf2xla/ops/array/indexing.h"
+#include "tf2xla/ops/array/inputs.h"
 
 static void lower_transpose(Lowering *op) {
   Value x = input(op, 0);
@@ -53,36 +18,58 @@ static void lower_reverse_v2(Lowering *op) {
   set_output(op, 0, reverse(x, axes));
 }
 
-// In either format, the features are read as [block row, block column, depth].
-static void lower_depth_to_space(Lowering *op) {
-  Value x = input_of_rank(op, 0, 4);
-  bool features_first = choice_attr(op, "data_format", "NHWC|NCHW");
-  int64_t block = int_attr_in(op, "block_size", 1, INT32_MAX);
-  int64_t features = dim(x, features_first ? 1 : 3), depth = features / (block * block);
-  require(op, features % (block * block) == 0, "its %lld features do not fill blocks of size %lld",
-          (long long)features, (long long)block);
-  int64_t batch = dim(x, 0), rows = dim(x, 1 + features_first),
-          columns = dim(x, 2 + features_first);
-  if (features_first) {
-    x = transpose(reshape(x, INTS(batch, block, block, depth, rows, columns)),
-                  INTS(0, 3, 4, 1, 5, 2));
-    set_output(op, 0, reshape(x, INTS(batch, depth, rows * block, columns * block)));
-  } else {
-    x = swap_axes(reshape(x, INTS(batch, rows, columns, block, block, depth)), 2, 3);
-    set_output(op, 0, reshape(x, INTS(batch, rows * block, columns * block, depth)));
+// The first version has a flag for each axis.
+static void lower_reverse(Lowering *op) {
+  Value x = input(op, 0);
+  IntVec axes = {0};
+  Ints flags = rank_of(x) ? ints_input_of_length(op, 1, rank_of(x)) : NO_INTS;
+  for (int64_t axis = 0; axis < rank_of(x); axis++)
+    if (flags.items[axis]) vec_push(op->arena, &axes, axis);
+  set_output(op, 0, reverse(x, INTS_OF(axes)));
+}
+
+static void lower_reverse_sequence(Lowering *op) {
+  Value x = input(op, 0), lengths = input_of_rank(op, 1, 1);
+  int64_t batch = axis_of(x, int_attr(op, "batch_dim")), time = axis_of(x, int_attr(op, "seq_dim"));
+  require(op, batch != time, "batch_dim and seq_dim are the same axis");
+  require(op, dim(lengths, 0) == dim(x, batch), "it has %lld lengths for %lld sequences",
+          (long long)dim(lengths, 0), (long long)dim(x, batch));
+  Value steps = iota(op->builder, type_of(lengths), INTS(dim(x, batch), dim(x, time)), 1);
+  Value mirrored = subtract(expand_dims(subtract(lengths, scalar_like(lengths, 1)), 1), steps);
+  Value sources = choose(less(mirrored, scalar_like(steps, 0)), steps, mirrored);
+  x = gather_along(move_axis(x, batch, 0), sources, time + (time < batch), 1);
+  set_output(op, 0, move_axis(x, 0, batch));
+}
+
+static Value roll_axis(Value x, int64_t axis, Value shift) {
+  int64_t size = dim(x, axis);
+  if (size < 2) return x;
+  const Literal *known = is_constant(shift) ? fold(shift, NULL) : NULL;
+  if (known) {
+    int64_t rest = literal_int(known, 0) % size, cut = rest > 0 ? size - rest : -rest;
+    return concatenate(VALUES(slice_axis(x, axis, cut, size), slice_axis(x, axis, 0, cut)), axis);
   }
+  Value period = scalar_int(builder_of(x), TYPE_S64, size);
+  Value rest = truncated_remainder(convert(shift, TYPE_S64), period);
+  Value cut = truncated_remainder(subtract(period, rest), period);
+  return dynamic_slice_axis(concatenate(VALUES(x, x), axis), axis, cut, size);
+}
+
+static void lower_roll(Lowering *op) {
+  Value x = input_of_least_rank(op, 0, 1);
+  Ints axes = ints_input(op, 2);
+  Values shifts = item_inputs(op, 1, length_of(axes));
+  for (size_t i = 0; i < axes.count; i++)
+    x = roll_axis(x, axis_of(x, axes.items[i]), shifts.items[i]);
+  set_output(op, 0, x);
 }
 
 const LoweringRule layout_rules[] = {
-    {"Concat", lower_concat, .variant = 1},
-    {"ConcatV2", lower_concat, .variant = 0},
     {"ConjugateTranspose", lower_transpose, .unary = conjugate},
-    {"DepthToSpace", lower_depth_to_space},
-    {"Pack", lower_pack},
-    {"Pad", lower_pad},
-    {"PadV2", lower_pad},
+    {"Reverse", lower_reverse},
+    {"ReverseSequence", lower_reverse_sequence},
     {"ReverseV2", lower_reverse_v2},
+    {"Roll", lower_roll},
     {"Transpose", lower_transpose},
-    {"Unpack", lower_unpack},
     {0},
 };

@@ -1,6 +1,4 @@
-// Ops that read a tensor's shape, change it, or make a tensor of a given one.
-#include <math.h>
-
+// Ops that read a tensor's shape or change it.
 #include "tf2xla/lower/rule.h"
 
 static void check_fits(Lowering *op, ElementType type, int64_t size) {
@@ -82,64 +80,19 @@ static void lower_ensure_shape(Lowering *op) {
   set_output(op, 0, x);
 }
 
-// Old graphs give a scalar as a vector of one element.
-static Value scalar_input(Lowering *op, size_t index) {
-  Value x = input(op, index);
-  require(op, element_count(x) == 1, "%s should be a scalar, but is %s", input_name(op, index),
-          shape_text(x));
-  return reshape(x, NO_INTS);
-}
-
-static void lower_fill(Lowering *op) {
-  Ints dims = shape_input(op, 0);
-  set_output(op, 0, broadcast_to(scalar_input(op, 1), dims));
-}
-
-static void lower_full_like(Lowering *op) {
-  set_output(op, 0, full_like(input(op, 0), (double)op->rule->variant));
-}
-
-static int64_t integer_range_length(Lowering *op) {
-  int64_t start = int_input(op, 0), limit = int_input(op, 1), delta = int_input(op, 2);
-  uint64_t span = delta > 0 ? (uint64_t)limit - (uint64_t)start : (uint64_t)start - (uint64_t)limit;
-  uint64_t step = delta > 0 ? (uint64_t)delta : -(uint64_t)delta;
-  uint64_t length = span / step + (span % step != 0);
-  require(op, length <= INT64_MAX, "the range is too long");
-  return (int64_t)length;
-}
-
-// Worked out in the op's own precision, since that decides whether the limit is reached.
-static int64_t float_range_length(Lowering *op) {
-  Value quotient = divide(subtract(scalar_input(op, 1), scalar_input(op, 0)), scalar_input(op, 2));
-  const Literal *steps = fold(quotient, NULL);
-  double length = steps ? ceil(fabs(literal_double(steps, 0))) : NAN;
-  require(op, length < 0x1p62, "the range is too long");
-  return (int64_t)length;
-}
-
-static void lower_range(Lowering *op) {
-  double start = float_input(op, 0), limit = float_input(op, 1), delta = float_input(op, 2);
-  require(op, delta != 0, "its step is zero");
-  require(op, delta > 0 ? start <= limit : start >= limit, "its step leads away from its limit");
-  Value first = scalar_input(op, 0), step = scalar_input(op, 2);
-  int64_t length = has_kind(first, KIND_FLOAT) ? float_range_length(op) : integer_range_length(op);
-  Value range = iota(op->builder, type_of(first), INTS(length), 0);
-  if (delta != 1) range = multiply(range, step);
-  set_output(op, 0, start != 0 ? add(range, first) : range);
+static void lower_broadcast_to(Lowering *op) {
+  set_output(op, 0, broadcast_to(input(op, 0), shape_input(op, 1)));
 }
 
 const LoweringRule shape_rules[] = {
+    {"BroadcastTo", lower_broadcast_to},
     {"EnsureShape", lower_ensure_shape},
     {"ExpandDims", lower_expand_dims},
-    {"Fill", lower_fill},
-    {"OnesLike", lower_full_like, .variant = 1},
-    {"Range", lower_range, REAL},
     {"Rank", lower_rank},
     {"Reshape", lower_reshape},
     {"Shape", lower_shape},
     {"ShapeN", lower_shape},
     {"Size", lower_size},
     {"Squeeze", lower_squeeze},
-    {"ZerosLike", lower_full_like, .variant = 0},
     {0},
 };
