@@ -50,6 +50,9 @@ case("call_shape_from_feed", lambda x, s: as_shape(x, doubled(x, s)[1]), normal(
      refused='depends on feed "x1:0"')
 case("call_without_results_used", lambda x: [traced(lambda a: (a, 3.0))(x)], normal(2))
 case("call_by_name", lambda x: old_functions.Defun(tf.float32, func_name="Cube")(lambda a: a * a * a)(x), normal(3))
+slope = old_functions.Defun(tf.float32, tf.float32, func_name="Slope")(lambda a, da: da * (a + 7))
+case("SymbolicGradient", lambda x: tf.gradients(
+    old_functions.Defun(tf.float32, func_name="Curve", grad_func=slope)(lambda a: a * a)(x), x), normal(3))
 
 # Branches.
 

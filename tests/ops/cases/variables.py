@@ -73,3 +73,32 @@ def nested(x, v, w, untouched):
 case("nested_loops", nested, VECTOR, variables=[VECTOR, VECTOR, VECTOR], readonly=[1])
 case("condition_writes", lambda v: traced(lambda: tf.while_loop(lambda i: v.assign_add(1.0) < 3, lambda i: [i + 1], [0]))(),
      variables=[exactly(0.0)], refused="its condition writes")
+
+case("gather", lambda i, v: [
+    raw.ResourceGather(resource=v.handle, indices=i, dtype=tf.float32),
+    raw.ResourceGather(resource=v.handle, indices=i, dtype=tf.float32, batch_dims=1),
+    raw.ResourceGatherNd(resource=v.handle, indices=i, dtype=tf.float32)],
+    exactly([[2, 0], [1, 1], [0, 2]], "s64"), variables=[normal(3, 4, 2)], readonly=[0])
+for kind in ("Add", "Sub", "Mul", "Div", "Min", "Max", "Update"):
+    rows = [2, 0] if kind == "Update" else [2, 0, 2]
+    scatter = getattr(raw, f"ResourceScatter{kind}")
+    case(f"ResourceScatter{kind}", lambda i, x, v: in_order(
+        lambda: scatter(resource=v.handle, indices=i, updates=x),
+        lambda: scatter(resource=v.handle, indices=[3], updates=x[0, 0]), v.read_value),
+        exactly(rows, "s32"), normal(len(rows), 2), variables=[normal(4, 2)])
+for kind in ("Add", "Sub", "Min", "Max", "Update"):
+    case(f"ResourceScatterNd{kind}", lambda i, x, v: in_order(
+        lambda: getattr(raw, f"ResourceScatterNd{kind}")(ref=v.handle, indices=i, updates=x), v.read_value),
+        exactly([[1, 2], [0, 0]], "s32"), some("s32", 2, 2), variables=[some("s32", 2, 3, 2)])
+
+
+def read_together(graph):
+    for node in graph.node:
+        if node.name == "read":
+            node.op = "_ReadVariablesOp"
+            node.attr["N"].i = 1
+            node.attr["dtypes"].list.type.append(node.attr.pop("dtype").type)
+
+
+case("_ReadVariablesOp", lambda v: raw.ReadVariableOp(resource=v.handle, dtype=tf.float32, name="read"),
+     variables=[VECTOR], readonly=[0], edit=read_together)

@@ -1,9 +1,35 @@
 // Calls, branches and loops. A branch or a loop works on copies of its stores, whose parts it
 // returns beside its results.
+#include "proto/fields.h"
 #include "tf2xla/lower/function.h"
 #include "tf2xla/lower/sharding.h"
 
 static void lower_call(Lowering *op) { instance_call(op, instance_attr(op, "f")); }
+
+// The name of the function that the library declares as this one's gradient; empty if none.
+static Span find_gradient(const Graph *graph, Span function) {
+  Span found = {0};
+  for (size_t i = 0; i < graph->other_fields.count; i++) {
+    Span library = wire_get_bytes(graph->other_fields.items[i], GraphDef_library);
+    for (WireField pair; wire_next_of(&library, FunctionDefLibrary_gradient, WIRE_BYTES, &pair);)
+      if (span_equal(wire_get_bytes(pair.bytes, GradientDef_function_name), function))
+        found = wire_get_bytes(pair.bytes, GradientDef_gradient_func);
+  }
+  return found;
+}
+
+// The gradient takes the function's own attrs. Of two names in one message, the last counts.
+static void lower_symbolic_gradient(Lowering *op) {
+  Span function = attr_of_kind(op, "f", ATTR_FUNC).bytes;
+  Span name = wire_get_bytes(function, NameAttrList_name);
+  Span gradient = find_gradient(op->translation->model->graph, name);
+  require(op, gradient.size, "the graph's library declares no gradient for %s",
+          quoted(op->graph->context, name));
+  Buffer renamed = {.arena = op->arena};
+  buffer_append(&renamed, function);
+  wire_put_bytes(&renamed, NameAttrList_name, gradient);
+  instance_call(op, instance_named(op, buffer_span(&renamed)));
+}
 
 // As in Python: a scalar is true unless it is zero, and anything else unless it is empty.
 static Value truth(Value x) {
@@ -232,6 +258,7 @@ const LoweringRule control_rules[] = {
     {"StatelessCase", lower_case},
     {"StatelessIf", lower_if},
     {"StatelessWhile", lower_while},
+    {"SymbolicGradient", lower_symbolic_gradient},
     {"ToBool", lower_unary, .unary = truth},
     {"While", lower_while},
     {"XlaIf", lower_if},

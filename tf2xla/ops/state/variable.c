@@ -2,6 +2,7 @@
 #include "graph/signature.h"
 #include "tf2xla/lower/store.h"
 #include "tf2xla/lower/translation.h"
+#include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/strided_slice.h"
 
 _Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape shape) {
@@ -70,6 +71,31 @@ static void lower_slice_assign(Lowering *op) {
   write_variable(op, 0, strided_slice_put(old, input(op, 4), &slice));
 }
 
+static void lower_gather(Lowering *op) {
+  Value indices = input(op, 1);
+  int64_t batch_dims = int_attr_in(op, "batch_dims", -rank_of(indices), rank_of(indices));
+  if (batch_dims < 0) batch_dims += rank_of(indices);
+  set_output(op, 0, gather_along(read_variable(op, 0), indices, batch_dims, batch_dims));
+}
+
+static void lower_gather_nd(Lowering *op) {
+  set_output(op, 0, gather_nd(read_variable(op, 0), input(op, 1)));
+}
+
+enum { BY_ROW, BY_POSITION };
+
+// HLO_COPY stands for overwriting.
+static void lower_scatter(Lowering *op) {
+  Value old = read_variable(op, 0);
+  Scope *combiner = op->rule->opcode == HLO_COPY
+                        ? overwriter(op->builder, type_of(old))
+                        : reducer(op->builder, op->rule->opcode, type_of(old));
+  Value indices = input(op, 1), updates = input(op, 2);
+  write_variable(op, 0,
+                 op->rule->variant == BY_ROW ? scatter_rows(old, indices, updates, combiner)
+                                             : scatter_nd(old, indices, updates, combiner));
+}
+
 static void lower_touch(Lowering *op) { read_variable(op, 0); }
 
 const LoweringRule variable_rules[] = {
@@ -78,6 +104,20 @@ const LoweringRule variable_rules[] = {
     {"AssignVariableOp", lower_assign},
     {"DisableCopyOnRead", lower_touch},
     {"ReadVariableOp", lower_read},
+    {"ResourceGather", lower_gather},
+    {"ResourceGatherNd", lower_gather_nd},
+    {"ResourceScatterAdd", lower_scatter, NUMERIC, HLO_ADD, BY_ROW},
+    {"ResourceScatterDiv", lower_scatter, NUMERIC, HLO_DIVIDE, BY_ROW},
+    {"ResourceScatterMax", lower_scatter, REAL, HLO_MAXIMUM, BY_ROW},
+    {"ResourceScatterMin", lower_scatter, REAL, HLO_MINIMUM, BY_ROW},
+    {"ResourceScatterMul", lower_scatter, NUMERIC, HLO_MULTIPLY, BY_ROW},
+    {"ResourceScatterNdAdd", lower_scatter, NUMERIC, HLO_ADD, BY_POSITION},
+    {"ResourceScatterNdMax", lower_scatter, REAL, HLO_MAXIMUM, BY_POSITION},
+    {"ResourceScatterNdMin", lower_scatter, REAL, HLO_MINIMUM, BY_POSITION},
+    {"ResourceScatterNdSub", lower_scatter, NUMERIC, HLO_SUBTRACT, BY_POSITION},
+    {"ResourceScatterNdUpdate", lower_scatter, ANY_TENSOR, HLO_COPY, BY_POSITION},
+    {"ResourceScatterSub", lower_scatter, NUMERIC, HLO_SUBTRACT, BY_ROW},
+    {"ResourceScatterUpdate", lower_scatter, ANY_TENSOR, HLO_COPY, BY_ROW},
     {"ResourceStridedSliceAssign", lower_slice_assign},
     {"VarHandleOp", lower_handle},
     {"VarIsInitializedOp", lower_is_initialized},

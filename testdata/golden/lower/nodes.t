@@ -1,0 +1,71 @@
+  $ . "$TESTDATA/golden/lower/helpers.sh"
+
+The module does not depend on the order of the nodes.
+
+  $ { node x Placeholder ''; node a Neg '' x; node b Relu '' x; node c Sub '' a b; } > ordered.pbtxt
+  $ tfprep lower ordered.pbtxt --feed 'x=[2]' --fetch c -o ordered.pb
+  $ tac ordered.pbtxt | tfprep lower --feed 'x=[2]' --fetch c | cmp - ordered.pb
+
+Each node is held to its op's signature before its rule runs.
+
+  $ integers='attr { key: "T" value { type: DT_INT32 } }'
+  $ { node x Placeholder ''; node few Sub '' x; node port Neg '' x:1; ATTRS=$integers node mixed Neg '' x
+  >   ATTRS=$integers node barred Softmax '' x; node uncounted AddN '' x
+  >   ATTRS='attr { key: "N" value { i: 0 } }' node none AddN ''
+  >   ATTRS='attr { key: "transpose_a" value { s: "yes" } }' node kind MatMul '' x x
+  >   ATTRS='attr { key: "data_format" value { s: "HWNC" } }' node format BiasAdd '' x row
+  >   node row Placeholder ''; } |
+  >   refused --feed 'x=[2,2]' --feed 'row=[2]' $(printf -- '--fetch %s ' few port mixed barred uncounted none kind format)
+  error: cannot lower node "few" (Sub): it should have 2 inputs, but has 1
+  error: node "port" takes output 1 of node "x", which has 1 output
+  error: cannot lower node "mixed" (Neg): input "x" should have the type s32, but is f32[2,2]
+  error: cannot lower node "barred" (Softmax): "logits" has the type s32, but only f32, f64, bf16 or f16 can be lowered
+  error: cannot lower node "uncounted" (AddN): it lacks a valid attr "N"
+  error: cannot lower node "none" (AddN): the list "inputs" is empty
+  error: cannot lower node "kind" (MatMul): attr "transpose_a" should be a bool, but is a string
+  error: cannot lower node "format" (BiasAdd): attr "data_format" is "HWNC", but only NHWC|NDHWC|NCHW|NCDHW can be lowered
+
+A value that must be constant is traced back to its feed.
+
+  $ { node x Placeholder ''; ATTRS=${integers/T/dtype} node n Placeholder ''; ATTRS=$integers node twice AddV2 '' n n
+  >   node y Reshape '' x twice; } | refused --feed 'x=[4]' --feed 'n=[2]' --fetch y
+  error: cannot lower node "y" (Reshape): input "shape" must be known at compile time, but it depends on feed "n:0"
+
+A constant that repeats a value is never written out.
+
+  $ echo 'node { name: "c" op: "Const" attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "value" value {
+  >   tensor { dtype: DT_FLOAT tensor_shape { dim { size: 1000000 } dim { size: 1000000 } } float_val: 2 } } } }' |
+  >   lowered --fetch c
+  HloModule model
+  ENTRY %main.4 () -> (f32[1000000,1000000]) {
+    %constant.1 = f32[] constant(2)
+    %broadcast.2 = f32[1000000,1000000] broadcast(%constant.1), dimensions={}
+    ROOT %tuple.3 = (f32[1000000,1000000]) tuple(%broadcast.2)
+  }
+
+Variables follow the feeds. Each that is not read-only follows the fetches, and shares its buffer.
+
+  $ dtype='attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "shape" value { shape {} } }'
+  $ { node x Placeholder ''; ATTRS=$dtype node v VarHandleOp ''; ATTRS=$dtype node grow AssignAddVariableOp '' v x
+  >   node y Identity '' x ^grow; } > variable.pbtxt
+  $ cat > variable.config <<'EOF'
+  > feed { id { node_name: "x" } } fetch { id { node_name: "y" } }
+  > variable { node_name: "unused" type: DT_INT32 readonly: true } variable { node_name: "v" type: DT_FLOAT }
+  > EOF
+  $ lowered -c variable.config < variable.pbtxt
+  HloModule model, input_output_alias={ {1}: (2, {}, may-alias) }
+  ENTRY %main.6 (x.1: f32[], unused.2: s32[], v.3: f32[]) -> (f32[], f32[]) {
+    %unused.2 = s32[] parameter(1)
+    %x.1 = f32[] parameter(0)
+    %v.3 = f32[] parameter(2)
+    %add.4 = f32[] add(%v.3, %x.1)
+    ROOT %tuple.5 = (f32[], f32[]) tuple(%x.1, %add.4)
+  }
+  $ sed 's/DT_FLOAT/DT_DOUBLE/' variable.config > other.config; refused -c other.config < variable.pbtxt
+  error: cannot lower node "v" (VarHandleOp): the Config gives the variable as f64[], but in the graph it is f32[]
+  $ sed 's/DT_FLOAT/& readonly: true/' variable.config > other.config; refused -c other.config < variable.pbtxt
+  error: cannot lower node "grow" (AssignAddVariableOp): it writes the variable "v", which is read-only
+  hint: remove "readonly: true" from its entry in the Config
+  $ refused --feed 'x=[]' --fetch y < variable.pbtxt
+  error: cannot lower node "v" (VarHandleOp): a fetch needs this variable, but the Config does not list it
+  hint: add to the Config: variable { node_name: "v" shape { } type: DT_FLOAT }
