@@ -21,7 +21,7 @@ static Tensor assert_holds(Context *context, Span wire, int64_t count, Span stor
   return tensor;
 }
 
-#define THREE "tensor_shape { dim { size: 3 } }"
+#define THREE " tensor_shape { dim { size: 3 } }"
 
 static void reads_each_type_from_its_own_list(void **state) {
   static const struct {

@@ -25,7 +25,7 @@ static void run_formula(void *state) {
 static Trial try_formula(Context *context, Value (*formula)(Builder *, Value)) {
   Trial trial = {formula, builder_new(context->arena, SPAN("test"))};
   if (builder_try(trial.builder, run_formula, &trial))
-    assert_true(hlo_verify(trial.module, (HloVerifyOptions){0}));
+    assert_true(hlo_verify(context, trial.module, (HloVerifyOptions){0}));
   return trial;
 }
 

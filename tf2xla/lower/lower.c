@@ -14,7 +14,7 @@ typedef struct {
   Walk walk;
   const ConfigEntry *entry; // The one being worked on.
   Vec(Store *) variables;
-  ValueVec results;
+  ValueVec parameters, results;
   HloModule *module;
 } Entry;
 
@@ -36,6 +36,7 @@ static Value add_parameter(Entry *entry, const Node *node, DataType type) {
   instruction_of(value)->name = config->name.size ? config->name : name;
   const Sharding *sharding = node ? node_sharding(translation, entry->walk.graph, node) : NULL;
   if (sharding) set_sharding(value, sharding);
+  vec_push(builder->arena, &entry->parameters, value);
   return value;
 }
 
@@ -132,6 +133,9 @@ static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
 static void finish_module(void *state) {
   Entry *entry = state;
   Builder *builder = entry->translation->builder;
+  ValueVec placed_like = {0}; // A variable's result stays where its parameter is.
+  for (size_t i = 0; i < entry->results.count; i++)
+    vec_push(builder->arena, &placed_like, entry->results.items[i]);
   for (size_t i = 0; i < entry->variables.count; i++) {
     const Store *variable = entry->variables.items[i];
     if (variable->flags & STORE_READ_ONLY) continue;
@@ -139,10 +143,11 @@ static void finish_module(void *state) {
                    (int64_t)(entry->config->feeds.count + i)};
     vec_push(builder->arena, &builder->module->aliases, alias);
     vec_push(builder->arena, &entry->results, variable->contents);
+    vec_push(builder->arena, &placed_like, entry->parameters.items[alias.operand]);
   }
   builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
   Value root = tuple(builder, VALUES_OF(entry->results));
-  shard_tuple_as_elements(root);
+  shard_tuple_like(root, VALUES_OF(placed_like));
   entry->module = builder_finish(root);
 }
 

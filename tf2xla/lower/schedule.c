@@ -43,6 +43,30 @@ static void reach(Scheduler *scheduler, NodeId id) {
   vec_push(scheduler->arena, &scheduler->path, (Visit){id});
 }
 
+static bool waits_for_nothing(const Graph *graph, NodeId id) {
+  return id != NO_NODE && graph_node(graph, id)->input_count == 0;
+}
+
+// A read that no edge orders could see a write or not. TensorFlow's executor starts it at once, so
+// here too it comes first, with its handle.
+static Schedule with_free_reads_first(Arena *arena, const Graph *graph, Schedule order) {
+  bool *is_early = NULL;
+  Schedule result = {0};
+  for (size_t i = 0; i < order.count; i++) {
+    const Node *node = graph_node(graph, order.items[i]);
+    if (node->input_count != 1 || !node_is(node, "ReadVariableOp")) continue;
+    NodeId handle = node_inputs(graph, node)[0].node;
+    if (!waits_for_nothing(graph, handle)) continue;
+    if (!is_early) is_early = NEW_ARRAY(arena, bool, graph_size(graph));
+    if (!is_early[handle]) vec_push(arena, &result, handle);
+    vec_push(arena, &result, order.items[i]);
+    is_early[handle] = is_early[order.items[i]] = true;
+  }
+  for (size_t i = 0; is_early && i < order.count; i++)
+    if (!is_early[order.items[i]]) vec_push(arena, &result, order.items[i]);
+  return is_early ? result : order;
+}
+
 Schedule schedule_nodes(Arena *arena, const Graph *graph, const NodeId *roots, size_t root_count) {
   Scheduler scheduler = {arena, graph, NEW_ARRAY(arena, uint8_t, graph_size(graph))};
   vec_reserve(arena, &scheduler.order, graph_size(graph));
@@ -60,5 +84,5 @@ Schedule schedule_nodes(Arena *arena, const Graph *graph, const NodeId *roots, s
       scheduler.path.count--;
     }
   }
-  return scheduler.order;
+  return with_free_reads_first(arena, graph, scheduler.order);
 }

@@ -93,15 +93,14 @@ void shard_outputs(Lowering *op, const Sharding *sharding) {
       op->outputs[i].tensor = with_sharding(op, op->outputs[i].tensor, sharding);
 }
 
-void shard_tuple_as_elements(Value root) {
+void shard_tuple_like(Value root, Values models) {
   Arena *arena = builder_of(root)->arena;
-  const HloInstruction *instruction = instruction_of(root);
-  const Sharding **elements = NEW_ARRAY(arena, const Sharding *, instruction->operand_count);
+  const Sharding **elements = NEW_ARRAY(arena, const Sharding *, models.count);
   bool is_sharded = false;
-  for (size_t i = 0; i < instruction->operand_count; i++) {
-    const Sharding *own = hlo_sharding(instruction->operands[i]);
+  for (size_t i = 0; i < models.count; i++) {
+    const Sharding *own = hlo_sharding(instruction_of(models.items[i]));
     elements[i] = own ? own : sharding_replicated();
     is_sharded |= own != NULL;
   }
-  if (is_sharded) set_sharding(root, sharding_tuple(arena, elements, instruction->operand_count));
+  if (is_sharded) set_sharding(root, sharding_tuple(arena, elements, models.count));
 }

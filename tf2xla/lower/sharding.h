@@ -18,7 +18,7 @@ void set_sharding(Value value, const Sharding *sharding);
 // Puts it on a node's results: a tuple sharding has an element for each.
 void shard_outputs(Lowering *op, const Sharding *sharding);
 
-// If any element of a tuple is sharded, gives the tuple their shardings; others are replicated.
-void shard_tuple_as_elements(Value root);
+// If any of `models` is sharded, gives a tuple's elements their shardings; others are replicated.
+void shard_tuple_like(Value root, Values models);
 
 #endif

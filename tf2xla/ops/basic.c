@@ -23,8 +23,9 @@ static void lower_nothing(Lowering *op) { (void)op; }
 static void hint_feed(Lowering *op, Diagnostic *error) {
   Context *context = op->graph->context;
   OutputInfo output = node_output(op->graph, op->node, 0);
+  const int64_t unknown = UNKNOWN_DIM;
   ConfigEntry feed = {ROLE_FEED, {op->node->name, 0}, .shape = output.shape};
-  if (output.shape.unknown_rank) feed.shape = (TensorShape){(const int64_t[]){UNKNOWN_DIM}, 1};
+  if (output.shape.unknown_rank) feed.shape = (TensorShape){&unknown, 1};
   report_hint(context, error, "add to the Config: %s", config_entry_text(op->arena, &feed));
   if (output.shape.unknown_rank)
     report_hint(context, error, "the graph gives it no shape, so write a dim for each dimension");

@@ -47,18 +47,15 @@ So functions that each call the next twice do not grow with the number of calls,
 
 An attr placeholder takes the caller's value, or else the function's default, and passes it on.
 
-  $ passes='attr { key: "alpha" value { placeholder: "slope" } }'
+  $ one='attr { key: "N" value { i: 1 } }'
   $ { node p Placeholder ''; node a outer '' p
-  >   ATTRS='attr { key: "slope" value { f: 0.75 } }' node b outer '' p
-  >   { ATTRS=$passes node n LeakyRelu '' x |
-  >       SIGNATURE='attr { name: "slope" type: "float" }' function_def inner n:activations:0
-  >     ATTRS=${passes/alpha/slope} node n inner '' x |
-  >       SIGNATURE='attr { name: "slope" type: "float" default_value { f: 0.125 } }' function_def outer n:y:0
-  >   } | library; } | lowered --feed 'p=[]' --fetch a --fetch b | grep -o 'constant(0\..*'
-  <stdin>:7:18: error: op "LeakyRelu" cannot be lowered: 1 node, "n" in function "inner"
-      7 | node_def { name: "n" op: "LeakyRelu" device: "" input: "x" attr { key: "T" va
-        |                  ^
-  [1]
+  >   ATTRS='attr { key: "at" value { i: 0 } }' node b outer '' p
+  >   { ATTRS="$one attr { key: 'axis' value { placeholder: 'where' } }" node n Pack '' x |
+  >       SIGNATURE='attr { name: "where" type: "int" }' function_def inner n:output:0
+  >     ATTRS='attr { key: "where" value { placeholder: "at" } }' node n inner '' x |
+  >       SIGNATURE='attr { name: "at" type: "int" default_value { i: 1 } }' function_def outer n:y:0
+  >   } | library; } | lowered --feed 'p=[3]' --fetch a --fetch b | grep ENTRY
+  ENTRY %main.25 (p.19: f32[3]) -> (f32[3,1], f32[1,3]) {
 
 An argument may be a list, which an input names whole or by the item.
 
@@ -102,7 +99,7 @@ A graph may be a function's body, with its _Arg nodes fed and its _Retval nodes 
   }
   $ refused --fetch y < body.pbtxt
   error: a fetch needs placeholder "x", but it is not fed
-  hint: add to the Config: feed { id { node_name: "x" } shape { dim { size: 16777214 } } }
+  hint: add to the Config: feed { id { node_name: "x" } shape { dim { size: -1 } } }
   hint: the graph gives it no shape, so write a dim for each dimension
 
 Recursion is shown.

@@ -61,6 +61,17 @@ Variables follow the feeds. Each that is not read-only follows the fetches, and 
     %add.4 = f32[] add(%v.3, %x.1)
     ROOT %tuple.5 = (f32[], f32[]) tuple(%x.1, %add.4)
   }
+
+A read that no edge orders sees the value from before any write. A variable keeps its core.
+
+  $ { sed '/name: "v"/s|device: ""|device: "/device:TPU_REPLICATED_CORE:2"|' variable.pbtxt
+  >   ATTRS=$dtype node read ReadVariableOp '' v; } > racing.pbtxt
+  $ { cat variable.config; echo 'fetch { id { node_name: "read" } }'; } > racing.config
+  $ lowered -c racing.config < racing.pbtxt | grep ROOT
+    ROOT %tuple.5 = (f32[], f32[], f32[]) tuple(%x.1, %v.3, %add.4), sharding={{replicated}, {maximal device=2}, {maximal device=2}}
+
+The Config must list a variable as the graph uses it.
+
   $ sed 's/DT_FLOAT/DT_DOUBLE/' variable.config > other.config; refused -c other.config < variable.pbtxt
   error: cannot lower node "v" (VarHandleOp): the Config gives the variable as f64[], but in the graph it is f32[]
   $ sed 's/DT_FLOAT/& readonly: true/' variable.config > other.config; refused -c other.config < variable.pbtxt
