@@ -41,35 +41,6 @@ const char *shown_computation(Rule *rule, const HloComputation *computation) {
   return quoted(arena_context(rule->arena), computation->name);
 }
 
-// Steps into the first elements that differ, if both are tuples of one length.
-static bool narrow(const Shape **expected, const Shape **found, unsigned ignore, size_t *index) {
-  const Shape *a = *expected, *b = *found;
-  if (!shape_is_tuple(a) || !shape_is_tuple(b) || a->element_count != b->element_count)
-    return false;
-  for (*index = 0; *index < a->element_count; ++*index) {
-    if (shape_matches(a->elements[*index], b->elements[*index], ignore)) continue;
-    *expected = a->elements[*index];
-    *found = b->elements[*index];
-    return true;
-  }
-  return false;
-}
-
-const char *shape_mismatch(Arena *arena, const char *what, const Shape *expected,
-                           const Shape *found, unsigned ignore) {
-  if (expected == found || shape_matches(expected, found, ignore)) return NULL;
-  Buffer text = {.arena = arena};
-  for (size_t index = 0; narrow(&expected, &found, ignore, &index);)
-    buffer_format(&text, "%s%zu", text.size ? "," : "element {", index);
-  if (text.size) buffer_append_text(&text, "} of ");
-  bool with_layout = shape_matches(expected, found, ignore | IGNORE_LAYOUT);
-  buffer_format(&text, "%s should be ", what);
-  shape_print(&text, expected, with_layout);
-  buffer_append_text(&text, ", not ");
-  shape_print(&text, found, with_layout);
-  return buffer_text(&text);
-}
-
 bool require_shape(Rule *rule, const Shape *expected, const Shape *found, unsigned ignore,
                    const char *format, ...) {
   if (expected == found || shape_matches(expected, found, ignore)) return true;

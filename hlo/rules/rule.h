@@ -55,7 +55,7 @@ const Shape *shape_or_tuple(Rule *rule, const Shape *const *shapes, size_t count
 // Messages.
 
 static inline const char *shown(Rule *rule, const Shape *shape) {
-  return shape_string(rule->arena, shape);
+  return shape_summary(rule->arena, shape, false);
 }
 const char *shown_computation(Rule *rule, const HloComputation *computation);
 
@@ -96,6 +96,8 @@ bool require_parameter(Rule *rule, const HloComputation *computation, size_t num
 bool require_result(Rule *rule, const HloComputation *computation, const Shape *expected,
                     unsigned ignore);
 
+// Whether a shape nests no deeper than `depth`, and has at most `*elements`, which it uses up.
+bool tuple_fits(const Shape *shape, int depth, size_t *elements);
 // Of two types, the one with the greater range, and then the greater precision.
 ElementType wider_type(ElementType a, ElementType b);
 // `shape` itself if it has this type.

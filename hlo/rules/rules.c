@@ -257,15 +257,6 @@ InferredShape hlo_check_shape(Arena *arena, const HloInstruction *instruction,
   return outcome(&rule, shape);
 }
 
-// Text can double a tuple's size with each line that leaves its shape out.
-static bool is_within_limits(const Shape *shape, int depth, size_t *budget) {
-  if (depth > LIMIT_HLO_NESTING || shape->element_count > *budget) return false;
-  *budget -= shape->element_count;
-  for (size_t i = 0; i < shape->element_count; i++)
-    if (!is_within_limits(shape->elements[i], depth + 1, budget)) return false;
-  return true;
-}
-
 // XLA reads the `dimensions` of such a broadcast as the sizes of new leading dimensions.
 static const Shape *omitted_broadcast(Rule *rule) {
   if (!require_operand_count(rule, 1) || !require_operand_kind(rule, 0, KIND_ARRAY)) return NULL;
@@ -300,8 +291,9 @@ InferredShape hlo_infer_omitted_shape(Arena *arena, const HloInstruction *instru
       instruction->opcode == HLO_BROADCAST ? omitted_broadcast(&rule) : infer(&rule);
   if (shape && instruction->opcode == HLO_TRANSPOSE) shape = with_transposed_layout(&rule, shape);
   if (shape && instruction->opcode == HLO_WHILE) shape = operand(&rule, 0);
+  // Text can double a tuple's size with each line that leaves its shape out.
   size_t budget = LIMIT_INFERRED_TUPLE + operand_count(&rule);
-  if (shape && !REQUIRE(&rule, is_within_limits(shape, 0, &budget),
+  if (shape && !REQUIRE(&rule, tuple_fits(shape, LIMIT_HLO_NESTING, &budget),
                         "its shape is too large or too deeply nested to be left out"))
     shape = NULL;
   return outcome(&rule, shape);

@@ -37,6 +37,9 @@ InferredShape hlo_check_shape(Arena *arena, const HloInstruction *instruction,
 // The shape, with the layout, that XLA's parser gives an instruction written without one.
 InferredShape hlo_infer_omitted_shape(Arena *arena, const HloInstruction *instruction);
 
+// A shape for a message: its text, or for a long tuple "a tuple of 300".
+const char *shape_summary(Arena *arena, const Shape *shape, bool with_layout);
+
 // Why `found` is not `expected`, narrowed to the first tuple element that differs; or NULL.
 // `what` names the value, and `ignore` is as for shape_matches.
 const char *shape_mismatch(Arena *arena, const char *what, const Shape *expected,

@@ -5,6 +5,8 @@ static void judges_tuples(void **state) {
   static const RuleCase cases[] = {
       {"f32[2,3]{1,0}", "(f32[2,3]{0,1}, f32[2,3]) tuple(a, a)", ACCEPTED},
       {"f32[]", "(f32[]) tuple(a, a)", "should be (f32[], f32[]), not (f32[])"},
+      {"(s8[], s8[], s8[], s8[], s8[], s8[], s8[], s8[])", "() tuple(a, a, a)",
+       "should be a tuple of 3, not ()"},
       {"(f32[], s32[2])", "s32[2] get-tuple-element(a), index=1", ACCEPTED},
       {"(f32[], s32[2])", "s32[2] get-tuple-element(a), index=2", "out of range for a tuple of 2"},
       {"(f32[])", "(f32[]) opt-barrier(a)", ACCEPTED},
