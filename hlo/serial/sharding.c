@@ -128,9 +128,9 @@ const ReplicaGroups *replica_groups_read(Arena *arena, Span instruction, const c
   return *problem ? NULL : groups;
 }
 
-static void write_iota_groups(Buffer *out, uint32_t number, const ReplicaGroups *groups) {
+static void write_iota_groups(Buffer *out, const ReplicaGroups *groups) {
   if (!groups->iota.dims.count) return;
-  size_t start = wire_begin(out, number);
+  size_t start = wire_begin(out, CollectiveDeviceListProto_iota_replica_group_list);
   wire_put_nonzero(out, IotaReplicaGroupListProto_num_replica_groups, groups->group_count);
   wire_put_nonzero(out, IotaReplicaGroupListProto_num_devices_per_group, groups->group_size);
   wire_put_ints(out, IotaReplicaGroupListProto_iota_reshape_dims, groups->iota.dims);
@@ -141,14 +141,12 @@ static void write_iota_groups(Buffer *out, uint32_t number, const ReplicaGroups 
 void replica_groups_write_list(Buffer *out, const ReplicaGroups *groups) {
   wire_put_lists(out, CollectiveDeviceListProto_replica_groups, ReplicaGroup_replica_ids,
                  groups->lists);
-  write_iota_groups(out, CollectiveDeviceListProto_iota_replica_group_list, groups);
+  write_iota_groups(out, groups);
 }
 
-// The two XLAs keep an iota in different fields. The newer one's goes last, since there the two
-// fields are a oneof.
+// JAX 0.9 can write an iota in a field of its own, but reads it only from this one.
 void replica_groups_write(Buffer *out, const ReplicaGroups *groups) {
   size_t start = wire_begin(out, HloInstructionProto_collective_device_list);
   replica_groups_write_list(out, groups);
   wire_end(out, start);
-  write_iota_groups(out, HloInstructionProto_iota_collective_device_list, groups);
 }

@@ -12,7 +12,7 @@ void sharding_write(Buffer *out, const Sharding *sharding);
 
 // Reads the groups of an xla.HloInstructionProto, in whichever of its fields they are.
 const ReplicaGroups *replica_groups_read(Arena *arena, Span instruction, const char **problem);
-// Appends the fields of an xla.HloInstructionProto that hold the groups, for XLA old and new.
+// Appends the fields of an xla.HloInstructionProto that hold the groups.
 void replica_groups_write(Buffer *out, const ReplicaGroups *groups);
 // Appends the fields of an xla.CollectiveDeviceListProto.
 void replica_groups_write_list(Buffer *out, const ReplicaGroups *groups);
