@@ -48,29 +48,21 @@ static HloGroup *read_content(Arena *arena, const Source *source, const Content 
   return is_read ? group : NULL;
 }
 
-static bool configure(HloGroup *group, const Source *source, HloLoadOptions options) {
-  size_t count = group->modules.count;
-  if (options.configs && options.config_count != count) {
-    report_error(arena_context(group->arena), location_of_file(source),
-                 "%zu config%s cannot serve %zu module%s", options.config_count,
-                 plural(options.config_count), count, plural(count));
-    return false;
-  }
-  for (size_t i = 0; i < count; i++) {
+static void configure(HloGroup *group, HloLoadOptions options) {
+  for (size_t i = 0; i < group->modules.count; i++) {
     HloConfig *config = &group->modules.items[i]->config;
-    if (options.configs) *config = options.configs[i];
     if (options.replica_count) config->replica_count = options.replica_count;
     if (options.partition_count) config->partition_count = options.partition_count;
     if (options.edit_config) options.edit_config(config, options.state);
   }
-  return true;
 }
 
 HloGroup *hlo_load_group_unverified(Arena *arena, const Source *source, HloLoadOptions options) {
   Content content;
   if (!open_content(arena, source, options.form, &content)) return NULL;
   HloGroup *group = read_content(arena, source, &content);
-  return group && configure(group, source, options) ? group : NULL;
+  if (group) configure(group, options);
+  return group;
 }
 
 HloGroup *hlo_load_group(Arena *arena, const Source *source, HloLoadOptions options,
@@ -82,10 +74,11 @@ HloGroup *hlo_load_group(Arena *arena, const Source *source, HloLoadOptions opti
   return is_valid ? group : NULL;
 }
 
-static HloModule *only_module(const HloGroup *group, const Source *source) {
+HloModule *hlo_only_module(const HloGroup *group) {
   if (!group) return NULL;
   if (group->modules.count == 1) return group->modules.items[0];
   Context *context = arena_context(group->arena);
+  const Source *source = group->modules.items[0]->input.source;
   Diagnostic *error = report_error(context, location_of_file(source),
                                    "expected one module, but this holds %zu", group->modules.count);
   report_hint(context, error, "`tfprep hlo ungroup` writes each to a file of its own");
@@ -93,7 +86,7 @@ static HloModule *only_module(const HloGroup *group, const Source *source) {
 }
 
 HloModule *hlo_load_unverified(Arena *arena, const Source *source, HloLoadOptions options) {
-  return only_module(hlo_load_group_unverified(arena, source, options), source);
+  return hlo_only_module(hlo_load_group_unverified(arena, source, options));
 }
 
 HloModule *hlo_load(Arena *arena, const Source *source, HloLoadOptions options,
@@ -133,7 +126,7 @@ bool hlo_load_signature(Arena *arena, const Source *source, HloForm form, HloSig
     if (!wire_count(wire, HloModuleProto_computations))
       return read_bare_signature(arena, content.proto, wire, signature);
   }
-  HloModule *module = only_module(read_content(arena, source, &content), source);
+  HloModule *module = hlo_only_module(read_content(arena, source, &content));
   if (module) *signature = hlo_signature(module);
   return module != NULL;
 }

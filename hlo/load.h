@@ -8,12 +8,10 @@
 
 typedef enum { HLO_FORM_DETECT, HLO_FORM_PB, HLO_FORM_PBTXT, HLO_FORM_TEXT } HloForm;
 
-// A module's config is its own, or else the one given here; then the counts that are not zero
-// override it; then the hook may edit it. All zeros is the default.
+// The counts that are not zero override each module's config, and then the hook may edit it. All
+// zeros is the default.
 typedef struct {
   HloForm form;
-  const HloConfig *configs; // One for each module, or NULL.
-  size_t config_count;
   int64_t replica_count, partition_count;
   void (*edit_config)(HloConfig *config, void *state);
   void *state;
@@ -24,7 +22,8 @@ HloGroup *hlo_load_group_unverified(Arena *arena, const Source *source, HloLoadO
 HloGroup *hlo_load_group(Arena *arena, const Source *source, HloLoadOptions options,
                          HloVerifyOptions checks);
 
-// The file must hold one module.
+// The file must hold one module. hlo_only_module gives NULL for NULL.
+HloModule *hlo_only_module(const HloGroup *group);
 HloModule *hlo_load_unverified(Arena *arena, const Source *source, HloLoadOptions options);
 HloModule *hlo_load(Arena *arena, const Source *source, HloLoadOptions options,
                     HloVerifyOptions checks);

@@ -17,13 +17,13 @@ void hlo_spread_sharding(HloInstruction *instruction) {
 }
 
 // An async-start takes along its callee and all that that calls.
-static void move_to_thread(HloComputation *computation, Span thread) {
-  Arena *arena = computation->module->arena;
+static void move_to_thread(HloComputation *callee, Span thread) {
+  Arena *arena = callee->module->arena;
   Vec(HloComputation *) pending = {0};
-  vec_push(arena, &pending, computation);
+  vec_push(arena, &pending, callee);
   while (pending.count) {
-    computation = vec_pop(&pending);
-    if (span_equal(computation->execution_thread, thread)) continue;
+    HloComputation *computation = vec_pop(&pending);
+    if (computation != callee && span_equal(computation->execution_thread, thread)) continue;
     computation->execution_thread = thread;
     for (size_t i = 0; i < computation->instructions.count; i++) {
       HloInstruction *instruction = computation->instructions.items[i];
@@ -41,6 +41,8 @@ const char *hlo_settle_async(HloInstruction *stage) {
   Span thread = hlo_thread(hlo_get(start, ATTR_ASYNC_THREAD).string);
   if (stage == start) {
     if (!thread.size) hlo_unset(stage, ATTR_ASYNC_THREAD);
+    if (start->callees[0]->is_async_callee) return "another async-start calls the same computation";
+    start->callees[0]->is_async_callee = true;
     move_to_thread(start->callees[0], thread);
     return NULL;
   }

@@ -66,7 +66,7 @@ void hlo_module_number_names(HloModule *module) {
   module->has_unique_names = true;
 }
 
-// The names given out so far. `x` and `x.0` count as one, and are held as `x`.
+// The names given out so far. `x` and `x.0` count as one, and are held as `x.0`.
 typedef struct {
   Arena *scratch, *arena;
   Vec(Span) taken;
@@ -91,14 +91,14 @@ static Span unique_name(Uniquer *uniquer, Span name) {
   int64_t number = 0;
   bool has_suffix = dot != SPAN_NOT_FOUND && dot && parse_int64(span_drop(name, dot + 1), &number);
   Span stem = has_suffix ? span_take(name, dot) : name;
-  if (has_suffix && number >= 0 && name.data[dot + 1] == '0')
+  if (has_suffix && name.data[dot + 1] == '0')
     name = numbered(uniquer->arena, stem, (uint64_t)number); // Without leading zeros.
-  if (take(uniquer, has_suffix && number ? name : stem)) return name;
+  if (take(uniquer, has_suffix ? name : numbered(uniquer->scratch, stem, 0))) return name;
   TableEntry *entry = table_entry(&uniquer->next_suffix, stem);
   if (!entry->value) entry->value = NEW(uniquer->scratch, uint64_t);
   for (uint64_t *next = entry->value;; ++*next) {
     Span candidate = numbered(uniquer->arena, stem, *next);
-    if (take(uniquer, *next ? candidate : stem)) return candidate;
+    if (take(uniquer, candidate)) return candidate;
   }
 }
 

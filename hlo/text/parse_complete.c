@@ -31,7 +31,7 @@ HloInstruction *wrap_for_async(Parser *parser, const HloInstruction *start, HloO
     hlo_set_int(parameter, ATTR_PARAMETER_NUMBER, (int64_t)i);
     hlo_computation_append(wrapper, parameter);
   }
-  HloInstruction *root = add_to_wrapper(wrapper, opcode, SPAN("async_op"), start);
+  HloInstruction *root = add_to_wrapper(wrapper, opcode, hlo_opcodes[opcode].name, start);
   root->shape = element_of(parser, start, start->shape, 1);
   return root;
 }
@@ -74,23 +74,13 @@ static void settle_shape(Parser *parser, HloInstruction *instruction) {
   instruction->shape = inferred.shape;
 }
 
-// As in XLA, notes on any stage of an async operation are also notes on what it wraps.
-static void share_notes(const HloInstruction *stage, HloInstruction *wrapped) {
-  static const HloAttribute notes[] = {ATTR_ORIGIN, ATTR_BACKEND_CONFIG, ATTR_FRONTEND_ATTRIBUTES,
-                                       ATTR_STATISTICS};
-  if (stage->metadata.data) wrapped->metadata = stage->metadata;
-  for (size_t i = 0; i < COUNT_OF(notes); i++)
-    if (hlo_has(stage, notes[i])) hlo_set(wrapped, notes[i], hlo_get(stage, notes[i]));
-}
-
 static void complete_async(Parser *parser, HloInstruction *stage, HloOpcode wrapped_opcode) {
   const char *problem = hlo_settle_async(stage);
   if (problem) fail_at(parser, stage->at, "%s: %s", quoted(parser->context, stage->name), problem);
-  HloInstruction *wrapped = hlo_async_start(stage)->callees[0]->root;
+  const HloInstruction *wrapped = hlo_async_start(stage)->callees[0]->root;
   if (wrapped_opcode != HLO_OPCODE_COUNT && wrapped_opcode != wrapped->opcode)
     fail_at(parser, stage->at, "the operation that was started is %s, not %s",
             hlo_opcode_name(wrapped->opcode), hlo_opcode_name(wrapped_opcode));
-  share_notes(stage, wrapped);
 }
 
 static void fill_in_attributes(Parser *parser, HloInstruction *instruction) {

@@ -127,13 +127,29 @@ static void schedule_in_order(Parser *parser, HloModule *module) {
   }
 }
 
-// XLA takes the entry's own layouts only if the first line sets nothing else of its config.
+// The same shape and layout details, with its dimensions in row-major order.
+static const Shape *in_row_major_order(Arena *arena, const Shape *shape) {
+  Shape *copy = shape_copy(arena, shape);
+  const Shape **elements = NEW_ARRAY(arena, const Shape *, shape->element_count);
+  for (size_t i = 0; i < shape->element_count; i++)
+    elements[i] = in_row_major_order(arena, shape->elements[i]);
+  copy->elements = elements;
+  if (!shape->layout) return copy;
+  Layout *layout = arena_copy(arena, shape->layout, sizeof *layout);
+  int64_t *order = NEW_ARRAY(arena, int64_t, shape_rank(shape));
+  for (size_t i = 0; i < shape_rank(shape); i++) order[i] = (int64_t)(shape_rank(shape) - 1 - i);
+  layout->minor_to_major.items = order;
+  copy->layout = layout_is_plain(layout) ? NULL : layout;
+  return copy;
+}
+
+// XLA takes the entry's own order of dimensions only if the first line sets nothing of its config.
 static void derive_entry_layout(HloModule *module) {
   ProgramShape own = module->entry_layout = hlo_program_shape(module->entry);
   if (hlo_config_is_default(&module->config)) return;
   const Shape *all = shape_tuple(module->arena, own.parameters.items, own.parameters.count);
-  module->entry_layout.parameters.items = shape_with_default_layout(module->arena, all)->elements;
-  module->entry_layout.result = shape_with_default_layout(module->arena, own.result);
+  module->entry_layout.parameters.items = in_row_major_order(module->arena, all)->elements;
+  module->entry_layout.result = in_row_major_order(module->arena, own.result);
 }
 
 // module = [header] [stack frames] computation {computation} | instruction

@@ -23,6 +23,7 @@ typedef struct {
   Arena *scratch; // Freed by parser_run.
   HloInput input;
   int depth;
+  size_t implied_bytes;  // Of constants, that the text does not spell out.
   const char *separator; // The last `// -----` that was skipped.
   HloModule *module;
   Table computations;  // By name.

@@ -65,7 +65,7 @@ static const char *const window_keys[] = {"size",       "stride",     "pad",
                                           "lhs_dilate", "rhs_dilate", "rhs_reversal"};
 
 static int64_t item_or(Ints ints, size_t index, int64_t fallback) {
-  return ints.count ? ints.items[index] : fallback;
+  return index < ints.count ? ints.items[index] : fallback;
 }
 
 HloValue parse_window_fields(Parser *parser) {
@@ -78,7 +78,7 @@ HloValue parse_window_fields(Parser *parser) {
     else fields[field] = parse_extents(parser);
   }
   size_t rank = fields[SIZE].count;
-  for (size_t field = STRIDE; field < WINDOW_FIELD_COUNT; field++) {
+  for (size_t field = STRIDE; field < RHS_REVERSAL; field++) { // XLA does not count the reversals.
     size_t count = field == PAD ? pads.count : fields[field].count;
     if (count && count != rank)
       fail_at(parser, start, "the window's size has %zu dimension%s, but its %s has %zu", rank,

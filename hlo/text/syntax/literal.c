@@ -1,6 +1,7 @@
 // The values of constants: nested braces of numbers, tuples of those, or `{...}`.
 #include <math.h>
 
+#include "base/limits.h"
 #include "base/number.h"
 #include "hlo/text/syntax.h"
 
@@ -90,12 +91,32 @@ static const Shape *shape_of_values(Arena *arena, const Shape *shape) {
   return copy;
 }
 
+// XLA takes one bare value for an array, as its first element.
+static const Literal *parse_first_of_zeros(Parser *parser, const Shape *shape, Buffer *data) {
+  const char *start = parser->at, *name = shape_string(parser->scratch, shape);
+  parse_element(parser, shape->type, data);
+  size_t size = (size_t)shape_byte_size(shape);
+  if (!size) fail_at(parser, start, "%s has no element to hold this value", name);
+  if (size > LIMIT_MESSAGE_BYTES - parser->implied_bytes)
+    fail_at(parser, start, "with this %s, the constants pass the limit of 2 GiB", name);
+  parser->implied_bytes += size;
+  if (size > data->size && element_load_double(type_component(shape->type), data->data) != 0)
+    report_warning(parser->context, parser_location(parser, start),
+                   "as in XLA, this is only the first element of the %s; the others are zero",
+                   name);
+  void *values;
+  const Literal *literal = literal_new(parser->arena, shape, &values);
+  memcpy(values, data->data, data->size);
+  return literal;
+}
+
 static const Literal *parse_array_values(Parser *parser, const Shape *shape) {
   if (!shape_is_array(shape) || shape_is_unbounded(shape))
     fail_at(parser, parser->at, "a constant cannot be a %s", shape_string(parser->scratch, shape));
   shape = shape_of_values(parser->arena, shape);
   Buffer data = {.arena = parser->arena};
   buffer_reserve(&data, 1);
+  if (shape_rank(shape) && peek(parser) != '{') return parse_first_of_zeros(parser, shape, &data);
   bool elided = false;
   if (shape_rank(shape)) elided = parse_row(parser, shape, 0, &data);
   else parse_element(parser, shape->type, &data);

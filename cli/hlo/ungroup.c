@@ -1,0 +1,42 @@
+#include <errno.h>
+#include <sys/stat.h>
+
+#include "cli/hlo/module_files.h"
+#include "hlo/ir/names.h"
+
+enum { LONGEST_STEM = 200 }; // File systems allow about 255 bytes.
+
+static const char *path_of_module(Invocation *call, const HloModule *module, size_t index,
+                                  HloForm form) {
+  const char *suffix = form == HLO_FORM_TEXT ? "hlo" : form == HLO_FORM_PBTXT ? "pbtxt" : "pb";
+  Span stem = span_take(hlo_name_sanitize(call->arena, module->name), LONGEST_STEM);
+  return arena_format(call->arena, "%s/%zu.%.*s.%s", output_path(call), index, SPAN_ARGS(stem),
+                      suffix)
+      .data;
+}
+
+static void run(Invocation *call) {
+  HloWriteOptions options;
+  if (writes_to_stdout(call)) usage_error(call, "name a folder for the modules: -o DIR");
+  if (writes_to_stdout(call) || !module_write_options(call, FORM_HLO, &options)) return;
+  const HloGroup *group = read_modules(call, false);
+  for (size_t i = 0; group && i < group->modules.count; i++) {
+    HloModule *module = group->modules.items[i];
+    Rope content = {.arena = call->arena};
+    if (hlo_write(&content, module, options))
+      outputs_add(&call->outputs, path_of_module(call, module, i, options.form), &content);
+  }
+  if (!call->context->error_count && mkdir(output_path(call), 0777) != 0 && errno != EEXIST)
+    report_system(call->context, output_path(call), "create it", errno);
+}
+
+const Command hlo_ungroup_command = {
+    .name = "hlo ungroup",
+    .operands = "[GROUP] -o DIR",
+    .most_operands = 1,
+    .summary = "Write each HLO module of a group to a file of its own",
+    .details = "The files are DIR/INDEX.NAME.hlo, or .pb or .pbtxt as --to says.",
+    .example = "tfprep hlo ungroup step.pb -o modules",
+    .options = OPTIONS(MODULE_INPUT_OPTIONS, MODULE_OUTPUT_OPTIONS),
+    .run = run,
+};
