@@ -78,7 +78,7 @@ static bool verify_shape(Verifier *verifier, const HloInstruction *instruction) 
   if (!result.shape) return verifier_refuse(verifier, instruction, "%s", result.problem);
   if (result.doubt && report_has_room(verifier->context, SEVERITY_WARNING))
     report_warning(verifier->context, hlo_locate(verifier->module, instruction->at),
-                   "%s: %s; XLA's verifier lets that pass, but it cannot be run",
+                   "%s: %s; XLA's verifier lets that pass, but it has no meaning",
                    instruction_label(verifier, instruction), result.doubt);
   return true;
 }
