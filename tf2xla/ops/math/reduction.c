@@ -1,5 +1,5 @@
-// Reductions along axes that are known at compile time.
-#include "tf2xla/lower/rule.h"
+// Reductions and running totals, along axes that are known at compile time.
+#include "tf2xla/ops/math/formula.h"
 
 static void set_reduced_output(Lowering *op, Value reduced, Ints axes) {
   Value x = input(op, 0);
@@ -28,6 +28,43 @@ static void lower_mean(Lowering *op) {
   set_reduced_output(op, divide(sum, divisor), axes);
 }
 
+static void lower_euclidean_norm(Lowering *op) {
+  Value x = widen(input(op, 0));
+  Ints axes = axes_input(op, 1, rank_of(x));
+  Value sum = reduce(HLO_ADD, real_part(multiply(x, conjugate(x))), axes);
+  if (has_kind(sum, KIND_INTEGER)) sum = convert(sum, TYPE_F64);
+  set_reduced_output(op, square_root(sum), axes);
+}
+
+static Value l2_loss(Value x) {
+  return times(reduce(HLO_ADD, square(x), axes_range(builder_of(x), 0, rank_of(x))), 0.5);
+}
+
+// log(e^x + e^y)
+static Value log_add_exp(Value x, Value y) {
+  Value high = maximum(x, y), low = minimum(x, y);
+  Value sum = add(high, log_plus_one(exponential(subtract(low, high))));
+  return choose(is_infinite(high), high, sum);
+}
+
+// Moves the elements towards the end of an axis, or its start if the distance is negative.
+static Value shifted(Value x, Value filler, int64_t axis, int64_t distance) {
+  return pad_axis(x, filler, axis, distance, -distance);
+}
+
+// Each round doubles the run of elements that a place covers. A window as long as the axis would
+// take quadratic time on some back ends.
+static void lower_running_total(Lowering *op) {
+  Value x = widen(input(op, 0));
+  int64_t axis = axis_input(op, 1, rank_of(x)), direction = bool_attr(op, "reverse") ? -1 : 1;
+  int64_t length = element_count(x) ? dim(x, axis) : 0;
+  Value identity = identity_value(op->builder, op->rule->opcode, type_of(x));
+  if (bool_attr(op, "exclusive") && length) x = shifted(x, identity, axis, direction);
+  for (uint64_t run = 1; run < (uint64_t)length; run *= 2)
+    x = op->rule->binary(shifted(x, identity, axis, direction * (int64_t)run), x);
+  set_output(op, 0, convert(x, output_type(op, 0)));
+}
+
 // The first index of the best value, where the opcode says what is best. A NaN never is.
 static void lower_arg_extreme(Lowering *op) {
   Builder *builder = op->builder;
@@ -51,9 +88,14 @@ const LoweringRule reduction_rules[] = {
     {"Any", lower_reduction, .opcode = HLO_OR},
     {"ArgMax", lower_arg_extreme, REAL | BOOLEAN, HLO_MAXIMUM},
     {"ArgMin", lower_arg_extreme, REAL | BOOLEAN, HLO_MINIMUM},
-    {"Max", lower_reduction, REAL, HLO_MAXIMUM},
+    {"Cumprod", lower_running_total, NUMERIC, HLO_MULTIPLY, .binary = multiply},
+    {"Cumsum", lower_running_total, NUMERIC, HLO_ADD, .binary = add},
+    {"CumulativeLogsumexp", lower_running_total, FLOATING, HLO_MAXIMUM, .binary = log_add_exp},
+    {"EuclideanNorm", lower_euclidean_norm, NUMERIC},
+    {"L2Loss", lower_wide_unary, FLOATING, .unary = l2_loss},
+    {"Max", lower_reduction, REAL | QUANTIZED, HLO_MAXIMUM},
     {"Mean", lower_mean, NUMERIC},
-    {"Min", lower_reduction, REAL, HLO_MINIMUM},
+    {"Min", lower_reduction, REAL | QUANTIZED, HLO_MINIMUM},
     {"Prod", lower_reduction, NUMERIC, HLO_MULTIPLY},
     {"Sum", lower_reduction, NUMERIC, HLO_ADD},
     {0},

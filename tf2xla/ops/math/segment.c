@@ -1,0 +1,167 @@
+// Reductions of the rows that share an id, and counts of values. An id out of range is dropped.
+#include "tf2xla/ops/math/formula.h"
+
+// What a segment's total is divided by.
+enum { BY_NOTHING, BY_COUNT, BY_ROOT_OF_COUNT };
+
+// TensorFlow starts a maximum or a minimum from a finite number.
+static Value starting_value(Builder *builder, HloOpcode opcode, ElementType type) {
+  if (!type_is(type, KIND_FLOAT) || (opcode != HLO_MAXIMUM && opcode != HLO_MINIMUM))
+    return identity_value(builder, opcode, type);
+  return scalar(builder, type, type_largest_finite(type) * (opcode == HLO_MAXIMUM ? -1 : 1));
+}
+
+// The leading axes of `data` are those of `ids`, and become one of `count` segments.
+static Value reduce_segments(HloOpcode opcode, Value data, Value ids, int64_t count) {
+  Builder *builder = builder_of(data);
+  int64_t leading = rank_of(ids);
+  if (leading > rank_of(data) ||
+      !ints_equal(dims_slice(builder, dims_of(data), 0, leading), dims_of(ids)))
+    builder_fail(builder, "the ids %s do not fit the data %s", shape_text(ids), shape_text(data));
+  Ints dims = dims_insert(builder, dims_from(builder, dims_of(data), leading), 0, count);
+  Value start = broadcast_to(starting_value(builder, opcode, type_of(data)), dims);
+  if (!element_count(start) || !element_count(data)) return start;
+  if (type_bits(type_of(ids)) < 32) ids = convert(ids, TYPE_S32);
+  ScatterDims rows = {.update_window_dims = axes_range(builder, leading, rank_of(data)),
+                      .inserted_window_dims = INTS(0),
+                      .scatter_dims_to_operand_dims = INTS(0),
+                      .index_vector_dim = leading};
+  return scatter(start, ids, data, reducer(builder, opcode, type_of(data)), &rows);
+}
+
+static int64_t count_input(Lowering *op, size_t index) {
+  int64_t count = int_input(op, index);
+  require(op, count >= 0, "%s is negative", input_name(op, index));
+  return count;
+}
+
+// How many rows each segment has, for each element of its total.
+static Value segment_sizes(Value ids, Value totals, ElementType type) {
+  Value ones = full(builder_of(ids), TYPE_S32, dims_of(ids), 1);
+  Value sizes = convert(reduce_segments(HLO_ADD, ones, ids, dim(totals, 0)), type);
+  return broadcast_in_dim(sizes, dims_of(totals), INTS(0));
+}
+
+static Value segment_totals(Lowering *op, Value data, Value ids, int64_t count) {
+  HloOpcode opcode = op->rule->opcode;
+  Value wide = opcode == HLO_ADD || opcode == HLO_MULTIPLY ? widen(data) : data;
+  Value totals = reduce_segments(opcode, wide, ids, count);
+  if (op->rule->variant != BY_NOTHING) {
+    Value sizes = segment_sizes(ids, totals, type_component(type_of(totals)));
+    sizes = maximum(sizes, scalar_like(sizes, 1));
+    if (op->rule->variant == BY_ROOT_OF_COUNT) sizes = square_root(sizes);
+    totals = divide(totals, convert(sizes, type_of(totals)));
+  }
+  return convert(totals, type_of(data));
+}
+
+static void lower_counted_segments(Lowering *op) {
+  set_output(op, 0, segment_totals(op, input(op, 0), input(op, 1), count_input(op, 2)));
+}
+
+// With no count given, the last id decides the result's shape, so the ids must be constant.
+static int64_t count_from_ids(Lowering *op, size_t index) {
+  input_of_rank(op, index, 1);
+  Ints ids = ints_input(op, index);
+  for (size_t i = 0; i < ids.count; i++)
+    require(op, ids.items[i] >= (i ? ids.items[i - 1] : 0), "%s is negative or not sorted",
+            input_name(op, index));
+  return ids.count ? size_add(op->builder, ids.items[ids.count - 1], 1) : 0;
+}
+
+static void lower_sorted_segments(Lowering *op) {
+  Value ids = input(op, 1), totals = segment_totals(op, input(op, 0), ids, count_from_ids(op, 1));
+  // Here the maximum or minimum of no rows is zero.
+  if (op->rule->opcode == HLO_MAXIMUM || op->rule->opcode == HLO_MINIMUM)
+    totals = replace_where(is_exactly(segment_sizes(ids, totals, TYPE_S32), 0), 0, totals);
+  set_output(op, 0, totals);
+}
+
+static void lower_sparse_segments(Lowering *op) {
+  Value data = input_of_least_rank(op, 0, 1), indices = input_of_rank(op, 1, 1);
+  require_inputs_alike(op, 1, 2);
+  int64_t count = op->input_count > 3 ? count_input(op, 3) : count_from_ids(op, 2);
+  GatherDims rows = {.offset_dims = axes_range(op->builder, 1, rank_of(data)),
+                     .collapsed_slice_dims = INTS(0),
+                     .start_index_map = INTS(0),
+                     .index_vector_dim = 1,
+                     .slice_sizes = dims_with(op->builder, dims_of(data), 0, 1)};
+  Value picked = element_count(indices) ? gather(data, indices, &rows) : slice_axis(data, 0, 0, 0);
+  set_output(op, 0, segment_totals(op, picked, input(op, 2), count));
+}
+
+// Empty weights stand for ones.
+static Value bin_weights(Lowering *op) {
+  Value values = input(op, 0), weights = input(op, 2);
+  if (!element_count(weights)) return full(op->builder, type_of(weights), dims_of(values), 1);
+  require(op, element_count(weights) == element_count(values), "the weights %s do not fit %s",
+          shape_text(weights), shape_text(values));
+  return reshape(weights, dims_of(values));
+}
+
+static void lower_bincount(Lowering *op) {
+  set_output(op, 0, reduce_segments(HLO_ADD, bin_weights(op), input(op, 0), count_input(op, 1)));
+}
+
+// Each row of a matrix has bins of its own, which are laid end to end.
+static Value row_bins(Value values, Value weights, int64_t size) {
+  Builder *builder = builder_of(values);
+  int64_t rows = dim(values, 0), total = size_multiply(builder, rows, size);
+  if (total > INT32_MAX || size > INT32_MAX) values = convert(values, TYPE_S64);
+  Value width = scalar_int(builder, type_of(values), size);
+  Value ids = add(values, multiply(iota(builder, type_of(values), dims_of(values), 0), width));
+  ids = replace_where(bit_or(is_below(values, 0), greater_equal(values, width)), -1, ids);
+  return reshape(reduce_segments(HLO_ADD, weights, ids, total), INTS(rows, size));
+}
+
+static void lower_dense_bincount(Lowering *op) {
+  Value values = input(op, 0);
+  require(op, rank_of(values) <= 2, "%s has more than two axes", shape_text(values));
+  bool is_binary = bool_attr(op, "binary_output");
+  Value weights = is_binary ? full(op->builder, TYPE_S32, dims_of(values), 1) : bin_weights(op);
+  int64_t size = count_input(op, 1);
+  Value bins = rank_of(values) == 2 ? row_bins(values, weights, size)
+                                    : reduce_segments(HLO_ADD, weights, values, size);
+  set_output(op, 0, convert(is_binary ? is_above(bins, 0) : bins, output_type(op, 0)));
+}
+
+// Values outside the range count in the bins at its ends.
+static void lower_histogram(Lowering *op) {
+  Value range = input_of_rank(op, 1, 1);
+  int64_t count = count_input(op, 2);
+  require(op, dim(range, 0) == 2 && count > 0, "it needs two bounds and at least one bin");
+  Value low = squeeze(slice_axis(range, 0, 0, 1), 0), high = squeeze(slice_axis(range, 0, 1, 2), 0);
+  Value bins = scalar_int(op->builder, TYPE_F64, count);
+  Value step = exact_divide(convert(subtract(high, low), TYPE_F64), bins);
+  Value offsets = convert(subtract(maximum(input(op, 0), low), low), TYPE_F64);
+  Value ids = convert(minimum(exact_divide(offsets, step), plus(bins, -1)), TYPE_S32);
+  Value ones = full(op->builder, output_type(op, 0), dims_of(ids), 1);
+  set_output(op, 0, reduce_segments(HLO_ADD, ones, ids, count));
+}
+
+const LoweringRule segment_rules[] = {
+    {"Bincount", lower_bincount, REAL},
+    {"DenseBincount", lower_dense_bincount, REAL},
+    {"HistogramFixedWidth", lower_histogram, REAL},
+    {"SegmentMax", lower_sorted_segments, REAL, HLO_MAXIMUM},
+    {"SegmentMaxV2", lower_counted_segments, REAL, HLO_MAXIMUM},
+    {"SegmentMean", lower_sorted_segments, NUMERIC, HLO_ADD, BY_COUNT},
+    {"SegmentMin", lower_sorted_segments, REAL, HLO_MINIMUM},
+    {"SegmentMinV2", lower_counted_segments, REAL, HLO_MINIMUM},
+    {"SegmentProd", lower_sorted_segments, NUMERIC, HLO_MULTIPLY},
+    {"SegmentProdV2", lower_counted_segments, NUMERIC, HLO_MULTIPLY},
+    {"SegmentSum", lower_sorted_segments, NUMERIC, HLO_ADD},
+    {"SegmentSumV2", lower_counted_segments, NUMERIC, HLO_ADD},
+    {"SparseSegmentMean", lower_sparse_segments, FLOATING, HLO_ADD, BY_COUNT},
+    {"SparseSegmentMeanWithNumSegments", lower_sparse_segments, FLOATING, HLO_ADD, BY_COUNT},
+    {"SparseSegmentSqrtN", lower_sparse_segments, FLOATING, HLO_ADD, BY_ROOT_OF_COUNT},
+    {"SparseSegmentSqrtNWithNumSegments", lower_sparse_segments, FLOATING, HLO_ADD,
+     BY_ROOT_OF_COUNT},
+    {"SparseSegmentSum", lower_sparse_segments, REAL, HLO_ADD},
+    {"SparseSegmentSumWithNumSegments", lower_sparse_segments, REAL, HLO_ADD},
+    {"UnsortedSegmentMax", lower_counted_segments, REAL, HLO_MAXIMUM},
+    {"UnsortedSegmentMin", lower_counted_segments, REAL, HLO_MINIMUM},
+    {"UnsortedSegmentProd", lower_counted_segments, NUMERIC, HLO_MULTIPLY},
+    {"UnsortedSegmentSum", lower_counted_segments, NUMERIC, HLO_ADD},
+    {0},
+};

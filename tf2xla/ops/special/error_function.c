@@ -1,0 +1,42 @@
+// The error function, its complement and their inverses.
+#include "tf2xla/ops/special/series.h"
+
+#define ROOT_TWO 1.41421356237309504880
+
+static Value error_function(Value x) { return unary(HLO_ERF, x); }
+
+static Value complementary_error(Value x) {
+  Value t = divide(scalar_like(x, 2), plus(absolute(x), 2));
+  Value tail = multiply(multiply(t, series_at(&erfc_series, t)), exponential(negate(square(x))));
+  return choose(is_below(x, 0), subtract(scalar_like(x, 2), tail), tail);
+}
+
+// `room` is 1 - x^2, which callers can work out without cancellation.
+static Value inverse_error_given(Value x, Value room) {
+  Value w = negate(logarithm(room));
+  Value tail = multiply(series_at(&erfinv_tail_series, logarithm(w)), square_root(w));
+  Value ratio =
+      choose(is_below(w, erfinv_centre_series.high), series_at(&erfinv_centre_series, w), tail);
+  return multiply(x, replace_where(is_exactly(room, 0), INFINITY, ratio));
+}
+
+// Like TensorFlow's, these are infinite, not NaN, beyond the ends of their domains.
+
+static Value inverse_error(Value x) {
+  Value room = multiply(one_minus(x), plus(x, 1));
+  return inverse_error_given(x, replace_where(is_below(room, 0), 0, room));
+}
+
+static Value normal_quantile(Value p) {
+  Value room = times(multiply(p, one_minus(p)), 4);
+  return inverse_error_given(times(plus(p, -0.5), 2 * ROOT_TWO),
+                             replace_where(is_below(room, 0), 0, room));
+}
+
+const LoweringRule error_function_rules[] = {
+    {"Erf", lower_wide_unary, FLOATING, .unary = error_function},
+    {"Erfc", lower_wide_unary, FLOATING, .unary = complementary_error},
+    {"Erfinv", lower_wide_unary, FLOATING, .unary = inverse_error},
+    {"Ndtri", lower_wide_unary, FLOATING, .unary = normal_quantile},
+    {0},
+};
