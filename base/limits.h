@@ -16,6 +16,7 @@ enum {
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
+  LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
   LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.
 };
 

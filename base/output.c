@@ -133,6 +133,19 @@ void outputs_add_span(Outputs *outputs, const char *path, Span content) {
   outputs_add(outputs, path, &rope);
 }
 
+void outputs_add_folder(Outputs *outputs, const char *path) {
+  vec_push(outputs->arena, &outputs->folders, arena_copy_span(outputs->arena, span_of(path)).data);
+}
+
+// Leaves in the list only the folders that it made. A failure shows when a file is written there.
+static void make_folders(Outputs *outputs) {
+  size_t made = 0;
+  for (size_t i = 0; i < outputs->folders.count; i++)
+    if (mkdir(outputs->folders.items[i], 0777) == 0)
+      outputs->folders.items[made++] = outputs->folders.items[i];
+  outputs->folders.count = made;
+}
+
 static bool for_each_output(Outputs *outputs, bool (*step)(Arena *, Output *)) {
   for (size_t i = 0; i < outputs->files.count; i++) {
     Output *output = outputs->files.items[i];
@@ -145,10 +158,12 @@ static bool for_each_output(Outputs *outputs, bool (*step)(Arena *, Output *)) {
 }
 
 bool outputs_commit(Outputs *outputs) {
+  make_folders(outputs);
   bool written = for_each_output(outputs, write_beside_target) &&
                  for_each_output(outputs, write_to_stream) &&
                  for_each_output(outputs, move_into_place);
   for (size_t i = 0; i < outputs->files.count; i++) remove_temporary(outputs->files.items[i]);
-  outputs->files.count = 0;
+  while (!written && outputs->folders.count) rmdir(vec_pop(&outputs->folders));
+  outputs->files.count = outputs->folders.count = 0;
   return written;
 }

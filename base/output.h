@@ -7,12 +7,16 @@
 typedef struct {
   Arena *arena;
   Vec(struct Output *) files;
+  Vec(const char *) folders;
 } Outputs;
 
 // Queues `content` for `path`, or for standard output if that is "-". Nothing is written yet, so
 // the rope's bytes must last until the commit.
 void outputs_add(Outputs *outputs, const char *path, const Rope *content);
 void outputs_add_span(Outputs *outputs, const char *path, Span content);
+
+// Has the commit make this folder first, if it is not there.
+void outputs_add_folder(Outputs *outputs, const char *path);
 
 // Writes each regular file beside its target, then the pipes and devices, and only then moves the
 // files into place. Returns false after reporting.

@@ -4,12 +4,16 @@
 #include "proto/message.h"
 #include "proto/wire.h"
 
-static bool text_looks_like_config(Span text) {
+static Span first_text_field(Span text) {
   for (text = span_trim(text); text.size && text.data[0] == '#'; text = span_trim(text))
     span_split(&text, '\n');
   size_t length = 0;
   while (length < text.size && (is_letter(text.data[length]) || text.data[length] == '_')) length++;
-  Span field = span_take(text, length);
+  return span_take(text, length);
+}
+
+static bool text_looks_like_config(Span text) {
+  Span field = first_text_field(text);
   return span_is(field, "feed") || span_is(field, "fetch") || span_is(field, "variable");
 }
 
@@ -31,4 +35,18 @@ bool looks_like_config(Span content) {
   if (!wire_next(&content, &first) || first.type != WIRE_BYTES) return false;
   if (first.number == Config_variable) return true; // A GraphDef has a number there.
   return first.number <= Config_fetch && is_tensor_id(wire_get_bytes(first.bytes, Feed_id));
+}
+
+// Its graph comes first or second. In a GraphDef that field is the library, and a function, read as
+// a node, has no op.
+bool looks_like_meta_graph(Span content) {
+  if (proto_detect_form(content) == PROTO_TEXT)
+    return span_is(first_text_field(content), "meta_info_def") ||
+           span_is(first_text_field(content), "graph_def");
+  WireField field, node;
+  if (!wire_next(&content, &field)) return false;
+  if (field.number == MetaGraphDef_meta_info_def && !wire_next(&content, &field)) return false;
+  return wire_is(&field, MetaGraphDef_graph_def, WIRE_BYTES) &&
+         wire_next_of(&field.bytes, GraphDef_node, WIRE_BYTES, &node) &&
+         wire_get_bytes(node.bytes, NodeDef_op).size > 0;
 }

@@ -1,4 +1,4 @@
-// Telling a Config from a GraphDef by its content.
+// Telling other messages from a GraphDef by their content.
 #ifndef TFPREP_TF2XLA_SNIFF_H
 #define TFPREP_TF2XLA_SNIFF_H
 
@@ -6,5 +6,6 @@
 
 // In doubt, false.
 bool looks_like_config(Span content);
+bool looks_like_meta_graph(Span content);
 
 #endif

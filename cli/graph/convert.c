@@ -23,7 +23,20 @@ static void convert_graph(Invocation *call, const Source *source, Form from) {
   write_graph(call, &graph, stream_state_as_read(call->arena, &stream), to);
 }
 
+// With its variables still variables: `freeze` is the command that makes them constants.
+static void convert_saved_model(Invocation *call, const char *path) {
+  Form to;
+  MetaGraph meta;
+  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) || !read_meta_graph(call, path, &meta)) return;
+  Rope graph = graph_write(meta.graph, call->arena);
+  write_graph(call, &graph, SPAN(""), to);
+}
+
 static void run(Invocation *call) {
+  if (call->operands.count && is_saved_model_path(call->operands.items[0])) {
+    convert_saved_model(call, call->operands.items[0]);
+    return;
+  }
   Form from;
   const Source *source = input_form(call, FORM_PBTXT, &from) ? open_input(call) : NULL;
   if (!source) return;
@@ -39,6 +52,6 @@ const Command convert_command = {
     .most_operands = 1,
     .summary = "Convert a graph or a Config between binary and text",
     .example = "tfprep convert graph.pb -o graph.pbtxt",
-    .options = OPTIONS(&kind_option, &format_option, &output_option, &to_option),
+    .options = OPTIONS(&kind_option, &tags_option, &format_option, &output_option, &to_option),
     .run = run,
 };

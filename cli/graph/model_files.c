@@ -19,7 +19,7 @@ Config *read_config(Invocation *call, const char *path, Form form) {
   return source ? config_read(call->arena, source, proto_form(form)) : NULL;
 }
 
-static OpRegistry *read_op_defs(Invocation *call) {
+OpRegistry *read_op_defs(Invocation *call) {
   OpRegistry *ops = op_registry_new(call->arena);
   for (size_t i = 0; i < call->options.count; i++) {
     if (call->options.items[i].option != &op_defs_option) continue;
@@ -56,25 +56,41 @@ static Config *combine(Config *base, Config *given) {
   return base;
 }
 
-Model *read_model(Invocation *call, ConfigNeed need) {
+// `base` is the Config of -c, if there is one.
+static Model *read_plain_model(Invocation *call, Config *base, Config *given, int64_t batch) {
   Form form;
+  Stream stream;
+  Model *model = input_form(call, FORM_PBTXT, &form)
+                     ? read_graph(call, open_input(call), form, &stream)
+                     : NULL;
+  if (!model) return NULL;
+  if (!base) {
+    base = stream_config(call->arena, &stream);
+    if (base && !given->feeds.count && !given->fetches.count) stream_restore(&stream, model);
+  }
+  Config *config = combine(base, given);
+  return !config || model_set_config(model, config, batch) ? model : NULL;
+}
+
+Model *read_model(Invocation *call, ModelNeed need) {
   int64_t batch = 0;
   Config *given = read_config_options(call);
-  if (!given || !input_form(call, FORM_PBTXT, &form) ||
-      !option_integer(call, &batch_option, 1, &batch))
-    return NULL;
-  const char *path = option_value(call, &config_option);
-  Config *base = path ? read_config(call, path, FORM_UNKNOWN) : NULL;
-  Stream stream;
-  Model *model = read_graph(call, open_input(call), form, &stream);
-  if (!model || (path && !base)) return NULL;
-  if (!path) base = stream_config(call->arena, &stream);
-  if (!path && base && !given->feeds.count && !given->fetches.count) stream_restore(&stream, model);
-  Config *config = combine(base, given);
-  if (config) return model_set_config(model, config, batch) ? model : NULL;
-  if (need == CONFIG_OPTIONAL) return model;
-  usage_error(call, "%s needs a Config: pass -c FILE, or --feed and --fetch", call->command->name);
+  if (!given || !option_integer(call, &batch_option, 1, &batch)) return NULL;
+  const char *config_path = option_value(call, &config_option);
+  Config *base = config_path ? read_config(call, config_path, FORM_UNKNOWN) : NULL;
+  if (config_path && !base) return NULL;
+  const char *path = call->operands.count ? call->operands.items[0] : "-";
+  if (need == FREEZE_REQUIRED || needs_freezing(call, path))
+    return read_frozen_model(
+        call, path, (FreezeOptions){base ? combine(base, given) : NULL, given, .batch = batch});
+  Model *model = read_plain_model(call, base, given, batch);
+  if (!model || model->config || need == CONFIG_OPTIONAL) return model;
+  report_no_config(call);
   return NULL;
+}
+
+void report_no_config(const Invocation *call) {
+  usage_error(call, "%s needs a Config: pass -c FILE, or --feed and --fetch", call->command->name);
 }
 
 void write_graph(Invocation *call, const Rope *graph, Span state, Form form) {
@@ -105,10 +121,10 @@ void write_model_notes(Invocation *call, const Model *model) {
   }
 }
 
-void run_stage(Invocation *call, ConfigNeed need, bool (*stage)(Invocation *call, Model *model)) {
+void run_stage(Invocation *call, ModelNeed need, bool (*stage)(Invocation *call, Model *model)) {
   Form form;
   Model *model = output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, need) : NULL;
-  if (!model || !stage(call, model)) return;
+  if (!model || (stage && !stage(call, model))) return;
   Rope graph = graph_write(model->graph, call->arena);
   write_graph(call, &graph, stream_state_of_model(model), form);
   write_model_notes(call, model);

@@ -2,26 +2,30 @@
 #ifndef TFPREP_CLI_GRAPH_MODEL_FILES_H
 #define TFPREP_CLI_GRAPH_MODEL_FILES_H
 
-#include "cli/frame/files.h"
+#include "cli/graph/saved_files.h"
 #include "tf2xla/stream.h"
 
 extern const Option config_option, feed_option, fetch_option, batch_option, op_defs_option;
 extern const Option config_out_option, remapping_out_option;
 
 #define MODEL_INPUT_OPTIONS                                                                        \
-  &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &format_option
+  &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &format_option,     \
+      SAVED_MODEL_OPTIONS
 #define MODEL_OUTPUT_OPTIONS &output_option, &to_option, &config_out_option, &remapping_out_option
 
 // Each of these returns NULL or false after reporting.
 
 Config *read_config(Invocation *call, const char *path, Form form);
+OpRegistry *read_op_defs(Invocation *call);
 
 // The graph in `source`, with no Config yet.
 Model *read_graph(Invocation *call, const Source *source, Form form, Stream *stream);
 
-// The input graph, with the Config from the options or else from the stream.
-typedef enum { CONFIG_OPTIONAL, CONFIG_REQUIRED } ConfigNeed;
-Model *read_model(Invocation *call, ConfigNeed need);
+// The input graph, with the Config from the options or else from the stream or the signature.
+// A SavedModel is frozen.
+typedef enum { CONFIG_OPTIONAL, CONFIG_REQUIRED, FREEZE_REQUIRED } ModelNeed;
+Model *read_model(Invocation *call, ModelNeed need);
+void report_no_config(const Invocation *call);
 
 // Queues a GraphDef's bytes for the output, as a stream with this state if that is standard output.
 void write_graph(Invocation *call, const Rope *graph, Span state, Form form);
@@ -29,7 +33,7 @@ void write_graph(Invocation *call, const Rope *graph, Span state, Form form);
 // Queues the files of --config-out and --remapping-out.
 void write_model_notes(Invocation *call, const Model *model);
 
-// The whole of a command that reads a model, runs `stage` on it and writes it out.
-void run_stage(Invocation *call, ConfigNeed need, bool (*stage)(Invocation *call, Model *model));
+// The whole of a command that reads a model, runs any `stage` on it and writes it out.
+void run_stage(Invocation *call, ModelNeed need, bool (*stage)(Invocation *call, Model *model));
 
 #endif

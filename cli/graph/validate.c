@@ -3,6 +3,19 @@
 
 static const Option graph_option = {"graph", 0, "GRAPH", "check the Config against this graph too"};
 
+static void validate_with_graph(Invocation *call, Config *config, const char *path, int64_t batch) {
+  if (needs_freezing(call, path)) {
+    Model *frozen = read_frozen_model(call, path, (FreezeOptions){config, .batch = batch});
+    if (frozen) stage_lower(frozen);
+    return;
+  }
+  Stream stream;
+  Model *model = read_graph(call, open_path(call, path), FORM_UNKNOWN, &stream);
+  if (!model) config_validate(config);
+  else if (model_set_config(model, config, batch)) stage_lower(model);
+  else model_check_nodes(model);
+}
+
 static void run(Invocation *call) {
   Form form;
   int64_t batch = 0;
@@ -10,19 +23,13 @@ static void run(Invocation *call) {
     return;
   const Source *source = open_input(call);
   Config *config = source ? config_read(call->arena, source, proto_form(form)) : NULL;
-  const char *graph_path = option_value(call, &graph_option);
-  Stream stream;
-  Model *model =
-      graph_path ? read_graph(call, open_path(call, graph_path), FORM_UNKNOWN, &stream) : NULL;
   if (!config) return;
-  if (!model) {
-    config_set_batch(config, batch);
-    config_validate(config);
-  } else if (model_set_config(model, config, batch)) {
-    stage_lower(model);
-  } else {
-    model_check_nodes(model);
+  if (option_given(call, &graph_option)) {
+    validate_with_graph(call, config, option_value(call, &graph_option), batch);
+    return;
   }
+  config_set_batch(config, batch);
+  config_validate(config);
 }
 
 const Command validate_command = {
@@ -33,6 +40,7 @@ const Command validate_command = {
     .details = "Lists every problem, and prints nothing if there is none. With --graph it finds\n"
                "all that `lower` would.",
     .example = "tfprep validate config.pbtxt --graph graph.pb",
-    .options = OPTIONS(&graph_option, &batch_option, &op_defs_option, &format_option),
+    .options = OPTIONS(&graph_option, &batch_option, &op_defs_option, &format_option, &tags_option,
+                       &checkpoint_option),
     .run = run,
 };

@@ -4,6 +4,7 @@
 
 #include "graph/consumers.h"
 #include "graph/function_body.h"
+#include "graph/order.h"
 #include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"
 
@@ -18,8 +19,6 @@ typedef struct {
   Buffer *explanation;
   ReportMark mark;
 } Sharder;
-
-typedef Vec(NodeId) NodeIds;
 
 static Sharder start_sharding(Graph *graph, Buffer *explanation) {
   Arena *scratch = arena_new(graph->context);

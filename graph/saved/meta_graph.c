@@ -1,0 +1,218 @@
+#include "graph/saved/meta_graph.h"
+
+#include <errno.h>
+#include <stdlib.h>
+
+#include "base/input.h"
+#include "graph/attr.h"
+#include "proto/fields.h"
+#include "proto/schema/tf_saved_model.pb-c.h"
+
+#define INIT_SIGNATURE SPAN("__saved_model_init_op")
+
+static bool is_saved_model_file(const char *path) {
+  Span name = span_of(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
+  return span_is(name, "saved_model.pb") || span_is(name, "saved_model.pbtxt");
+}
+
+bool is_saved_model_path(const char *path) {
+  return input_is_folder(path) || is_saved_model_file(path);
+}
+
+// NULL after reporting.
+static const char *find_model_file(Arena *arena, const char *path) {
+  if (is_saved_model_file(path) && !input_is_folder(path)) return path;
+  const char *slash = span_ends_with(span_of(path), SPAN("/")) ? "" : "/";
+  const char *binary = arena_format(arena, "%s%ssaved_model.pb", path, slash).data;
+  const char *text = arena_format(arena, "%stxt", binary).data;
+  if (input_exists(binary) || !input_is_folder(path)) return binary;
+  if (input_exists(text)) return text;
+  Context *context = arena_context(arena);
+  Diagnostic *error = report_system(context, path, "read it as a file", EISDIR);
+  report_hint(context, error,
+              "a SavedModel's folder would hold saved_model.pb or saved_model.pbtxt");
+  return NULL;
+}
+
+static Span info_of(Arena *arena, Span meta_graph) {
+  return wire_get_message(arena, meta_graph, MetaGraphDef_meta_info_def);
+}
+
+static bool has_exactly_tags(Arena *arena, Span meta_graph, Span wanted) {
+  Table tags = {.arena = arena}, asked = {.arena = arena};
+  Span rest = info_of(arena, meta_graph);
+  for (WireField tag; wire_next_of(&rest, MetaInfoDef_tags, WIRE_BYTES, &tag);)
+    table_entry(&tags, tag.bytes);
+  size_t count = table_count(&tags);
+  while (wanted.size)
+    table_entry(&asked, table_entry(&tags, span_trim(span_split(&wanted, ',')))->key);
+  return table_count(&tags) == count && table_count(&asked) == count;
+}
+
+static void report_tags(Arena *arena, const ProtoFile *file, const char *tags) {
+  Context *context = arena_context(arena);
+  Diagnostic *error =
+      report_error(context, location_of_file(file->source), "no graph has exactly the tags %s",
+                   quoted(context, span_of(tags)));
+  Span graphs = file->wire;
+  for (WireField graph; wire_next_of(&graphs, SavedModel_meta_graphs, WIRE_BYTES, &graph);) {
+    Buffer list = {.arena = arena};
+    Span rest = info_of(arena, graph.bytes);
+    for (WireField tag; wire_next_of(&rest, MetaInfoDef_tags, WIRE_BYTES, &tag);)
+      buffer_format(&list, "%s%.*s", list.size ? "," : "", SPAN_ARGS(tag.bytes));
+    report_hint(context, error, "there is --tags %s", quoted(context, buffer_span(&list)));
+  }
+}
+
+// The data is NULL after reporting.
+static Span choose_meta_graph(Arena *arena, const ProtoFile *file, const char *tags) {
+  Span rest = file->wire, last = {0};
+  size_t count = 0;
+  for (WireField graph; wire_next_of(&rest, SavedModel_meta_graphs, WIRE_BYTES, &graph); count++) {
+    if (has_exactly_tags(arena, graph.bytes, span_of(tags ? tags : "serve"))) return graph.bytes;
+    last = graph.bytes;
+  }
+  if (count == 1 && !tags) return last;
+  if (count == 0)
+    report_error(arena_context(arena), location_of_file(file->source),
+                 "this SavedModel holds no graph");
+  else report_tags(arena, file, tags ? tags : "serve");
+  return (Span){0};
+}
+
+// A model describes the ops that it uses, which covers custom ones.
+static bool add_unknown_ops(Arena *arena, const Source *source, Span meta_graph, OpRegistry *ops) {
+  Buffer unknown = {.arena = arena};
+  Span rest = wire_get_message(arena, info_of(arena, meta_graph), MetaInfoDef_stripped_op_list);
+  for (WireField op; wire_next_of(&rest, OpList_op, WIRE_BYTES, &op);)
+    if (!op_registry_find(ops, wire_get_bytes(op.bytes, OpDef_name)))
+      buffer_append(&unknown, op.whole);
+  return unknown.size == 0 ||
+         op_registry_add(ops, input_from_memory(arena, source->name, buffer_span(&unknown)));
+}
+
+static bool index_meta_graph(Arena *arena, const ProtoFile *file, Span wire, OpRegistry *ops,
+                             MetaGraph *meta) {
+  ProtoFile graph_file = *file;
+  graph_file.wire = wire_get_message(arena, wire, MetaGraphDef_graph_def);
+  if (graph_file.wire.size == 0) {
+    report_error(arena_context(arena), location_of_file(file->source), "the graph has no nodes");
+    return false;
+  }
+  *meta = (MetaGraph){.wire = wire};
+  if (add_unknown_ops(arena, file->source, wire, ops))
+    meta->graph = graph_new(arena, &graph_file, ops);
+  if (meta->graph) meta->graph->file = *file; // Nodes are located in the whole.
+  return meta->graph != NULL;
+}
+
+bool saved_model_open(Arena *arena, const char *path, const char *tags, OpRegistry *ops,
+                      MetaGraph *meta) {
+  path = find_model_file(arena, path);
+  const Source *source = path ? input_open(arena, path) : NULL;
+  ProtoFile file;
+  if (!source ||
+      !proto_read(arena, source, source->bytes, &tf__saved_model__descriptor, PROTO_DETECT, &file))
+    return false;
+  Span wire = choose_meta_graph(arena, &file, tags);
+  if (!wire.data || !index_meta_graph(arena, &file, wire, ops, meta)) return false;
+  const char *slash = strrchr(path, '/');
+  meta->checkpoint =
+      arena_format(arena, "%.*svariables/variables", slash ? (int)(slash + 1 - path) : 0, path)
+          .data;
+  return true;
+}
+
+bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta) {
+  ProtoFile file;
+  return proto_read(arena, source, source->bytes, &tf__meta_graph_def__descriptor, PROTO_DETECT,
+                    &file) &&
+         index_meta_graph(arena, &file, file.wire, ops, meta);
+}
+
+Span meta_graph_restore_op(const MetaGraph *meta) {
+  Span saver = wire_get_message(meta->graph->arena, meta->wire, MetaGraphDef_saver_def);
+  return tensor_id_parse(wire_get_bytes(saver, SaverDef_restore_op_name)).node;
+}
+
+typedef Vec(MapEntry) MapEntries;
+
+static int compare_keys(const void *a, const void *b) {
+  return span_compare(((const MapEntry *)a)->key, ((const MapEntry *)b)->key);
+}
+
+// The last entry of each key, in the order of the keys.
+static MapEntries sorted_map(Arena *arena, Span message, uint32_t field_number) {
+  Table last = {.arena = arena};
+  MapEntries entries = {0};
+  for (WireField field; wire_next_of(&message, field_number, WIRE_BYTES, &field);) {
+    MapEntry entry = map_entry_read(arena, field.bytes);
+    table_set(&last, entry.key, arena_copy(arena, &entry, sizeof entry));
+  }
+  for (TableEntry *each = NULL; (each = table_next(&last, each));)
+    vec_push(arena, &entries, *(MapEntry *)each->value);
+  if (entries.count) qsort(entries.items, entries.count, sizeof *entries.items, compare_keys);
+  return entries;
+}
+
+static Span map_get(Arena *arena, Span message, uint32_t field_number, Span key) {
+  return attr_find(arena, message, field_number, key).wire;
+}
+
+Span meta_graph_init_op(const MetaGraph *meta) {
+  Arena *arena = meta->graph->arena;
+  Span signature = map_get(arena, meta->wire, MetaGraphDef_signature_def, INIT_SIGNATURE);
+  Span name = wire_get_bytes(map_get(arena, signature, SignatureDef_outputs, INIT_SIGNATURE),
+                             TensorInfo_name);
+  static const Span collections[] = {SPAN_INIT("saved_model_main_op"), SPAN_INIT("legacy_init_op")};
+  for (size_t i = 0; name.size == 0 && i < COUNT_OF(collections); i++) {
+    Span collection = map_get(arena, meta->wire, MetaGraphDef_collection_def, collections[i]);
+    name = wire_get_bytes(wire_get_bytes(collection, CollectionDef_node_list), NodeList_value);
+  }
+  return tensor_id_parse(name).node;
+}
+
+static SignatureTensors read_tensors(Arena *arena, Span signature, uint32_t field_number) {
+  MapEntries entries = sorted_map(arena, signature, field_number);
+  SignatureTensors tensors = {0};
+  for (size_t i = 0; i < entries.count; i++) {
+    Span info = entries.items[i].value,
+         shape = wire_get_message(arena, info, TensorInfo_tensor_shape);
+    vec_push(arena, &tensors,
+             (SignatureTensor){entries.items[i].key, wire_get_bytes(info, TensorInfo_name),
+                               data_type_base((DataType)wire_get_varint(info, TensorInfo_dtype)),
+                               shape.data ? tensor_shape_read(arena, shape) : UNKNOWN_SHAPE});
+  }
+  return tensors;
+}
+
+Signatures meta_graph_signatures(const MetaGraph *meta) {
+  Arena *arena = meta->graph->arena;
+  MapEntries entries = sorted_map(arena, meta->wire, MetaGraphDef_signature_def);
+  Signatures signatures = {0};
+  for (size_t i = 0; i < entries.count; i++) {
+    MapEntry entry = entries.items[i];
+    if (span_starts_with(entry.key, SPAN("__saved_model_"))) continue;
+    vec_push(arena, &signatures,
+             (Signature){entry.key, read_tensors(arena, entry.value, SignatureDef_inputs),
+                         read_tensors(arena, entry.value, SignatureDef_outputs)});
+  }
+  return signatures;
+}
+
+bool meta_graph_find_signature(const MetaGraph *meta, const char *key, Signature *signature) {
+  Context *context = meta->graph->context;
+  Signatures all = meta_graph_signatures(meta);
+  Span wanted = span_of(key ? key : "serving_default");
+  for (size_t i = 0; i < all.count; i++) {
+    *signature = all.items[i];
+    if (span_equal(signature->key, wanted) || (!key && all.count == 1)) return true;
+  }
+  Diagnostic *error = report_error(context, location_of_file(meta->graph->file.source),
+                                   "the model has no signature %s", quoted(context, wanted));
+  for (size_t i = 0; i < all.count; i++)
+    report_hint(context, error, "there is --signature %s", quoted(context, all.items[i].key));
+  if (all.count == 0)
+    report_hint(context, error, "it has none at all: pass -c FILE, or --feed and --fetch");
+  return false;
+}

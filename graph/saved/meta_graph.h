@@ -1,0 +1,52 @@
+// A graph with what TensorFlow saves beside it: its signatures, and how it is restored.
+#ifndef TFPREP_GRAPH_SAVED_META_GRAPH_H
+#define TFPREP_GRAPH_SAVED_META_GRAPH_H
+
+#include "graph/data_type.h"
+#include "graph/graph.h"
+#include "graph/tensor_shape.h"
+
+typedef struct {
+  Graph *graph;
+  Span wire;              // The MetaGraphDef; empty for a plain GraphDef.
+  const char *checkpoint; // The prefix of a SavedModel's own, else NULL.
+} MetaGraph;
+
+// Whether `path` is a SavedModel's folder (any folder counts), or the saved_model file in one.
+bool is_saved_model_path(const char *path);
+
+// `tags` is a list with commas, or NULL for the only graph or else the one tagged "serve". The ops
+// that the model describes and `ops` lacks are added to it. Each returns false after reporting.
+bool saved_model_open(Arena *arena, const char *path, const char *tags, OpRegistry *ops,
+                      MetaGraph *meta);
+
+// Reads a MetaGraphDef, such as a checkpoint's .meta file.
+bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta);
+
+// The node that restores the variables, and those that a loader runs afterwards. Empty if absent.
+Span meta_graph_restore_op(const MetaGraph *meta);
+Span meta_graph_init_op(const MetaGraph *meta);
+
+typedef struct {
+  Span key;
+  Span tensor; // "node:port"; empty for a sparse or a composite one.
+  DataType type;
+  TensorShape shape;
+} SignatureTensor;
+
+typedef Vec(SignatureTensor) SignatureTensors;
+
+typedef struct {
+  Span key;
+  SignatureTensors inputs, outputs; // In the order of their keys.
+} Signature;
+
+typedef Vec(Signature) Signatures;
+
+// Those that can be called, in the order of their keys.
+Signatures meta_graph_signatures(const MetaGraph *meta);
+
+// `key` may be NULL for "serving_default", or else the only one. Returns false after reporting.
+bool meta_graph_find_signature(const MetaGraph *meta, const char *key, Signature *signature);
+
+#endif

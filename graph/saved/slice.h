@@ -1,0 +1,31 @@
+// Rectangular parts of a tensor, as a partitioned variable is saved and restored.
+#ifndef TFPREP_GRAPH_SAVED_SLICE_H
+#define TFPREP_GRAPH_SAVED_SLICE_H
+
+#include "graph/tensor_shape.h"
+
+typedef struct {
+  size_t rank;
+  int64_t *start, *size;
+  bool *is_whole; // Written as the whole dimension, which matters to a stored slice's key.
+} Slice;
+
+Slice slice_of_whole(Arena *arena, TensorShape whole);
+
+// Each returns false unless its input describes a part of a tensor of the shape `whole`.
+bool slice_read(Arena *arena, Span wire, TensorShape whole, Slice *slice);  // A TensorSliceProto.
+bool slice_parse(Arena *arena, Span text, TensorShape whole, Slice *slice); // "4 3 0,2:-", or "".
+
+static inline TensorShape slice_shape(Slice slice) { return (TensorShape){slice.size, slice.rank}; }
+
+bool slices_equal(Slice a, Slice b);
+
+// The key under which a checkpoint stores this slice of a tensor.
+Span slice_key(Arena *arena, Span tensor, Slice slice);
+
+// The number of elements that two slices share; and a copy of those from one's dense bytes to the
+// other's.
+int64_t slice_overlap(Slice a, Slice b);
+void slice_copy(Slice from, const char *source, Slice to, char *target, size_t element_size);
+
+#endif

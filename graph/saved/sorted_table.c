@@ -1,0 +1,106 @@
+// The file is blocks, then a footer that points to an index block, whose values point to the data
+// blocks. A block is entries, then the offsets of some of them, then the count of those offsets; a
+// compression byte and a checksum follow it. An entry's key may share a prefix with the one before.
+#include "graph/saved/sorted_table.h"
+
+#include "base/crc32c.h"
+#include "proto/wire.h"
+
+enum { FOOTER_SIZE = 48, TRAILER_SIZE = 5, LONGEST_KEY = 4096 };
+
+#define MAGIC SPAN("\x57\xfb\x80\x8b\x24\x75\x47\xdb")
+
+typedef struct {
+  Context *context;
+  const Source *source;
+  size_t read_up_to; // Blocks do not overlap, so reading takes time in step with the file.
+} Reader;
+
+typedef struct {
+  Span rest;
+  Buffer key;
+  Span value;
+} Entries;
+
+static bool damaged(const Reader *reader, const char *at, const char *problem) {
+  size_t offset = (size_t)(at - reader->source->bytes.data);
+  report_error(reader->context, location_in_binary(reader->source, offset, NULL),
+               "this checkpoint index is damaged: %s", problem);
+  return false;
+}
+
+static bool take_varint(Span *rest, uint64_t *value) {
+  const char *after = wire_read_varint(rest->data, span_end(*rest), value);
+  if (after) *rest = span_between(after, span_end(*rest));
+  return after != NULL;
+}
+
+static uint32_t load_uint32(const char *at) {
+  uint32_t value;
+  memcpy(&value, at, sizeof value);
+  return value;
+}
+
+// `handle` is a block's offset and size. Gives its entries.
+static bool read_block(Reader *reader, Span handle, Span *entries) {
+  Span file = reader->source->bytes;
+  const char *at = handle.data;
+  uint64_t offset, size, room = file.size - FOOTER_SIZE;
+  if (!take_varint(&handle, &offset) || !take_varint(&handle, &size) ||
+      offset < reader->read_up_to || offset > room || size > room ||
+      offset + size + TRAILER_SIZE > room || size < sizeof(uint32_t))
+    return damaged(reader, at, "a block lies outside the file");
+  Span block = {file.data + offset, size};
+  if (crc32c_mask(crc32c((Span){block.data, size + 1})) != load_uint32(block.data + size + 1))
+    return damaged(reader, block.data, "a block fails its checksum");
+  if (block.data[size]) return damaged(reader, block.data, "a block is compressed");
+  uint64_t tail =
+      ((uint64_t)load_uint32(block.data + size - sizeof(uint32_t)) + 1) * sizeof(uint32_t);
+  if (tail > size) return damaged(reader, block.data, "a block is too small for its offsets");
+  reader->read_up_to = offset + size;
+  *entries = span_take(block, size - tail);
+  return true;
+}
+
+static bool take_entry(const Reader *reader, Entries *each) {
+  const char *at = each->rest.data;
+  uint64_t shared, fresh, size;
+  if (!take_varint(&each->rest, &shared) || !take_varint(&each->rest, &fresh) ||
+      !take_varint(&each->rest, &size) || shared > each->key.size || fresh > each->rest.size ||
+      size > each->rest.size - fresh || shared + fresh > LONGEST_KEY)
+    return damaged(reader, at, "an entry does not fit its block");
+  each->key.size = shared;
+  buffer_append(&each->key, span_take(each->rest, fresh));
+  each->value = (Span){each->rest.data + fresh, size};
+  each->rest = span_drop(each->rest, fresh + size);
+  return true;
+}
+
+static bool read_data_block(Reader *reader, Span handle, Table *entries) {
+  Entries each = {.key = {.arena = entries->arena}};
+  if (!read_block(reader, handle, &each.rest)) return false;
+  while (each.rest.size) {
+    if (!take_entry(reader, &each)) return false;
+    table_set(entries, buffer_span(&each.key),
+              arena_copy(entries->arena, &each.value, sizeof each.value));
+  }
+  return true;
+}
+
+bool sorted_table_read(const Source *source, Table *entries) {
+  Reader reader = {arena_context(entries->arena), source};
+  if (source->bytes.size < FOOTER_SIZE || !span_ends_with(source->bytes, MAGIC)) {
+    report_error(reader.context, location_of_file(source),
+                 "this is not a checkpoint index, or it is cut short");
+    return false;
+  }
+  Span footer = span_drop(source->bytes, source->bytes.size - FOOTER_SIZE);
+  uint64_t unused; // The handle of a block of filters comes first.
+  for (int i = 0; i < 2; i++) take_varint(&footer, &unused);
+  Entries blocks = {.key = {.arena = entries->arena}};
+  if (!read_block(&reader, footer, &blocks.rest)) return false;
+  for (reader.read_up_to = 0; blocks.rest.size;)
+    if (!take_entry(&reader, &blocks) || !read_data_block(&reader, blocks.value, entries))
+      return false;
+  return true;
+}

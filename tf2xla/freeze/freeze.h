@@ -1,0 +1,43 @@
+// From a saved graph and its checkpoint to a graph in which the variables are constants.
+#ifndef TFPREP_TF2XLA_FREEZE_FREEZE_H
+#define TFPREP_TF2XLA_FREEZE_FREEZE_H
+
+#include "graph/saved/meta_graph.h"
+#include "tf2xla/model.h"
+
+typedef struct {
+  Config *config; // Feeds, fetches and variables in place of a signature's; or NULL.
+  const Config
+      *changes; // Feeds, by key or tensor, and fetches that amend the signature's; or NULL.
+  const char *signature;     // NULL for the default one.
+  int64_t batch;             // 0 for none.
+  bool allows_unknown_sizes; // Only for signature_config.
+  const char *checkpoint;    // NULL for a SavedModel's own.
+  const char *keep; // "all" or names with commas, of variables to leave as they are; or NULL.
+  bool wants_kept_values;
+} FreezeOptions;
+
+typedef struct {
+  Span name; // Its Config entry's.
+  DataType type;
+  TensorShape shape;
+  Span bytes;
+} KeptValue;
+
+typedef struct {
+  Model *model; // Pruned to what its fetches need.
+  Vec(KeptValue) kept_values;
+} Frozen;
+
+// The result lives in the graph's arena, and the graph is used up. Returns false after reporting.
+bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen);
+
+// The Config for one signature, or NULL after reporting. Feeds and fetches are in the order of
+// their keys, and are named after them. It follows the options `changes`, `batch` and
+// `allows_unknown_sizes`.
+Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options);
+
+// `wanted` as a name that generated code can use, and that `taken` does not hold until now.
+Span config_claim_name(Table *taken, Span wanted);
+
+#endif

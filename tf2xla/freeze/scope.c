@@ -1,0 +1,221 @@
+#include "tf2xla/freeze/scope.h"
+
+#include "graph/order.h"
+#include "graph/signature.h"
+#include "proto/fields.h"
+#include "proto/schema/tf_op.pb-c.h"
+
+Scope scope_new(const Graph *graph, Graph *library, Table *variants, int depth) {
+  return (Scope){graph, library, variants, depth,
+                 NEW_ARRAY(graph->arena, NodeChange, graph_size(graph))};
+}
+
+static void set_outputs(Scope *scope, NodeId id, Handle *handle, size_t count) {
+  Handles outputs = {NEW_ARRAY(scope->graph->arena, Handle *, count), count};
+  for (size_t i = 0; i < count; i++) outputs.items[i] = handle;
+  scope->changes[id].outputs = outputs;
+}
+
+void scope_bind(Scope *scope, NodeId id, Handle *handle) { set_outputs(scope, id, handle, 1); }
+
+Handle *scope_handle(const Scope *scope, Edge edge) {
+  if (edge.node == NO_NODE || edge_is_control(edge)) return NULL;
+  Handles outputs = scope->changes[edge.node].outputs;
+  return (size_t)edge.port < outputs.count ? outputs.items[edge.port] : NULL;
+}
+
+NodeDraft *scope_draft(Scope *scope, NodeId id) {
+  NodeChange *change = &scope->changes[id];
+  if (change->draft) return change->draft;
+  change->draft = draft_of(scope->graph->arena, graph_node(scope->graph, id));
+  // These describe handles, which are now values.
+  static const char *const stale[] = {"_output_shapes", "_handle_dtypes", "_handle_shapes",
+                                      "_read_only_resource_inputs"};
+  for (size_t i = 0; i < COUNT_OF(stale); i++) draft_drop_attr(change->draft, stale[i]);
+  return change->draft;
+}
+
+void retype_list(NodeDraft *draft, const char *attr, Handles handles) {
+  Buffer list = {.arena = draft->arena};
+  AttrItems items = attr_items(draft_attr(draft, attr), ATTR_TYPE);
+  size_t index = 0;
+  for (Attr item; attr_next_item(&items, &item); index++) {
+    const Handle *handle = index < handles.count ? handles.items[index] : NULL;
+    wire_put_varint(&list, ListValue_type,
+                    (uint64_t)(handle && handle->is_frozen ? handle->type : item.integer));
+  }
+  draft_set_bytes(draft, attr, ATTR_LIST, buffer_span(&list));
+}
+
+// Gathers take their axis as an input, where the resource form has batch_dims alone.
+static void add_axis(Scope *scope, NodeId id) {
+  NodeDraft *gather = scope_draft(scope, id);
+  Buffer name = {.arena = gather->arena};
+  buffer_append(&name, gather->name);
+  buffer_append_text(&name, "/frozen_axis");
+  NodeDraft *axis = scope->changes[id].addition =
+      draft_new(gather->arena, arena_copy_span(name.arena, buffer_span(&name)), "Const");
+  // This puts it in the gather's own loop or branch.
+  Edge indices = node_inputs(scope->graph, graph_node(scope->graph, id))[1];
+  Span producer = graph_node(scope->graph, indices.node)->name;
+  if (scope->depth == 0)
+    draft_add_input(axis, arena_format(name.arena, "^%.*s", SPAN_ARGS(producer)));
+  draft_make_scalar(axis, DT_INT32, (int32_t)draft_attr(gather, "batch_dims").integer);
+  if (scope->depth > 0) buffer_append_text(&name, ":output:0");
+  draft_insert_input(gather, 2, buffer_span(&name));
+  draft_set_number(gather, "Taxis", ATTR_TYPE, DT_INT32);
+}
+
+static void become_true(Scope *scope, NodeId id) {
+  NodeDraft *draft = scope_draft(scope, id);
+  Span variable =
+      graph_node(scope->graph, node_inputs(scope->graph, graph_node(scope->graph, id))[0].node)
+          ->name;
+  if (scope->depth == 0)
+    draft_add_input(draft, arena_format(draft->arena, "^%.*s", SPAN_ARGS(variable)));
+  draft_make_scalar(draft, DT_BOOL, true);
+}
+
+static void become_no_op(Scope *scope, NodeId id) {
+  become_true(scope, id);
+  scope_draft(scope, id)->op = SPAN("NoOp");
+  scope_draft(scope, id)->attrs.count = 0;
+}
+
+// An op that takes a handle first, and does not change the variable.
+typedef struct {
+  const char *op, *frozen_op;
+  const char *type_attr; // Of the frozen op.
+  size_t inputs;         // The least that it has.
+  size_t passed_ports;   // How many of its outputs are the handle again.
+  void (*finish)(Scope *scope, NodeId id);
+} Reader;
+
+static const Reader readers[] = {
+    {"ReadVariableOp", "Identity", "T", 1},
+    {"ResourceGather", "GatherV2", "Tparams", 2, .finish = add_axis},
+    {"ResourceGatherNd", "GatherNd", "Tparams", 2},
+    {"VariableShape", "Shape", "T", 1},
+    {"VarIsInitializedOp", "Const", "dtype", 1, .finish = become_true},
+    {"IsVariableInitialized", "Const", "dtype", 1, .finish = become_true},
+    {"DisableCopyOnRead", "NoOp", "T", 1, .finish = become_no_op},
+    {"Identity", "Identity", "T", 1, 1},
+    {"Enter", "Enter", "T", 1, 1},
+    {"Exit", "Exit", "T", 1, 1},
+    {"Switch", "Switch", "T", 1, 2},
+    {"Merge", "Merge", "T", 1, 1},
+    {"NextIteration", "NextIteration", "T", 1, 1},
+};
+
+static const Reader *find_reader(const Node *node, const Handle *handle) {
+  Span op = node->op;
+  if (handle->is_reference) span_consume(&op, SPAN("Ref"));
+  for (size_t i = 0; i < COUNT_OF(readers); i++)
+    if (span_is(op, readers[i].op)) return &readers[i];
+  return NULL;
+}
+
+// Whether the handle is the node's first input and no other is one; or, for a Merge, all it merges.
+static bool reads_one_variable(const Scope *scope, const Node *node, const Reader *reader,
+                               Handles inputs) {
+  const Edge *edges = node_inputs(scope->graph, node);
+  if (inputs.count < reader->inputs) return false;
+  for (size_t i = 1; i < inputs.count; i++) {
+    if (edges[i].node == NO_NODE) return false;
+    bool is_merged =
+        span_ends_with(node->op, SPAN("Merge")) &&
+        !span_ends_with(graph_node(scope->graph, edges[i].node)->op, SPAN("NextIteration"));
+    if (is_merged ? inputs.items[i] != inputs.items[0]
+                  : inputs.items[i] && inputs.items[i] != inputs.items[0])
+      return false;
+  }
+  return true;
+}
+
+static bool follow_reader(Scope *scope, NodeId id, Handles inputs) {
+  const Node *node = graph_node(scope->graph, id);
+  Handle *handle = inputs.items[0];
+  const Reader *reader = handle ? find_reader(node, handle) : NULL;
+  if (!reader || !reads_one_variable(scope, node, reader, inputs)) return false;
+  set_outputs(scope, id, handle, reader->passed_ports);
+  if (!handle->is_frozen) return true;
+  NodeDraft *draft = scope_draft(scope, id);
+  draft->op = span_of(reader->frozen_op);
+  draft_drop_attr(draft, "dtype");
+  draft_drop_attr(draft, "validate_indices");
+  draft_set_number(draft, reader->type_attr, ATTR_TYPE, handle->type);
+  scope->changes[id].renames_output = reader->passed_ports == 0;
+  if (reader->finish) reader->finish(scope, id);
+  return true;
+}
+
+// Most ops take a reference as they take any tensor.
+static bool takes_reference(const Scope *scope, const Node *node, size_t index) {
+  const Tf__OpDef *op = graph_find_op(scope->graph, node->op);
+  if (!op || op->n_input_arg == 0) return false;
+  return op->input_arg[index < op->n_input_arg ? index : op->n_input_arg - 1]->is_ref;
+}
+
+// The count is 0 if none of them is a handle that matters to the node.
+static Handles input_handles(const Scope *scope, const Node *node) {
+  const Edge *edges = node_inputs(scope->graph, node);
+  Handles inputs = {0};
+  size_t count = 0;
+  while (count < node->input_count && !edge_is_control(edges[count])) count++;
+  for (size_t i = 0; i < count; i++) {
+    Handle *handle = scope_handle(scope, edges[i]);
+    if (!handle || (handle->is_reference && !takes_reference(scope, node, i))) continue;
+    if (!inputs.count) inputs = (Handles){NEW_ARRAY(scope->graph->arena, Handle *, count), count};
+    inputs.items[i] = handle;
+  }
+  return inputs;
+}
+
+static void follow_node(Scope *scope, NodeId id) {
+  const Node *node = graph_node(scope->graph, id);
+  Handles inputs = input_handles(scope, node);
+  if (inputs.count == 0) return;
+  if (node_is(node, "IdentityN")) {
+    scope->changes[id].outputs = inputs;
+    retype_list(scope_draft(scope, id), "T", inputs);
+    return;
+  }
+  if (follow_reader(scope, id, inputs) || follow_call(scope, id, inputs)) return;
+  for (size_t i = 0; i < inputs.count; i++)
+    if (inputs.items[i] && !inputs.items[i]->writer) inputs.items[i]->writer = node;
+}
+
+void scope_follow(Scope *scope) {
+  NodeIds order = graph_sorted(scope->graph->arena, scope->graph);
+  for (size_t i = 0; i < order.count; i++) follow_node(scope, order.items[i]);
+}
+
+Span scope_input_text(const Scope *scope, Edge edge, Span text) {
+  if (scope->depth == 0 || edge.node == NO_NODE || edge_is_control(edge) ||
+      !scope->changes[edge.node].renames_output)
+    return text;
+  return arena_format(scope->graph->arena, "%.*s:output:0",
+                      SPAN_ARGS(graph_node(scope->graph, edge.node)->name));
+}
+
+// Inputs are matched by name, since one that stands for a list is several edges.
+static void respell_inputs(Scope *scope, NodeId id) {
+  const Node *node = graph_node(scope->graph, id);
+  NodeDraft *draft =
+      scope->changes[id].draft ? scope->changes[id].draft : draft_of(scope->graph->arena, node);
+  for (size_t i = 0; i < draft->inputs.count; i++) {
+    Span text = draft->inputs.items[i], rest = text;
+    Edge edge = {graph_find(scope->graph, span_split(&rest, ':')), 0};
+    if (rest.size) draft->inputs.items[i] = scope_input_text(scope, edge, text);
+    if (draft->inputs.items[i].data != text.data) scope->changes[id].draft = draft;
+  }
+}
+
+void scope_write_node(Scope *scope, NodeId id, NodeWires *wires) {
+  const NodeChange *change = &scope->changes[id];
+  Arena *arena = scope->graph->arena;
+  if (scope->depth > 0) respell_inputs(scope, id);
+  if (change->addition) vec_push(arena, wires, draft_wire(change->addition));
+  vec_push(arena, wires,
+           change->draft ? draft_wire(change->draft) : graph_node(scope->graph, id)->wire);
+}

@@ -1,0 +1,119 @@
+// A SavedModel's signature as a Config.
+#include "graph/signature.h"
+#include "tf2xla/freeze/freeze.h"
+
+static bool clashes(const Table *taken, Span name) {
+  Span with_suffix = arena_format(taken->arena, "%.*s_data", SPAN_ARGS(name));
+  return table_get(taken, name) || table_get(taken, with_suffix) ||
+         (span_ends_with(name, SPAN("_data")) &&
+          table_get(taken, span_take(name, name.size - strlen("_data"))));
+}
+
+Span config_claim_name(Table *taken, Span wanted) {
+  Buffer stem = {.arena = taken->arena};
+  if (wanted.size == 0 || is_digit(wanted.data[0])) buffer_append_byte(&stem, '_');
+  for (size_t i = 0; i < wanted.size; i++)
+    buffer_append_byte(&stem, is_letter(wanted.data[i]) || is_digit(wanted.data[i]) ? wanted.data[i]
+                                                                                    : (char)'_');
+  Span name = span_of(buffer_text(&stem));
+  for (size_t number = table_count(taken); clashes(taken, name); number++)
+    name = arena_format(taken->arena, "%s_%zu", stem.data, number);
+  table_set(taken, name, taken);
+  return name;
+}
+
+static void add_entries(const Graph *graph, Config *config, Role role, SignatureTensors tensors) {
+  Table names = {.arena = config->arena};
+  for (size_t i = 0; i < tensors.count; i++) {
+    const SignatureTensor *tensor = &tensors.items[i];
+    if (tensor->tensor.size == 0)
+      report_error(config->context, graph_locate(graph, tensor->key.data),
+                   "%s %s is sparse or composite, and HLO holds only dense tensors",
+                   role == ROLE_FEED ? "input" : "output", quoted(config->context, tensor->key));
+    config_add(config, (ConfigEntry){role, tensor_id_parse(tensor->tensor),
+                                     config_claim_name(&names, tensor->key),
+                                     role == ROLE_FEED ? tensor->shape : UNKNOWN_SHAPE,
+                                     role == ROLE_FEED ? tensor->type : DT_INVALID});
+  }
+}
+
+// The entry whose key or tensor a change names, or NULL.
+static ConfigEntry *find_entry(const ConfigEntries *entries, SignatureTensors tensors,
+                               TensorId id) {
+  for (size_t i = 0; i < tensors.count; i++) {
+    TensorId key = tensor_id_parse(tensors.items[i].key);
+    if (span_equal(key.node, id.node) && key.port == id.port) return &entries->items[i];
+  }
+  for (size_t i = 0; i < tensors.count; i++)
+    if (span_equal(entries->items[i].id.node, id.node) && entries->items[i].id.port == id.port)
+      return &entries->items[i];
+  return NULL;
+}
+
+static void report_unknown_key(Context *context, const ConfigEntry *change,
+                               SignatureTensors tensors) {
+  const char *noun = change->role == ROLE_FEED ? "input" : "output";
+  Diagnostic *error =
+      report_error(context, NOWHERE, "%s is neither an %s of the signature nor a node",
+                   quoted(context, change->id.node), noun);
+  for (size_t i = 0; i < tensors.count; i++)
+    report_hint(context, error, "there is the %s %s", noun, quoted(context, tensors.items[i].key));
+}
+
+static void change_feed(const Graph *graph, Config *config, SignatureTensors inputs,
+                        const ConfigEntry *change) {
+  ConfigEntry *feed = find_entry(&config->feeds, inputs, change->id);
+  if (feed && change->type) feed->type = change->type;
+  if (feed && !change->shape_from_graph) feed->shape = change->shape;
+  if (feed) return;
+  if (graph_find(graph, change->id.node) == NO_NODE)
+    report_unknown_key(config->context, change, inputs);
+  else config_add(config, *change);
+}
+
+static void choose_fetches(const Graph *graph, Config *config, SignatureTensors outputs,
+                           ConfigEntries chosen) {
+  ConfigEntries all = config->fetches;
+  config->fetches = (ConfigEntries){0};
+  for (size_t i = 0; i < chosen.count; i++) {
+    const ConfigEntry *fetch = find_entry(&all, outputs, chosen.items[i].id);
+    if (!fetch && graph_find(graph, chosen.items[i].id.node) == NO_NODE)
+      report_unknown_key(config->context, &chosen.items[i], outputs);
+    config_add(config, fetch ? *fetch : chosen.items[i]);
+  }
+}
+
+static void report_unknown_size(const Config *config, Span key, TensorShape shape) {
+  Context *context = config->context;
+  const char *text = tensor_shape_text(config->arena, shape);
+  Diagnostic *error =
+      report_error(context, NOWHERE, "input %s has the shape %s, but compiling needs every size",
+                   quoted(context, key), text);
+  if (tensor_shape_is_defined(tensor_shape_with_batch(config->arena, shape, 1)))
+    report_hint(context, error, "pass --batch N");
+  else
+    report_hint(context, error, "pass --feed '%.*s=%s', with the sizes filled in", SPAN_ARGS(key),
+                text);
+}
+
+Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options) {
+  ReportMark mark = report_mark(graph->context);
+  Config *config = config_new(graph->arena);
+  add_entries(graph, config, ROLE_FEED, signature->inputs);
+  add_entries(graph, config, ROLE_FETCH, signature->outputs);
+  for (size_t i = 0; options.changes && i < options.changes->feeds.count; i++)
+    change_feed(graph, config, signature->inputs, &options.changes->feeds.items[i]);
+  if (options.changes && options.changes->fetches.count)
+    choose_fetches(graph, config, signature->outputs, options.changes->fetches);
+  for (size_t i = 0; i < signature->inputs.count; i++) {
+    ConfigEntry *feed = &config->feeds.items[i];
+    Edge tensor = graph_find_tensor(graph, feed->id);
+    if (feed->shape.unknown_rank && tensor.node != NO_NODE)
+      feed->shape = node_output(graph, graph_node(graph, tensor.node), tensor.port).shape;
+    feed->shape = tensor_shape_with_batch(config->arena, feed->shape, options.batch);
+    if (!options.allows_unknown_sizes && feed->id.node.size &&
+        !tensor_shape_is_defined(feed->shape))
+      report_unknown_size(config, signature->inputs.items[i].key, feed->shape);
+  }
+  return no_errors_since(graph->context, mark) ? config : NULL;
+}
