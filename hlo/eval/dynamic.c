@@ -30,7 +30,41 @@ static void sizes_of_first(Step *step, int64_t *sizes) {
   for (size_t axis = 0; axis < first.count; axis++) sizes[axis] = first.items[axis];
 }
 
+// The least dynamic size above one that any operand has along an axis, or else one.
+static int64_t stretched_size(const Step *step, size_t axis) {
+  int64_t least = INT64_MAX;
+  for (size_t i = 0; i < step->operand_count; i++) {
+    const Shape *shape = hlo_operand_shape(step->instruction, i);
+    if (axis >= shape_rank(shape)) continue;
+    int64_t size = operand_size(step, i, (int64_t)axis);
+    if (size > 1 && (shape_dim_is_dynamic(shape, axis) || size < shape_dim(shape, axis)))
+      lower_to(&least, size);
+  }
+  return least == INT64_MAX ? 1 : least;
+}
+
+// XLA broadcasts a dynamic size of one against a larger dynamic size.
+static void stretch_operand(Step *step, size_t index) {
+  Datum *given = step->operands[index];
+  if (!given->sizes) return;
+  Ints sizes = datum_sizes(given), dims = given->array.dims;
+  int64_t *stretched = copy_of(step, sizes);
+  View from = view_whole(step_scratch(step), dims);
+  for (size_t axis = 0; axis < sizes.count; axis++) {
+    if (sizes.items[axis] != 1) continue;
+    stretched[axis] = stretched_size(step, axis);
+    lower_to(&stretched[axis], dims.items[axis]);
+    from.strides[axis] = 0;
+  }
+  if (ints_equal(sizes, (Ints){stretched, sizes.count})) return;
+  step->operands[index] = datum_new_array(step_heap(step), given->array.type, dims);
+  box_copy(dims, step_operand(step, index), view_whole(step_scratch(step), dims), given->array, from);
+  datum_set_sizes(step_heap(step), step->operands[index], (Ints){stretched, sizes.count});
+  datum_release(step_heap(step), given);
+}
+
 static void sizes_of_all(Step *step, int64_t *sizes) {
+  for (size_t i = 0; i < step->operand_count; i++) stretch_operand(step, i);
   for (size_t i = 0; i < step->operand_count; i++) {
     Ints own = datum_sizes(step->operands[i]);
     for (size_t axis = 0; axis < own.count && axis < shape_rank(step->shape); axis++)

@@ -44,6 +44,13 @@ static Datum *exchange(Step *step, const Shape *shape) {
   }
   if (permutes && hlo_get(instruction, ATTR_SOURCE_TARGET_PAIRS).pairs.count == 0)
     return step_zeros(step, shape);
+  // With no groups named, only the shapes show that there are others to gather from or scatter to.
+  const Shape *first = shape->element_count ? shape->elements[0] : shape;
+  if (step->operand_count && shape_is_array(first) && !step->operands[0]->elements &&
+      !ints_equal(first->dims, step_operand(step, 0).dims)) {
+    step_refuse(step, "it needs several devices");
+    return NULL;
+  }
   return operands_as(step, shape);
 }
 
