@@ -58,7 +58,8 @@ static void stretch_operand(Step *step, size_t index) {
   }
   if (ints_equal(sizes, (Ints){stretched, sizes.count})) return;
   step->operands[index] = datum_new_array(step_heap(step), given->array.type, dims);
-  box_copy(dims, step_operand(step, index), view_whole(step_scratch(step), dims), given->array, from);
+  box_copy(dims, step_operand(step, index), view_whole(step_scratch(step), dims), given->array,
+           from);
   datum_set_sizes(step_heap(step), step->operands[index], (Ints){stretched, sizes.count});
   datum_release(step_heap(step), given);
 }

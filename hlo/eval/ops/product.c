@@ -6,7 +6,8 @@
 ElementType accumulator_type(ElementType result, ElementType lhs, ElementType rhs) {
   if (type_is(result, KIND_COMPLEX)) return TYPE_C128;
   if (result == TYPE_F64 || lhs == TYPE_F64 || rhs == TYPE_F64) return TYPE_F64;
-  bool is_real = type_is(result, KIND_FLOAT) || type_is(lhs, KIND_FLOAT) || type_is(rhs, KIND_FLOAT);
+  bool is_real =
+      type_is(result, KIND_FLOAT) || type_is(lhs, KIND_FLOAT) || type_is(rhs, KIND_FLOAT);
   return is_real ? TYPE_F32 : TYPE_U64;
 }
 

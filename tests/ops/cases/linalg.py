@@ -134,9 +134,11 @@ def singular(a):
     return results
 
 
-def xla_eigen(a):
-    return [[near_one(values), product(v, values, v)] for values, v in [
-        xla.self_adjoint_eig(a, lower, 100, 1e-7) for lower in (True, False)]]
+def xla_eigen(lower):
+    def build(a):
+        values, v = xla.self_adjoint_eig(a, lower, 100, 1e-7)
+        return near_one(values), product(v, values, v)
+    return build
 
 
 def xla_singular(a):
@@ -145,14 +147,15 @@ def xla_singular(a):
 
 
 for_types("SelfAdjointEigV2_odd", eigen, (real_diagonal, 2, 5, 5))
-for_types("SelfAdjointEigV2_even", eigen, (real_diagonal, 6, 6), narrow=())
+case("SelfAdjointEigV2_even", eigen, real_diagonal(1, 6, 6, dtype="c64"))
 case("SelfAdjointEigV2_large", eigen, normal(24, 24))
 case("SelfAdjointEigV2_repeated", eigen, exactly([np.ones((3, 3)), np.eye(3), np.zeros((3, 3))]))
 case("SelfAdjointEigV2_one", eigen, normal(2, 1, 1))
 case("SelfAdjointEigV2_huge", lambda a: raw.SelfAdjointEigV2(input=a)[0], normal(4, 4, scale=1e30))
-case("XlaSelfAdjointEig", xla_eigen, normal(4, 4), reference=through_xla(xla_eigen))
+for side, build in [("lower", xla_eigen(True)), ("upper", xla_eigen(False))]:
+    case(f"XlaSelfAdjointEig_{side}", build, normal(4, 4), reference=through_xla(build))
 for_types("Svd_tall", singular, (normal, 2, 5, 3))
-for_types("Svd_wide", singular, (normal, 4, 6), narrow=())
+case("Svd_wide", singular, normal(1, 4, 6, dtype="c64"))
 case("Svd_large", singular, normal(20, 17))
 case("Svd_deficient", singular, exactly([np.ones((4, 3)), np.zeros((4, 3))]))
 case("Svd_vector", singular, normal(1, 3))

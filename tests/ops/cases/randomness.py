@@ -66,7 +66,7 @@ MANY = [20000]
 
 
 def tenths(x):
-    return tf.cast(tf.round(x * 10), tf.int32)
+    return tf.cast(x * 10 + 0.5, tf.int32)
 
 
 def summary(x, low, high):

@@ -2,7 +2,7 @@
 #include "tf2xla/lower/rule.h"
 
 // A rule's variant.
-#define TRANSFORM(kind, axes) ((kind) * 4 + (axes))
+#define TRANSFORM(kind, axes) ((kind)*4 + (axes))
 
 static int64_t kind_of(const Lowering *op) { return op->rule->variant / 4; }
 static int64_t axes_of(const Lowering *op) { return op->rule->variant % 4; }
@@ -34,7 +34,8 @@ static void lower_real(Lowering *op) {
   Value x = input_of_least_rank(op, 0, axes_of(op));
   Ints lengths = ints_input_of_length(op, 1, axes_of(op));
   for (size_t i = 0; i < lengths.count; i++)
-    require(op, lengths.items[i] >= 0, "fft_length is negative: %s", dims_text(op->builder, lengths));
+    require(op, lengths.items[i] >= 0, "fft_length is negative: %s",
+            dims_text(op->builder, lengths));
   bool is_forward = kind_of(op) == FFT_REAL;
   ElementType type = output_type(op, 0);
   require(op, type_component(type) == type_component(type_of(x)),
@@ -43,7 +44,8 @@ static void lower_real(Lowering *op) {
   Ints batch = dims_slice(op->builder, dims_of(x), 0, rank_of(x) - axes_of(op));
   Ints dims = dims_concat(op->builder, batch, is_forward ? spectrum : lengths);
   x = crop(op, x, is_forward ? lengths : spectrum);
-  set_output(op, 0, element_count(x) ? fft(x, kind_of(op), lengths) : full(op->builder, type, dims, 0));
+  set_output(op, 0,
+             element_count(x) ? fft(x, kind_of(op), lengths) : full(op->builder, type, dims, 0));
 }
 
 const LoweringRule fourier_rules[] = {

@@ -51,7 +51,8 @@ static Value swap_rows(Value x, Value k, Value other) {
 }
 
 static Value clear_column(Value a, Value k) {
-  Value row = line_at(a, ROWS, k), pivot = line_at(row, COLUMNS, k), column = line_at(a, COLUMNS, k);
+  Value row = line_at(a, ROWS, k), pivot = line_at(row, COLUMNS, k),
+        column = line_at(a, COLUMNS, k);
   Value shares = choose(equal(pivot, scalar_like(a, 0)), column, divide(column, pivot));
   Value columns = column_numbers(a);
   Value cleared = choose(equal(columns, k), shares, subtract(a, multiply(shares, row)));
@@ -116,7 +117,8 @@ static void lower_log_determinant(Lowering *op) {
   Value pivots = diagonal_row(result.factors);
   Value size =
       reshape(fold_along(HLO_ADD, logarithm(absolute(pivots)), COLUMNS), batch_dims(pivots));
-  set_narrowed_output(op, 0, zero_unless(is_finite(size), signed_product(result, phase_of(pivots))));
+  set_narrowed_output(op, 0,
+                      zero_unless(is_finite(size), signed_product(result, phase_of(pivots))));
   set_narrowed_output(op, 1, choose(is_nan(size), scalar_like(size, -INFINITY), size));
 }
 

@@ -77,12 +77,13 @@ static Values sweep(Value a, Value v, Sides sides) {
   double unit = type_component(type_of(a)) == TYPE_F64 ? DBL_EPSILON : FLT_EPSILON;
   Loop *loop = repeat(dim(a, COLUMNS) - 1, VALUES(a, v, scalar(builder, TYPE_PRED, 0)));
   a = loop_state(loop, 0);
-  Rotations by = rotations_for((sides == BOTH_SIDES ? pairs_of_entries : pairs_of_columns)(a), 2 * unit);
+  Rotations by =
+      rotations_for((sides == BOTH_SIDES ? pairs_of_entries : pairs_of_columns)(a), 2 * unit);
   a = rotate_columns(a, by);
   if (sides == BOTH_SIDES) a = rotate_columns(adjoint_of(a), by);
   Value moved = reduce(HLO_OR, flatten(by.is_needed), INTS(0));
-  return loop_close(loop, VALUES(a, rotate_columns(loop_state(loop, 1), by),
-                                 bit_or(loop_state(loop, 2), moved)));
+  return loop_close(
+      loop, VALUES(a, rotate_columns(loop_state(loop, 1), by), bit_or(loop_state(loop, 2), moved)));
 }
 
 typedef struct {
@@ -98,8 +99,9 @@ static Jacobi converge(Value a, Sides sides) {
   scale = choose(equal(scale, scalar_like(scale, 0)), scalar_like(scale, 1), scale);
   a = pad_axis(divide_by(a, scale), scalar_like(a, 0), COLUMNS, 0, odd);
   if (sides == BOTH_SIDES) a = pad_axis(a, scalar_like(a, 0), ROWS, 0, odd);
-  Loop *loop = loop_open(builder, VALUES(a, identity_like(a, size, size + odd),
-                                         scalar(builder, TYPE_PRED, 1), scalar(builder, TYPE_S32, 0)));
+  Loop *loop =
+      loop_open(builder, VALUES(a, identity_like(a, size, size + odd),
+                                scalar(builder, TYPE_PRED, 1), scalar(builder, TYPE_S32, 0)));
   loop_while(loop, bit_and(loop_state(loop, 2),
                            less(loop_state(loop, 3), scalar(builder, TYPE_S32, MOST_SWEEPS))));
   Values swept = sweep(loop_state(loop, 0), loop_state(loop, 1), sides);
@@ -121,7 +123,8 @@ static Value no_values(Value a, int64_t count) {
 
 // An output that was not asked for is an empty vector.
 static void set_vectors(Lowering *op, size_t index, Value vectors, bool is_wanted) {
-  set_narrowed_output(op, index, is_wanted ? vectors : full(op->builder, type_of(vectors), INTS(0), 0));
+  set_narrowed_output(op, index,
+                      is_wanted ? vectors : full(op->builder, type_of(vectors), INTS(0), 0));
 }
 
 static Value hermitian_from_lower(Value a) {
@@ -161,11 +164,13 @@ typedef struct {
 static Singular decompose_tall(Value a, bool is_full) {
   int64_t rows = dim(a, ROWS), size = dim(a, COLUMNS), kept = is_full ? rows : size;
   if (element_count(a) == 0)
-    return (Singular){no_values(a, size), identity_like(a, rows, kept), identity_like(a, size, size)};
+    return (Singular){no_values(a, size), identity_like(a, rows, kept),
+                      identity_like(a, size, size)};
   Jacobi result = converge(a, ONE_SIDE);
   Value keys = square_root(fold_along(HLO_ADD, squared_size(result.rotated), ROWS));
   QrFactors factors = decompose_qr(sorted_by(keys, COMPARE_GT, result.rotated), is_full);
-  Value signs = pad_axis(phase_of(diagonal_row(factors.r)), scalar_like(a, 1), COLUMNS, 0, kept - size);
+  Value signs =
+      pad_axis(phase_of(diagonal_row(factors.r)), scalar_like(a, 1), COLUMNS, 0, kept - size);
   return (Singular){squeeze(multiply(sorted_by(keys, COMPARE_GT, keys), result.scale), ROWS),
                     multiply(factors.q, signs), sorted_by(keys, COMPARE_GT, result.vectors)};
 }

@@ -39,7 +39,8 @@ static Value right_sides(Value equation) {
 
 // The equation from its second unknown on.
 static Value advance(Value equation) {
-  Value rest = pad_axis(slice_axis(equation, COLUMNS, 1, BAND), scalar_like(equation, 0), COLUMNS, 0, 1);
+  Value rest =
+      pad_axis(slice_axis(equation, COLUMNS, 1, BAND), scalar_like(equation, 0), COLUMNS, 0, 1);
   return concatenate(VALUES(rest, right_sides(equation)), COLUMNS);
 }
 

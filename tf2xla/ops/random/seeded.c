@@ -10,11 +10,11 @@ enum { UNIFORM, NORMAL, TRUNCATED_NORMAL, INTEGERS_BETWEEN, ALL_INTEGERS };
 
 // The bounds of INTEGERS_BETWEEN are the last two inputs.
 static void set_sample(Lowering *op, Value stream, Ints dims) {
-  static Value (*const draws[])(Value, ElementType, Ints) = {
-      [UNIFORM] = draw_uniform,
-      [NORMAL] = draw_normal,
-      [TRUNCATED_NORMAL] = draw_truncated_normal,
-      [ALL_INTEGERS] = draw_bits};
+  static Value (*const draws[])(Value, ElementType,
+                                Ints) = {[UNIFORM] = draw_uniform,
+                                         [NORMAL] = draw_normal,
+                                         [TRUNCATED_NORMAL] = draw_truncated_normal,
+                                         [ALL_INTEGERS] = draw_bits};
   if (op->rule->variant != INTEGERS_BETWEEN) {
     set_output(op, 0, draws[op->rule->variant](stream, output_type(op, 0), dims));
     return;
@@ -25,8 +25,9 @@ static void set_sample(Lowering *op, Value stream, Ints dims) {
 
 static Value vector_input(Lowering *op, size_t index, int64_t least, int64_t most) {
   Value vector = input_of_rank(op, index, 1);
-  require(op, dim(vector, 0) >= least && dim(vector, 0) <= most, "%s must have %d element%s, but is %s",
-          input_name(op, index), (int)least, plural((size_t)least), shape_text(vector));
+  require(op, dim(vector, 0) >= least && dim(vector, 0) <= most,
+          "%s must have %d element%s, but is %s", input_name(op, index), (int)least,
+          plural((size_t)least), shape_text(vector));
   return slice_axis(vector, 0, 0, least);
 }
 
@@ -74,7 +75,8 @@ static Value skip_numbers(Lowering *op, Value count) {
   Value blocks = multiply(convert(count, TYPE_U64), scalar_like(state, BLOCKS_A_NUMBER));
   Values counter = counter_add(slice_axis(state, 0, 0, 1), slice_axis(state, 0, 1, 2), blocks);
   Value rest = slice_axis(state, 0, 2, dim(state, 0));
-  write_variable(op, 0, convert(concatenate(VALUES(counter.items[0], counter.items[1], rest), 0), TYPE_S64));
+  write_variable(
+      op, 0, convert(concatenate(VALUES(counter.items[0], counter.items[1], rest), 0), TYPE_S64));
   return slice_axis(variable, 0, 0, 3);
 }
 
@@ -87,7 +89,8 @@ static void lower_from_variable(Lowering *op) {
   Ints dims = shape_input(op, 2);
   Value count = scalar_int(op->builder, TYPE_S64, dims_product(op->builder, dims));
   Value state = convert(skip_numbers(op, count), TYPE_U64);
-  set_sample(op, concatenate(VALUES(slice_axis(state, 0, 2, 3), slice_axis(state, 0, 0, 2)), 0), dims);
+  set_sample(op, concatenate(VALUES(slice_axis(state, 0, 2, 3), slice_axis(state, 0, 0, 2)), 0),
+             dims);
 }
 
 static void lower_bit_generator(Lowering *op) {

@@ -70,7 +70,8 @@ static Value blocks_at(Value stream, Value distances) {
 Value draw_integers(Value stream, Value low, Value high, Ints dims) {
   ElementType bits = type_integer(type_bits(type_of(low)), false);
   Value start = convert(low, bits), range = subtract(convert(high, bits), start);
-  return convert(add(start, truncated_remainder(draw_bits(stream, bits, dims), range)), type_of(low));
+  return convert(add(start, truncated_remainder(draw_bits(stream, bits, dims), range)),
+                 type_of(low));
 }
 
 static int64_t words_for(ElementType type) { return type == TYPE_F64 ? 2 : 1; }
@@ -83,7 +84,8 @@ static Value fractions(Value words, ElementType type) {
     Value pairs = convert(reshape(words, INTS(element_count(words) / 2, 2)), TYPE_U64);
     bits = bit_or(shift_left(item(pairs, 0), integer_like(pairs, 32)), item(pairs, 1));
   }
-  Value mantissa = widen(convert(bit_and(bits, integer_like(bits, ((uint64_t)1 << digits) - 1)), type));
+  Value mantissa =
+      widen(convert(bit_and(bits, integer_like(bits, ((uint64_t)1 << digits) - 1)), type));
   return convert(multiply(mantissa, scalar_like(mantissa, ldexp(1, -digits))), type);
 }
 
@@ -113,7 +115,8 @@ static Value first_numbers(Value numbers, ElementType type, Ints dims) {
 Value draw_normal(Value stream, ElementType type, Ints dims) {
   Builder *builder = builder_of(stream);
   int64_t count = dims_product(builder, dims), even = size_add(builder, count, count % 2);
-  return first_numbers(normals_of(draw_fractions(stream, accumulator_type(type), even)), type, dims);
+  return first_numbers(normals_of(draw_fractions(stream, accumulator_type(type), even)), type,
+                       dims);
 }
 
 // Each group of a block's worth of results has a stretch of the stream to itself, and takes the
@@ -148,11 +151,12 @@ void set_multinomial_output(Lowering *op, Value stream) {
   require(op, classes > 0, "%s has no classes", input_name(op, 0));
   require(op, samples >= 0, "%s is negative", input_name(op, 1));
   Value counts = is_finite(logits);
-  Value top = reduce_keeping(HLO_MAXIMUM, choose(counts, logits, scalar_like(logits, -INFINITY)), INTS(1));
-  Value totals = running_totals(choose(counts, exponential(subtract(logits, top)), scalar_like(logits, 0)));
+  Value top =
+      reduce_keeping(HLO_MAXIMUM, choose(counts, logits, scalar_like(logits, -INFINITY)), INTS(1));
+  Value totals =
+      running_totals(choose(counts, exponential(subtract(logits, top)), scalar_like(logits, 0)));
   Value targets = multiply(draw_uniform(stream, TYPE_F64, INTS(dim(logits, 0), samples)),
                            slice_axis(totals, 1, classes - 1, classes));
   Value passed = less_equal(expand_dims(totals, 1), expand_dims(targets, 2));
   set_output(op, 0, reduce(HLO_ADD, convert(passed, output_type(op, 0)), INTS(2)));
 }
-

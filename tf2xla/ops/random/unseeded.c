@@ -4,8 +4,16 @@
 
 static void lower_standard(Lowering *op) {
   ElementType type = output_type(op, 0);
-  set_output(op, 0, rng(op->rule->variant, scalar(op->builder, type, 0), scalar(op->builder, type, 1),
-                        shape_input(op, 0)));
+  set_output(op, 0,
+             rng(op->rule->variant, scalar(op->builder, type, 0), scalar(op->builder, type, 1),
+                 shape_input(op, 0)));
+}
+
+// XLA draws a narrow type as f32 and rounds it, which can reach the excluded 1.
+static void lower_uniform(Lowering *op) {
+  ElementType type = output_type(op, 0);
+  if (type == accumulator_type(type)) lower_standard(op);
+  else set_output(op, 0, draw_uniform(stream_fresh(op->builder), type, shape_input(op, 0)));
 }
 
 static void lower_integers(Lowering *op) {
@@ -18,7 +26,9 @@ static void lower_truncated_normal(Lowering *op) {
   set_output(op, 0, draw_truncated_normal(stream, output_type(op, 0), shape_input(op, 0)));
 }
 
-static void lower_multinomial(Lowering *op) { set_multinomial_output(op, stream_fresh(op->builder)); }
+static void lower_multinomial(Lowering *op) {
+  set_multinomial_output(op, stream_fresh(op->builder));
+}
 
 // Orders the rows by random keys, which are wide enough that ties bias nothing.
 static Value shuffled(Value x) {
@@ -43,7 +53,7 @@ const LoweringRule unseeded_rules[] = {
     {"Multinomial", lower_multinomial},
     {"RandomShuffle", lower_shuffle},
     {"RandomStandardNormal", lower_standard, .variant = RNG_NORMAL},
-    {"RandomUniform", lower_standard, .variant = RNG_UNIFORM},
+    {"RandomUniform", lower_uniform, .variant = RNG_UNIFORM},
     {"RandomUniformInt", lower_integers},
     {"TruncatedNormal", lower_truncated_normal},
     {0},
