@@ -83,7 +83,7 @@ static void print_computation(Printer *printer, const HloComputation *computatio
   buffer_append_byte(out, '}');
   if (computation->execution_thread.size) {
     buffer_append_text(out, ", execution_thread=");
-    print_string(out, computation->execution_thread);
+    buffer_append_quoted(out, computation->execution_thread);
   }
   buffer_append_text(out, "\n\n");
 }
@@ -153,7 +153,7 @@ void hlo_print_group(Buffer *out, const HloGroup *group) {
     buffer_append_text(out, "HloModuleGroup ");
     bool is_plain = hlo_name_sanitize(out->arena, group->name).data == group->name.data;
     if (is_plain) buffer_append(out, group->name);
-    else print_string(out, group->name);
+    else buffer_append_quoted(out, group->name);
     buffer_append_text(out, "\n\n");
   }
   for (size_t i = 0; i < group->modules.count; i++) {

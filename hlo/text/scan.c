@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/escape.h"
 #include "base/limits.h"
 #include "base/number.h"
 
@@ -204,12 +205,9 @@ static size_t skip_digits(const Parser *parser, size_t offset) {
 static uint64_t parse_nan_payload(Parser *parser) {
   const char *start = parser->at;
   uint64_t payload = 0;
-  for (parser->at += strlen("(0x"); payload >> 52 == 0; parser->at++) {
-    char digit = (char)(peek(parser) | 0x20);
-    if (is_digit(peek(parser))) payload = payload << 4 | (uint64_t)(digit - '0');
-    else if (digit >= 'a' && digit <= 'f') payload = payload << 4 | (uint64_t)(digit - 'a' + 10);
-    else break;
-  }
+  for (parser->at += strlen("(0x"); payload >> 52 == 0 && digit_value(peek(parser)) < 16;
+       parser->at++)
+    payload = payload << 4 | digit_value(peek(parser));
   if (!payload || payload >> 52) fail_at(parser, start, "no NaN has this payload");
   expect(parser, ')');
   return payload;

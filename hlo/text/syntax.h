@@ -3,6 +3,7 @@
 #ifndef TFPREP_HLO_TEXT_SYNTAX_H
 #define TFPREP_HLO_TEXT_SYNTAX_H
 
+#include "base/escape.h"
 #include "hlo/text/scan.h"
 
 // values.c: the value of any attribute that needs nothing but its own text.
@@ -17,7 +18,6 @@ void print_aliases(Buffer *out, Aliases aliases, bool of_module);
 
 // strings.c
 Span parse_string(Parser *parser);
-void print_string(Buffer *out, Span text);
 // A string, or a JSON object without quotes.
 Span parse_config(Parser *parser);
 void print_config(Buffer *out, Span text);

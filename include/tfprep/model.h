@@ -4,6 +4,7 @@
 #define TFPREP_MODEL_H
 
 #include "tfprep/config.h"
+#include "tfprep/hlo.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -32,6 +33,9 @@ tfp_status tfp_model_prune_exact(tfp_model *model);
 tfp_status tfp_model_shard(tfp_model *model);
 tfp_status tfp_model_shard_all(tfp_model *model);
 tfp_status tfp_model_prepare(tfp_model *model);
+
+// Prepares the model, and translates it to a module that holds a copy of its weights.
+tfp_status tfp_model_lower(tfp_model *model, tfp_hlo_module **module);
 
 typedef enum { TFP_FROM_INPUTS = 1, TFP_FROM_OUTPUTS = 2 } tfp_side;
 tfp_status tfp_model_shard_node(tfp_model *model, const char *node, tfp_side side);

@@ -1,9 +1,8 @@
 // Wire bytes as text, laid out as protobuf lays it out. The one difference is that a NaN keeps its
 // sign, which protobuf reads but does not write.
+#include "base/escape.h"
 #include "base/number.h"
 #include "proto/settle.h"
-
-enum { ESCAPED_AT_ONCE = 4096, LONGEST_ESCAPE = 4 };
 
 typedef struct {
   SettledStack stack;
@@ -11,32 +10,6 @@ typedef struct {
   bool on_one_line;
   size_t depth, unknown_count;
 } Printer;
-
-static char *escape_byte(char *to, uint8_t byte) {
-  static const char letters[256] = {
-      ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't', ['"'] = '"', ['\''] = '\'', ['\\'] = '\\'};
-  if (letters[byte]) {
-    *to++ = '\\';
-    *to++ = letters[byte];
-  } else if (byte >= ' ' && byte <= '~') {
-    *to++ = (char)byte;
-  } else {
-    *to++ = '\\';
-    for (int shift = 6; shift >= 0; shift -= 3) *to++ = (char)('0' + (byte >> shift & 7));
-  }
-  return to;
-}
-
-static void print_string(Buffer *out, Span bytes) {
-  buffer_append_byte(out, '"');
-  for (; bytes.size; bytes = span_drop(bytes, ESCAPED_AT_ONCE)) {
-    Span part = span_take(bytes, ESCAPED_AT_ONCE);
-    char *to = buffer_reserve(out, part.size * LONGEST_ESCAPE);
-    for (size_t i = 0; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
-    out->size = (size_t)(to - out->data);
-  }
-  buffer_append_byte(out, '"');
-}
 
 static void print_real(Buffer *out, unsigned bits, uint64_t number) {
   union {
@@ -93,7 +66,7 @@ static void print_field(Printer *printer, ProtoField field, const WireField *wir
     end_line(printer);
   } else if (field_wire_type(field) == WIRE_BYTES) {
     start_line(printer, field->name, SPAN(": "));
-    print_string(printer->out, wire->bytes);
+    buffer_append_quoted(printer->out, wire->bytes);
     end_line(printer);
   } else if (field_is_repeated(field)) {
     WireScalars scalars = field_scalars(field, wire);

@@ -3,6 +3,7 @@
 #ifndef TFPREP_PROTO_TEXT_SCAN_H
 #define TFPREP_PROTO_TEXT_SCAN_H
 
+#include "base/escape.h"
 #include "proto/descriptor.h"
 
 typedef struct {
@@ -12,11 +13,6 @@ typedef struct {
 } Scanner;
 
 static inline bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
-
-// Of a digit in any base up to 16. Other characters give 16 or more.
-static inline unsigned digit_value(char c) {
-  return (unsigned)(is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : 16);
-}
 
 // The next character, or NUL at the end.
 static inline char scan_peek(const Scanner *scanner) {

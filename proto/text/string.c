@@ -1,58 +1,7 @@
 // Quoted strings. Most of a graph's text is in them, so plain runs are copied a word at a time.
 #include "proto/text/scan.h"
 
-enum { WORD = 8, BATCH = 256, LAST_CODE_POINT = 0x10ffff };
-
-// Takes up to `most` digits, and returns how many there were.
-static inline size_t take_digits(const char **at, const char *end, unsigned base, size_t most,
-                                 uint32_t *value) {
-  size_t count = 0;
-  for (*value = 0; count < most && *at != end && digit_value(**at) < base; count++)
-    *value = *value * base + digit_value(*(*at)++);
-  return count;
-}
-
-static char *encode_utf8(char *to, uint32_t code) {
-  static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-  int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
-  *to++ = (char)(leads[following] | code >> 6 * following);
-  while (following--) *to++ = (char)(0x80 | (code >> 6 * following & 0x3f));
-  return to;
-}
-
-// Joins a high surrogate with a low one, if that is escaped next.
-static const char *join_surrogates(const char *at, const char *end, uint32_t *code) {
-  if (*code >> 10 != 0xd800 >> 10 || !span_starts_with(span_between(at, end), SPAN("\\u")))
-    return at;
-  const char *after = at + 2;
-  uint32_t low;
-  if (take_digits(&after, end, 16, 4, &low) != 4 || low >> 10 != 0xdc00 >> 10) return at;
-  *code = 0x10000 + ((*code & 0x3ff) << 10 | (low & 0x3ff));
-  return after;
-}
-
-// `at` follows the backslash. Returns what follows the escape, or NULL if it is none.
-static inline const char *unescape(const char *at, const char *end, char **to) {
-  static const char meanings[256] = {
-      ['a'] = '\a', ['b'] = '\b',  ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
-      ['v'] = '\v', ['\\'] = '\\', ['?'] = '?',  ['\''] = '\'', ['"'] = '"'};
-  uint32_t code;
-  if (at == end) return NULL;
-  if (!take_digits(&at, end, 8, 3, &code)) {
-    uint8_t letter = (uint8_t)*at++;
-    if (letter == 'u' || letter == 'U') {
-      size_t count = letter == 'u' ? 4 : 8;
-      if (take_digits(&at, end, 16, count, &code) != count || code > LAST_CODE_POINT) return NULL;
-      at = join_surrogates(at, end, &code);
-      *to = encode_utf8(*to, code);
-      return at;
-    }
-    code = (uint8_t)meanings[letter];
-    if (!code && ((letter | 0x20) != 'x' || !take_digits(&at, end, 16, 2, &code))) return NULL;
-  }
-  *(*to)++ = (char)code;
-  return at;
-}
+enum { WORD = 8, BATCH = 256 };
 
 // The lowest set bit marks the first byte of `word` that is less than `limit`.
 static uint64_t bytes_below(uint64_t word, uint8_t limit) {
@@ -78,7 +27,7 @@ static const char *append_batch(Buffer *out, const char *at, const char *end, ch
   char *to = buffer_reserve(out, BATCH + 2 * WORD);
   for (const char *full = to + BATCH; to < full && at != end;) {
     if (*at == '\\') {
-      const char *after = unescape(at + 1, end, &to);
+      const char *after = escape_read(at + 1, end, &to);
       if (!after) break;
       at = after;
     } else if (*at == quote || *at == '\n' || *at == '\0') {

@@ -53,7 +53,7 @@ HloValue parse_metadata(Parser *parser) {
 static void print_metadata_field(Buffer *out, size_t key, const WireField *field, Span metadata) {
   buffer_append_text(out, metadata_keys[key]);
   buffer_append_byte(out, '=');
-  if (metadata_fields[key].kind == VALUE_STRING) print_string(out, field->bytes);
+  if (metadata_fields[key].kind == VALUE_STRING) buffer_append_quoted(out, field->bytes);
   else if (metadata_fields[key].kind == VALUE_INT32) buffer_append_int(out, (int32_t)field->value);
   else print_ints(out, wire_get_ints(out->arena, metadata, field->number));
 }

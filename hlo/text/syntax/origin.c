@@ -17,7 +17,7 @@ static OriginLeaf parse_leaf(Parser *parser) {
 
 static void print_leaf(Buffer *out, OriginLeaf leaf) {
   buffer_append_byte(out, '{');
-  if (leaf.name.size) print_string(out, leaf.name);
+  if (leaf.name.size) buffer_append_quoted(out, leaf.name);
   if (leaf.name.size && leaf.index.count) {
     buffer_append_byte(out, ' ');
     print_ints(out, leaf.index);

@@ -83,7 +83,7 @@ void print_stack_frames(Buffer *out, Span index) {
     for (size_t id = 1; wire_next_of(&rest, table->number, WIRE_BYTES, &row); id++) {
       buffer_format(out, "%zu ", id);
       if (table->column_count) print_record(out, table, row.bytes);
-      else print_string(out, row.bytes);
+      else buffer_append_quoted(out, row.bytes);
       buffer_append_byte(out, '\n');
     }
   }

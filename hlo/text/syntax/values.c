@@ -147,7 +147,7 @@ void print_value(Buffer *out, const AttributeInfo *attribute, HloValue value) {
   case VALUE_ENUM:
   case VALUE_NAMED_ENUM: buffer_append_text(out, enum_name(attribute->names, value.integer)); break;
   case VALUE_FLOAT: buffer_append_float(out, (float)value.real); break;
-  case VALUE_STRING: print_string(out, value.string); break;
+  case VALUE_STRING: buffer_append_quoted(out, value.string); break;
   case VALUE_CONFIG: print_config(out, value.string); break;
   case VALUE_INTS: print_ints(out, value.ints); break;
   case VALUE_ENUMS: print_enums(out, attribute->names, value.ints); break;

@@ -1,0 +1,20 @@
+#include "api/hlo.h"
+#include "api/model.h"
+#include "base/input.h"
+#include "tf2xla/stages/stages.h"
+
+// A lowered module lives in its model's arena. Its proto gives it a life of its own.
+static tfp_hlo_module *copy_module(ApiCall *call, HloModule *lowered) {
+  Rope wire = {.arena = api_result_arena(call)};
+  if (!lowered || !hlo_write(&wire, lowered, (HloWriteOptions){.form = HLO_FORM_PB})) return NULL;
+  const Source *source = input_from_memory(wire.arena, "<lowered module>", rope_flatten(&wire));
+  return api_hlo_handle(
+      hlo_load_unverified(wire.arena, source, (HloLoadOptions){.form = HLO_FORM_PB}));
+}
+
+tfp_status tfp_model_lower(tfp_model *model, tfp_hlo_module **module) {
+  *module = NULL;
+  API_BEGIN(call, model->model->context);
+  if (api_require_config(model->model)) *module = copy_module(&call, stage_lower(model->model));
+  return api_end(&call);
+}
