@@ -20,6 +20,16 @@ static void lower_retval(Lowering *op) {
 
 static void lower_nothing(Lowering *op) { (void)op; }
 
+// Where the CPU stands among the named devices, or else their count. A function's CPU version is
+// the one that holds no op of a particular device.
+static void lower_device_index(Lowering *op) {
+  AttrItems names = attr_items(attr_of_kind(op, "device_names", ATTR_LIST), ATTR_STRING);
+  int64_t index = 0;
+  for (Attr name; attr_next_item(&names, &name) && !span_equal(name.bytes, span_of("CPU"));)
+    index++;
+  set_output(op, 0, scalar_int(op->builder, TYPE_S32, index));
+}
+
 static void hint_feed(Lowering *op, Diagnostic *error) {
   Context *context = op->graph->context;
   OutputInfo output = node_output(op->graph, op->node, 0);
@@ -52,6 +62,7 @@ const LoweringRule basic_rules[] = {
     {"ControlTrigger", lower_nothing},
     {"DebugGradientIdentity", lower_identity},
     {"DeepCopy", lower_identity},
+    {"DeviceIndex", lower_device_index},
     {"GuaranteeConst", lower_identity, ANY_TYPE},
     {"HostConst", lower_const, ANY_TENSOR | TYPE_BIT(DT_STRING)},
     {"Identity", lower_identity, ANY_TYPE},
@@ -68,6 +79,9 @@ const LoweringRule basic_rules[] = {
     {"StopGradient", lower_identity, ANY_TYPE},
     {"StringFormat", lower_nothing},
     {"_Arg", refuse_placeholder, ANY_TYPE},
+    {"_ArrayToList", lower_identity},
+    {"_EagerConst", lower_identity},
+    {"_ListToArray", lower_identity},
     {"_Retval", lower_retval},
     {0},
 };

@@ -28,6 +28,18 @@ case("HostConst", lambda: tf.constant([1, 2]), edit=rename("Const", "HostConst")
 case("Placeholder_unfed", lambda: v1.placeholder(tf.float32, [2], "p"), refused='placeholder "p", but it is not fed')
 case("PlaceholderV2_unfed", lambda: v1.placeholder(tf.float32, [2]), refused="is not fed", edit=rename("Placeholder", "PlaceholderV2"))
 case("string_fetched", lambda: tf.constant("text"), refused="cannot be a result")
+case("_EagerConst", tf.identity, normal(2), edit=rename("Identity", "_EagerConst"))
+case("DeviceIndex", lambda: [raw.DeviceIndex(device_names=names) for names in (["GPU", "CPU"], ["GPU", "TPU"], ["CPU"])])
+
+
+def through_lists(x, y):
+    graph, types = v1.get_default_graph(), [tf.float32.as_datatype_enum] * 2
+    attrs = {"T": v1.AttrValue(type=types[0]), "N": v1.AttrValue(i=2)}
+    listed = graph.create_op("_ArrayToList", [x, y], name="list", attrs={**attrs, "out_types": v1.AttrValue(list={"type": types})})
+    return graph.create_op("_ListToArray", listed.outputs, name="array", attrs={**attrs, "Tin": v1.AttrValue(list={"type": types})}).outputs
+
+
+case("lists_and_arrays", through_lists, normal(2), normal())
 
 ALL, NEW = slice(None), tf.newaxis
 PARTS = [
