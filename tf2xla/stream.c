@@ -8,6 +8,7 @@
 #include "proto/schema/tf_graph.pb-c.h"
 #include "proto/schema/tfprep_stream.pb-c.h"
 #include "proto/wire.h"
+#include "tf2xla/sniff.h"
 
 enum { STREAM_VERSION = 1, HEADER_FIELD = 500000 };
 
@@ -113,6 +114,14 @@ bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *str
   }
   return proto_read(arena, source, content, &tf__graph_def__descriptor, form, &stream->graph) &&
          check_not_empty(arena_context(arena), source, stream->graph.wire);
+}
+
+bool read_graph_or_meta_graph(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta) {
+  if (source && looks_like_meta_graph(source->bytes)) return meta_graph_read(arena, source, ops, meta);
+  Stream stream;
+  if (!source || !stream_read(arena, source, PROTO_DETECT, &stream)) return false;
+  *meta = (MetaGraph){graph_new(arena, &stream.graph, ops)};
+  return meta->graph != NULL;
 }
 
 Config *stream_config(Arena *arena, const Stream *stream) {

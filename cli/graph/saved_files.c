@@ -3,7 +3,6 @@
 #include "cli/graph/model_files.h"
 #include "hlo/eval/npy.h"
 #include "tf2xla/lower/types.h"
-#include "tf2xla/sniff.h"
 
 const Option signature_option = {"signature", 0, "KEY",
                                  "a SavedModel's signature; else serving_default"};
@@ -27,13 +26,7 @@ bool read_meta_graph(Invocation *call, const char *path, MetaGraph *meta) {
   if (!ops) return false;
   if (is_saved_model_path(path))
     return saved_model_open(call->arena, path, option_value(call, &tags_option), ops, meta);
-  const Source *source = open_path(call, path);
-  if (source && looks_like_meta_graph(source->bytes))
-    return meta_graph_read(call->arena, source, ops, meta);
-  Stream stream;
-  if (!source || !stream_read(call->arena, source, PROTO_DETECT, &stream)) return false;
-  *meta = (MetaGraph){graph_new(call->arena, &stream.graph, ops)};
-  return meta->graph != NULL;
+  return read_graph_or_meta_graph(call->arena, open_path(call, path), ops, meta);
 }
 
 static void write_kept_value(Invocation *call, const char *folder, const KeptValue *value) {

@@ -142,11 +142,10 @@ static void trace_node(Tracer *tracer, Frame *frame, NodeId id) {
   bool replaces = node_is(node, "Assign") || node_is(node, "AssignVariableOp");
   Assignment assignment =
       replaces ? trace_value(tracer, input_of(frame, node, 1)) : (Assignment){0};
-  TableEntry *slot =
-      table_entry(tracer->assignments, variable_identity(target.frame->graph, variable));
   // Of several savers, the last is the one that was made for saving.
   if (assignment.is_restored || !tracer->wants_only_restores)
-    slot->value = arena_copy(tracer->arena, &assignment, sizeof assignment);
+    table_set(tracer->assignments, variable_identity(target.frame->graph, variable),
+              arena_copy(tracer->arena, &assignment, sizeof assignment));
 }
 
 void trace_assignments(const Graph *graph, NodeId root, Table *assignments) {

@@ -4,15 +4,18 @@
 #include "graph/saved/sorted_table.h"
 
 #include "base/crc32c.h"
+#include "graph/saved/snappy.h"
 #include "proto/wire.h"
 
+enum { UNCOMPRESSED, SNAPPY };
 enum { FOOTER_SIZE = 48, TRAILER_SIZE = 5, LONGEST_KEY = 4096 };
 
 #define MAGIC SPAN("\x57\xfb\x80\x8b\x24\x75\x47\xdb")
 
 typedef struct {
-  Context *context;
+  Arena *arena;
   const Source *source;
+  size_t block;      // The offset of the one being read.
   size_t read_up_to; // Blocks do not overlap, so reading takes time in step with the file.
 } Reader;
 
@@ -22,9 +25,8 @@ typedef struct {
   Span value;
 } Entries;
 
-static bool damaged(const Reader *reader, const char *at, const char *problem) {
-  size_t offset = (size_t)(at - reader->source->bytes.data);
-  report_error(reader->context, location_in_binary(reader->source, offset, NULL),
+static bool damaged(const Reader *reader, const char *problem) {
+  report_error(arena_context(reader->arena), location_in_binary(reader->source, reader->block, NULL),
                "this checkpoint index is damaged: %s", problem);
   return false;
 }
@@ -44,31 +46,31 @@ static uint32_t load_uint32(const char *at) {
 // `handle` is a block's offset and size. Gives its entries.
 static bool read_block(Reader *reader, Span handle, Span *entries) {
   Span file = reader->source->bytes;
-  const char *at = handle.data;
   uint64_t offset, size, room = file.size - FOOTER_SIZE;
   if (!take_varint(&handle, &offset) || !take_varint(&handle, &size) ||
       offset < reader->read_up_to || offset > room || size > room ||
-      offset + size + TRAILER_SIZE > room || size < sizeof(uint32_t))
-    return damaged(reader, at, "a block lies outside the file");
+      offset + size + TRAILER_SIZE > room)
+    return damaged(reader, "a block lies outside the file");
+  reader->block = offset;
   Span block = {file.data + offset, size};
   if (crc32c_mask(crc32c((Span){block.data, size + 1})) != load_uint32(block.data + size + 1))
-    return damaged(reader, block.data, "a block fails its checksum");
-  if (block.data[size]) return damaged(reader, block.data, "a block is compressed");
-  uint64_t tail =
-      ((uint64_t)load_uint32(block.data + size - sizeof(uint32_t)) + 1) * sizeof(uint32_t);
-  if (tail > size) return damaged(reader, block.data, "a block is too small for its offsets");
+    return damaged(reader, "a block fails its checksum");
   reader->read_up_to = offset + size;
-  *entries = span_take(block, size - tail);
+  char compression = block.data[size];
+  if (compression != UNCOMPRESSED && (compression != SNAPPY || !snappy_unpack(reader->arena, block, &block)))
+    return damaged(reader, "a block cannot be unpacked");
+  uint64_t offsets = block.size < sizeof(uint32_t) ? 0 : load_uint32(span_end(block) - sizeof(uint32_t));
+  if ((offsets + 1) * sizeof(uint32_t) > block.size) return damaged(reader, "a block is too small for its offsets");
+  *entries = span_take(block, block.size - ((offsets + 1) * sizeof(uint32_t)));
   return true;
 }
 
 static bool take_entry(const Reader *reader, Entries *each) {
-  const char *at = each->rest.data;
   uint64_t shared, fresh, size;
   if (!take_varint(&each->rest, &shared) || !take_varint(&each->rest, &fresh) ||
       !take_varint(&each->rest, &size) || shared > each->key.size || fresh > each->rest.size ||
       size > each->rest.size - fresh || shared + fresh > LONGEST_KEY)
-    return damaged(reader, at, "an entry does not fit its block");
+    return damaged(reader, "an entry does not fit its block");
   each->key.size = shared;
   buffer_append(&each->key, span_take(each->rest, fresh));
   each->value = (Span){each->rest.data + fresh, size};
@@ -88,9 +90,9 @@ static bool read_data_block(Reader *reader, Span handle, Table *entries) {
 }
 
 bool sorted_table_read(const Source *source, Table *entries) {
-  Reader reader = {arena_context(entries->arena), source};
+  Reader reader = {entries->arena, source};
   if (source->bytes.size < FOOTER_SIZE || !span_ends_with(source->bytes, MAGIC)) {
-    report_error(reader.context, location_of_file(source),
+    report_error(arena_context(reader.arena), location_of_file(source),
                  "this is not a checkpoint index, or it is cut short");
     return false;
   }

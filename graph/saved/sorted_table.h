@@ -1,4 +1,4 @@
-// A checkpoint's index file: a sorted table in LevelDB's format, without compression.
+// A checkpoint's index file: a sorted table in LevelDB's format.
 #ifndef TFPREP_GRAPH_SAVED_SORTED_TABLE_H
 #define TFPREP_GRAPH_SAVED_SORTED_TABLE_H
 

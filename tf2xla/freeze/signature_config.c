@@ -96,6 +96,25 @@ static void report_unknown_size(const Config *config, Span key, TensorShape shap
                 text);
 }
 
+// A tensor can be fed only once, though a signature may give it several keys.
+static void drop_repeated_feeds(Config *config) {
+  Table first = {.arena = config->arena};
+  size_t kept = 0;
+  for (size_t i = 0; i < config->feeds.count; i++) {
+    ConfigEntry feed = config->feeds.items[i];
+    TableEntry *slot = table_entry(&first, tensor_id_text(config->arena, feed.id));
+    const ConfigEntry *earlier = slot->value;
+    if (earlier && feed.id.node.size) {
+      report_warning(config->context, NOWHERE, "input %s is the same tensor as %s, and gets no feed of its own",
+                     quoted(config->context, feed.name), quoted(config->context, earlier->name));
+      continue;
+    }
+    config->feeds.items[kept] = feed;
+    slot->value = &config->feeds.items[kept++];
+  }
+  config->feeds.count = kept;
+}
+
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options) {
   ReportMark mark = report_mark(graph->context);
   Config *config = config_new(graph->arena);
@@ -115,5 +134,6 @@ Config *signature_config(const Graph *graph, const Signature *signature, FreezeO
         !tensor_shape_is_defined(feed->shape))
       report_unknown_size(config, signature->inputs.items[i].key, feed->shape);
   }
+  drop_repeated_feeds(config);
   return no_errors_since(graph->context, mark) ? config : NULL;
 }

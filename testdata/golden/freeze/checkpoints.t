@@ -1,0 +1,60 @@
+  $ . "$TESTDATA/golden/freeze/helpers.sh"
+  $ answer() { tfprep lower "$@" -o model.pb && tfprep hlo run model.pb ones.npy -o out && values f4 out.0.npy; }
+
+Values are found through the restore ops: this model's checkpoint has two of its names swapped. One
+variable is in slices, and there are two shards. The answers are TensorFlow's.
+
+  $ answer session --batch 1
+  61 62 63 64
+
+A .meta file or a plain graph, with a checkpoint. A slice can come from a tensor that is stored whole.
+
+  $ answer checkpoint/model.meta --checkpoint checkpoint/model --feed 'x=[1,2]' --fetch y
+  61 62 63 64
+  $ answer checkpoint/model.meta --checkpoint checkpoint/whole.index --feed 'x=[1,2]' --fetch y
+  61 62 63 64
+  $ tfprep freeze checkpoint/bare.pb --checkpoint checkpoint/model --fetch bumped --keep-variables first \
+  >   --variables-out kept | tfprep lower -o bump.pb
+  checkpoint/bare.pb: byte 1736 (node[10].name): error: variable "first" is not restored from the checkpoint
+    hint: to make it a parameter, pass --keep-variables "first"
+  <stdin>: error: the input is empty
+    hint: the command that was to write it may have failed
+  [1]
+  $ tfprep hlo run bump.pb kept/first.npy -o bump; values f4 bump.?.npy
+  bump.pb: error: cannot read it: No such file or directory
+  od: 'bump.?.npy': No such file or directory
+  /tmp/team/lead/testdata/golden/freeze/helpers.sh: line 16: 10 + : syntax error: operand expected (error token is "+ ")
+  
+  $ tfprep freeze checkpoint/bare.pb --fetch first
+  checkpoint/bare.pb: byte 1736 (node[10].name): error: variable "first" is not restored from the checkpoint
+    hint: to make it a parameter, pass --keep-variables "first"
+  [1]
+
+A checkpoint file that is cut, damaged or missing is named, and nothing is written.
+
+  $ spoil() { rm -rf copy; cp -r module copy; (cd copy/variables && "$@"); tfprep freeze copy --batch 1 -o out.pb; }
+  $ flip() { printf '\377' | dd of="$1" bs=1 seek="$2" conv=notrunc status=none; }
+  $ spoil rm variables.index
+  copy/variables/variables.index: error: cannot read it: No such file or directory
+  [3]
+  $ spoil truncate -s -1 variables.index
+  copy/variables/variables.index: error: this is not a checkpoint index, or it is cut short
+  [1]
+  $ spoil flip variables.index 20
+  copy/variables/variables.index: byte 0: error: this checkpoint index is damaged: a block fails its checksum
+  [1]
+  $ spoil rm variables.data-00000-of-00001
+  copy/variables/variables.data-00000-of-00001: error: cannot read it: No such file or directory
+  [3]
+  $ spoil truncate -s 10 variables.data-00000-of-00001
+  copy/variables/variables.data-00000-of-00001: byte 10: error: this checkpoint shard is cut short: tensor "table/.ATTRIBUTES/VARIABLE_VALUE" runs past its end
+  [1]
+  $ spoil flip variables.data-00000-of-00001 2
+  copy/variables/variables.data-00000-of-00001: byte 0: error: this checkpoint shard is damaged: tensor "scale/.ATTRIBUTES/VARIABLE_VALUE" fails its checksum
+  [1]
+  $ tfprep freeze checkpoint
+  checkpoint: error: cannot read it as a file: Is a directory
+    hint: a SavedModel's folder would hold saved_model.pb or saved_model.pbtxt
+  [3]
+  $ test -e out.pb
+  [1]
