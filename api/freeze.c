@@ -6,21 +6,28 @@
 #include "tf2xla/stream.h"
 
 static Model *freeze_path(Arena *arena, const char *path, tfp_freeze_options given) {
-  FreezeOptions options = {.signature = given.signature, .batch = given.batch, .checkpoint = given.checkpoint, .keep = given.keep_variables};
+  FreezeOptions options = {.signature = given.signature,
+                           .batch = given.batch,
+                           .checkpoint = given.checkpoint,
+                           .keep = given.keep_variables};
   options.config = given.config ? api_config_clone(arena, given.config->config) : NULL;
   if (given.config && !options.config) return NULL;
   OpRegistry *ops = op_registry_new(arena);
   MetaGraph meta;
   Frozen frozen;
-  bool is_read = is_saved_model_path(path) ? saved_model_open(arena, path, given.tags, ops, &meta)
-                                           : read_graph_or_meta_graph(arena, input_open(arena, path), ops, &meta);
+  bool is_read = is_saved_model_path(path)
+                     ? saved_model_open(arena, path, given.tags, ops, &meta)
+                     : read_graph_or_meta_graph(arena, input_open(arena, path), ops, &meta);
   return is_read && freeze(&meta, options, &frozen) ? frozen.model : NULL;
 }
 
-tfp_status tfp_model_freeze(tfp_context *context, const char *path, const tfp_freeze_options *options, tfp_model **model) {
+tfp_status tfp_model_freeze(tfp_context *context, const char *path,
+                            const tfp_freeze_options *options, tfp_model **model) {
   *model = NULL;
   API_BEGIN(call, context);
   if (options && options->batch < 0) report_usage(context, "the batch size is negative");
-  else *model = api_model_handle(freeze_path(api_result_arena(&call), path, options ? *options : (tfp_freeze_options){0}));
+  else
+    *model = api_model_handle(
+        freeze_path(api_result_arena(&call), path, options ? *options : (tfp_freeze_options){0}));
   return api_end(&call);
 }

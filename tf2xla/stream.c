@@ -116,8 +116,10 @@ bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *str
          check_not_empty(arena_context(arena), source, stream->graph.wire);
 }
 
-bool read_graph_or_meta_graph(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta) {
-  if (source && looks_like_meta_graph(source->bytes)) return meta_graph_read(arena, source, ops, meta);
+bool read_graph_or_meta_graph(Arena *arena, const Source *source, OpRegistry *ops,
+                              MetaGraph *meta) {
+  if (source && looks_like_meta_graph(source->bytes))
+    return meta_graph_read(arena, source, ops, meta);
   Stream stream;
   if (!source || !stream_read(arena, source, PROTO_DETECT, &stream)) return false;
   *meta = (MetaGraph){graph_new(arena, &stream.graph, ops)};

@@ -26,7 +26,8 @@ typedef struct {
 } Entries;
 
 static bool damaged(const Reader *reader, const char *problem) {
-  report_error(arena_context(reader->arena), location_in_binary(reader->source, reader->block, NULL),
+  report_error(arena_context(reader->arena),
+               location_in_binary(reader->source, reader->block, NULL),
                "this checkpoint index is damaged: %s", problem);
   return false;
 }
@@ -57,10 +58,13 @@ static bool read_block(Reader *reader, Span handle, Span *entries) {
     return damaged(reader, "a block fails its checksum");
   reader->read_up_to = offset + size;
   char compression = block.data[size];
-  if (compression != UNCOMPRESSED && (compression != SNAPPY || !snappy_unpack(reader->arena, block, &block)))
+  if (compression != UNCOMPRESSED &&
+      (compression != SNAPPY || !snappy_unpack(reader->arena, block, &block)))
     return damaged(reader, "a block cannot be unpacked");
-  uint64_t offsets = block.size < sizeof(uint32_t) ? 0 : load_uint32(span_end(block) - sizeof(uint32_t));
-  if ((offsets + 1) * sizeof(uint32_t) > block.size) return damaged(reader, "a block is too small for its offsets");
+  uint64_t offsets =
+      block.size < sizeof(uint32_t) ? 0 : load_uint32(span_end(block) - sizeof(uint32_t));
+  if ((offsets + 1) * sizeof(uint32_t) > block.size)
+    return damaged(reader, "a block is too small for its offsets");
   *entries = span_take(block, block.size - ((offsets + 1) * sizeof(uint32_t)));
   return true;
 }

@@ -1,4 +1,5 @@
-// From a SavedModel to a model whose variables are constants. See tfprep/context.h for who owns what.
+// From a SavedModel to a model whose variables are constants. See tfprep/context.h for who owns
+// what.
 #ifndef TFPREP_FREEZE_H
 #define TFPREP_FREEZE_H
 
@@ -20,7 +21,8 @@ typedef struct {
 
 // `path` is a SavedModel's folder, or a MetaGraphDef or a GraphDef, which need a checkpoint. The
 // files are mapped, and must not change while the model lives. `options` may be NULL.
-tfp_status tfp_model_freeze(tfp_context *context, const char *path, const tfp_freeze_options *options, tfp_model **model);
+tfp_status tfp_model_freeze(tfp_context *context, const char *path,
+                            const tfp_freeze_options *options, tfp_model **model);
 
 #ifdef __cplusplus
 }

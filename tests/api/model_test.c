@@ -91,7 +91,9 @@ static void a_saved_model_freezes_to_a_model_with_its_config(void **state) {
   tfp_model *model;
   tfp_buffer *text;
   assert_int_equal(tfp_model_freeze(*state, TESTDATA "/saved/session", NULL, &model), TFP_REFUSED);
-  assert_int_equal(tfp_model_freeze(*state, TESTDATA "/saved/session", &(tfp_freeze_options){.batch = 3}, &model), TFP_OK);
+  assert_int_equal(tfp_model_freeze(*state, TESTDATA "/saved/session",
+                                    &(tfp_freeze_options){.batch = 3}, &model),
+                   TFP_OK);
   assert_int_equal(tfp_model_prepare(model), TFP_OK);
   assert_int_equal(tfp_model_write(model, TFP_FORM_PBTXT, &text), TFP_OK);
   assert_non_null(strstr(tfp_buffer_data(text), "name: \"second\"\n  op: \"Const\""));
@@ -112,9 +114,10 @@ static void tensor_ids_go_to_and_from_text(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(feed_returns_the_remapping),
-                   TEST(a_stream_carries_the_config_to_another_model),
-                   TEST(the_fitted_config_outlives_its_model),
-                   TEST(a_diagnostic_points_into_a_config_that_has_been_freed),
-                   TEST(each_kind_of_failure_has_its_status), TEST(a_saved_model_freezes_to_a_model_with_its_config), TEST(tensor_ids_go_to_and_from_text));
+  return RUN_TESTS(
+      TEST(feed_returns_the_remapping), TEST(a_stream_carries_the_config_to_another_model),
+      TEST(the_fitted_config_outlives_its_model),
+      TEST(a_diagnostic_points_into_a_config_that_has_been_freed),
+      TEST(each_kind_of_failure_has_its_status),
+      TEST(a_saved_model_freezes_to_a_model_with_its_config), TEST(tensor_ids_go_to_and_from_text));
 }

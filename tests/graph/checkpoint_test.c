@@ -14,19 +14,36 @@ static void both_checksums_give_the_standard_check_value(void **state) {
 
 static void snappy_unpacks_literals_and_copies(void **state) {
   Span text;
-  assert_true(snappy_unpack(arena_of(state), SPAN("\x0c\x04" "ab" "\x05\x02" "\xf0\x00" "c" "\x0e\x03\x00"), &text));
+  assert_true(snappy_unpack(arena_of(state),
+                            SPAN("\x0c\x04"
+                                 "ab"
+                                 "\x05\x02"
+                                 "\xf0\x00"
+                                 "c"
+                                 "\x0e\x03\x00"),
+                            &text));
   assert_span_equal(text, "abababacbacb");
-  assert_false(snappy_unpack(arena_of(state), SPAN("\x06\x04" "ab" "\x01\x03"), &text)); // From before the start.
-  assert_false(snappy_unpack(arena_of(state), SPAN("\x03\x04" "ab"), &text));
+  assert_false(snappy_unpack(arena_of(state),
+                             SPAN("\x06\x04"
+                                  "ab"
+                                  "\x01\x03"),
+                             &text)); // From before the start.
+  assert_false(snappy_unpack(arena_of(state),
+                             SPAN("\x03\x04"
+                                  "ab"),
+                             &text));
   assert_false(snappy_unpack(arena_of(state), SPAN("\xff\xff\x7f"), &text));
 }
 
 static void a_slice_key_sorts_as_its_numbers_do(void **state) {
   static const int64_t dims[] = {9000, 3};
   Slice slice;
-  assert_true(slice_parse(arena_of(state), SPAN("9000 3 64,8192:-"), (TensorShape){dims, 2}, &slice));
-  assert_true(span_equal(slice_key(arena_of(state), SPAN("v"), slice), SPAN("\0v\0\1\1\2\xc0\x40\xe0\x20\x00\x80\x7f")));
-  assert_false(slice_parse(arena_of(state), SPAN("9000 3 64,8937:-"), (TensorShape){dims, 2}, &slice));
+  assert_true(
+      slice_parse(arena_of(state), SPAN("9000 3 64,8192:-"), (TensorShape){dims, 2}, &slice));
+  assert_true(span_equal(slice_key(arena_of(state), SPAN("v"), slice),
+                         SPAN("\0v\0\1\1\2\xc0\x40\xe0\x20\x00\x80\x7f")));
+  assert_false(
+      slice_parse(arena_of(state), SPAN("9000 3 64,8937:-"), (TensorShape){dims, 2}, &slice));
 }
 
 // A part this large is mapped, and the prefix is written over the page that it starts in.
@@ -41,6 +58,7 @@ static void a_mapped_part_follows_its_prefix(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(both_checksums_give_the_standard_check_value), TEST(snappy_unpacks_literals_and_copies),
-                   TEST(a_slice_key_sorts_as_its_numbers_do), TEST(a_mapped_part_follows_its_prefix));
+  return RUN_TESTS(
+      TEST(both_checksums_give_the_standard_check_value), TEST(snappy_unpacks_literals_and_copies),
+      TEST(a_slice_key_sorts_as_its_numbers_do), TEST(a_mapped_part_follows_its_prefix));
 }

@@ -105,7 +105,8 @@ static void drop_repeated_feeds(Config *config) {
     TableEntry *slot = table_entry(&first, tensor_id_text(config->arena, feed.id));
     const ConfigEntry *earlier = slot->value;
     if (earlier && feed.id.node.size) {
-      report_warning(config->context, NOWHERE, "input %s is the same tensor as %s, and gets no feed of its own",
+      report_warning(config->context, NOWHERE,
+                     "input %s is the same tensor as %s, and gets no feed of its own",
                      quoted(config->context, feed.name), quoted(config->context, earlier->name));
       continue;
     }

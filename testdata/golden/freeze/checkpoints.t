@@ -15,19 +15,13 @@ A .meta file or a plain graph, with a checkpoint. A slice can come from a tensor
   61 62 63 64
   $ tfprep freeze checkpoint/bare.pb --checkpoint checkpoint/model --fetch bumped --keep-variables first \
   >   --variables-out kept | tfprep lower -o bump.pb
-  checkpoint/bare.pb: byte 1736 (node[10].name): error: variable "first" is not restored from the checkpoint
-    hint: to make it a parameter, pass --keep-variables "first"
-  <stdin>: error: the input is empty
-    hint: the command that was to write it may have failed
-  [1]
+  checkpoint/bare.pb: warning: the graph has no restore ops, so each variable is looked up by its node's name
   $ tfprep hlo run bump.pb kept/first.npy -o bump; values f4 bump.?.npy
-  bump.pb: error: cannot read it: No such file or directory
-  od: 'bump.?.npy': No such file or directory
-  /tmp/team/lead/testdata/golden/freeze/helpers.sh: line 16: 10 + : syntax error: operand expected (error token is "+ ")
-  
+  1.5
+  1.5
   $ tfprep freeze checkpoint/bare.pb --fetch first
-  checkpoint/bare.pb: byte 1736 (node[10].name): error: variable "first" is not restored from the checkpoint
-    hint: to make it a parameter, pass --keep-variables "first"
+  checkpoint/bare.pb: byte 1736 (node[10].name): error: variable "first" needs a value, and there is no checkpoint
+    hint: pass --checkpoint PREFIX
   [1]
 
 A checkpoint file that is cut, damaged or missing is named, and nothing is written.
