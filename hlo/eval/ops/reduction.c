@@ -63,12 +63,51 @@ bool eval_reduce(Step *step) {
   return true;
 }
 
+// The one axis along which the window takes everything up to an element, or from it on, as in a
+// cumulative sum. SIZE_MAX for any other window.
+static size_t running_axis(Window window, Ints dims) {
+  size_t found = SIZE_MAX;
+  for (size_t axis = 0; axis < window.count; axis++) {
+    WindowDimension own = window.items[axis];
+    int64_t reach = own.size - 1;
+    bool is_one_sided = (own.padding_low == reach && own.padding_high == 0) ||
+                        (own.padding_low == 0 && own.padding_high == reach);
+    if (!is_one_sided || own.stride != 1 || own.window_dilation != 1 || own.base_dilation != 1)
+      return SIZE_MAX;
+    if (reach == 0) continue;
+    if (found != SIZE_MAX || own.size < dims.items[axis]) return SIZE_MAX;
+    found = axis;
+  }
+  return found;
+}
+
+// Each total goes on from its neighbour's, which takes linear time.
+static bool keep_running(Step *step, size_t axis, bool backwards) {
+  Arena *arena = step_scratch(step);
+  Ints dims = step_operand(step, 0).dims;
+  Ints others = ints_except(arena, dims.count, INTS((int64_t)axis));
+  Ints line = ints_pick(arena, dims, others);
+  View whole = view_whole(arena, dims), here = view_pick(arena, whole, others), before = here;
+  const size_t *offsets = box_offsets(arena, line, here);
+  Lambda *reducer = lambda_of(step, 0);
+  for (size_t i = 0, length = (size_t)dims.items[axis]; i < length; i++, before = here) {
+    here.offset = (backwards ? length - 1 - i : i) * whole.strides[axis];
+    for (size_t j = 0; i > 0 && j < step->operand_count / 2; j++)
+      box_copy(line, step_output(step, j), here, step_output(step, j), before);
+    Places places = {here.offset, offsets};
+    if (!lambda_accumulate(step, reducer, places, 0, places, box_count(line))) return false;
+  }
+  return true;
+}
+
 // Padding and the holes of a dilated base add nothing, as on XLA's back ends.
 bool eval_reduce_window(Step *step) {
   Taps taps = {hlo_get(step->instruction, ATTR_WINDOW).window, step_operand(step, 0).dims,
                step_output(step, 0).dims};
   Lambda *reducer = lambda_of(step, 0);
+  size_t axis = running_axis(taps.window, taps.input_dims);
   start_totals(step);
+  if (axis != SIZE_MAX) return keep_running(step, axis, taps.window.items[axis].padding_low == 0);
   if (!taps_start(step, &taps)) return false;
   while (taps_next(&taps))
     if (!lambda_accumulate(step, reducer, (Places){0, taps.outputs}, 0, (Places){0, taps.inputs},

@@ -1,0 +1,110 @@
+// The public functions that run modules, and read and write arrays.
+#include "tfprep/run.h"
+
+#include "api/hlo.h"
+#include "hlo/eval/eval.h"
+#include "hlo/eval/npy.h"
+#include "hlo/eval/seed.h"
+
+struct tfp_arrays {
+  Arena *arena;
+  tfp_array *items;
+  size_t count;
+};
+
+size_t tfp_arrays_count(const tfp_arrays *arrays) { return arrays->count; }
+const tfp_array *tfp_arrays_items(const tfp_arrays *arrays) { return arrays->items; }
+
+void tfp_arrays_free(tfp_arrays *arrays) {
+  if (arrays) arena_free(arrays->arena);
+}
+
+uint64_t tfp_random_seed(void) { return seed_draw(); }
+
+static tfp_arrays *copy_arrays(Arena *arena, Literals literals) {
+  tfp_arrays *arrays = NEW(arena, tfp_arrays);
+  *arrays = (tfp_arrays){arena, NEW_ARRAY(arena, tfp_array, literals.count), literals.count};
+  for (size_t i = 0; i < literals.count; i++) {
+    const Literal *literal = literals.items[i];
+    Ints dims = ints_copy(arena, literal->shape->dims);
+    size_t size = literal_byte_size(literal);
+    arrays->items[i] = (tfp_array){type_name(literal->shape->type), dims.count, dims.items,
+                                   arena_copy(arena, literal->data, size), size};
+  }
+  return arrays;
+}
+
+// TYPE_INVALID after reporting.
+static ElementType named_type(Context *context, const char *name) {
+  ElementType type = type_from_name(span_of(name));
+  if (type_is(type, KIND_ARRAY)) return type;
+  report_usage(context, "%s is not the type of an array", quoted(context, span_of(name)));
+  return TYPE_INVALID;
+}
+
+// NULL after reporting.
+static const Literal *literal_of(Arena *arena, const tfp_array *array) {
+  Context *context = arena_context(arena);
+  ElementType type = named_type(context, array->type);
+  if (!type) return NULL;
+  Ints dims = {array->dimensions, array->rank};
+  const Shape *shape = shape_array(arena, type, dims);
+  int64_t size = ints_product(dims) < 0 ? -1 : shape_byte_size(shape);
+  if (size < 0 || (uint64_t)size != array->size) {
+    report_usage(context, "an array of %s with the dimensions %s cannot have %zu bytes",
+                 array->type, ints_string(arena, dims), array->size);
+    return NULL;
+  }
+  return literal_view(arena, shape, array->data);
+}
+
+static bool make_runnable(HloModule *module, tfp_run_options options) {
+  HloVerifyOptions checks = {.strict = true,
+                             .allow_mixed_precision = options.allow_mixed_precision};
+  return hlo_verify(arena_context(module->arena), module, checks) &&
+         hlo_require_values(module, options.zero_elided, "run");
+}
+
+static tfp_arrays *run(ApiCall *call, HloModule *module, const tfp_array *given, size_t count,
+                       tfp_run_options options) {
+  Arena *scratch = api_scratch_arena(call);
+  const Literal **arguments = NEW_ARRAY(scratch, const Literal *, count);
+  for (size_t i = 0; i < count; i++)
+    if (!(arguments[i] = literal_of(scratch, &given[i]))) return NULL;
+  RunRequest request = {{arguments, count}, .seed = options.has_seed ? options.seed : seed_draw()};
+  Literals results;
+  if (!make_runnable(module, options) || !hlo_run(scratch, module, request, &results)) return NULL;
+  return copy_arrays(api_result_arena(call), results);
+}
+
+tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_t count,
+                       const tfp_run_options *options, tfp_arrays **results) {
+  *results = NULL;
+  API_BEGIN(call, arena_context(module->module->arena));
+  *results =
+      run(&call, module->module, arguments, count, options ? *options : (tfp_run_options){0});
+  return api_end(&call);
+}
+
+tfp_status tfp_npy_parse(tfp_context *context, const char *name, const void *data, size_t size,
+                         const char *raw_type, tfp_arrays **array) {
+  *array = NULL;
+  API_BEGIN(call, context);
+  Arena *scratch = api_scratch_arena(&call);
+  ElementType type = raw_type ? named_type(context, raw_type) : TYPE_INVALID;
+  if (raw_type && !type) return api_end(&call);
+  const Literal *literal = npy_read(scratch, api_copy_input(scratch, name, data, size), type);
+  if (literal) *array = copy_arrays(api_result_arena(&call), (Literals){&literal, 1});
+  return api_end(&call);
+}
+
+tfp_status tfp_npy_write(tfp_context *context, const tfp_array *array, tfp_buffer **buffer) {
+  *buffer = NULL;
+  API_BEGIN(call, context);
+  Rope file = {.arena = api_scratch_arena(&call)};
+  const Literal *literal = literal_of(file.arena, array);
+  if (!literal) return api_end(&call);
+  npy_write(&file, literal);
+  *buffer = api_buffer(&call, &file);
+  return api_end(&call);
+}

@@ -1,0 +1,69 @@
+A module with no parameters writes a file for each array of its result, with tuples flattened.
+
+  $ cat > make.hlo <<EOF
+  > ENTRY main {
+  >   v = s32[3] constant({1, -2, 3})
+  >   half = bf16[] constant(0.5)
+  >   inner = tuple(half)
+  >   ROOT all = tuple(v, inner)
+  > }
+  > EOF
+  $ tfprep hlo run make.hlo -o in
+  $ for file in in.*.npy; do head -n 1 $file | tail -c +11 | sed 's/ *$//'; done
+  $ numbers() { od -An -v -j128 -t$1 $2 | xargs; }
+  $ numbers d4 in.0.npy
+
+Those files are arguments in turn. Raw elements take the parameter's type.
+
+  $ cat > scale.hlo <<EOF
+  > ENTRY main {
+  >   v = s32[3] parameter(0)
+  >   by = bf16[] parameter(1)
+  >   factors = bf16[3] broadcast(by), dimensions={}
+  >   a = f32[3] convert(v)
+  >   b = f32[3] convert(factors)
+  >   ROOT scaled = multiply(a, b)
+  > }
+  > EOF
+  $ tfprep hlo convert scale.hlo | tfprep hlo run - in.0.npy in.1.npy -o out
+  $ numbers f4 out.0.npy
+
+A wrong count, type or shape is refused, and nothing is written.
+
+  $ tfprep hlo run scale.hlo in.0.npy -o bad
+  $ tfprep hlo run scale.hlo out.0.npy in.0.npy -o bad
+  $ tfprep hlo run scale.hlo in.1.npy make.hlo -o bad
+  $ tfprep hlo run scale.hlo in.0.npy missing.npy -o bad
+  $ tfprep hlo run make.hlo
+  $ ls bad* 2>/dev/null | wc -l
+
+A seed makes random numbers repeat.
+
+  $ cat > noise.hlo <<EOF
+  > ENTRY main {
+  >   one = f32[] constant(1)
+  >   ROOT noise = f32[4] rng(one, one), distribution=rng_normal
+  > }
+  > EOF
+  $ for name in a b; do tfprep hlo run noise.hlo --seed 7 -o $name; done; cmp a.0.npy b.0.npy
+  $ for name in a b; do tfprep hlo run noise.hlo -o $name; done; cmp -s a.0.npy b.0.npy
+  $ tfprep hlo run noise.hlo --seed seven -o a
+
+Elided constants run only as zeros, and only when asked.
+
+  $ echo 'ENTRY main { ROOT weights = s32[2] constant({...}) }' > elided.hlo
+  $ tfprep hlo run elided.hlo -o zeros
+  $ tfprep hlo run elided.hlo --zero-elided -o zeros && numbers d4 zeros.0.npy
+
+What needs a host, other devices or outside code is refused at its line, even if nothing reads it.
+
+  $ cat > host.hlo <<EOF
+  > ENTRY main {
+  >   ready = token[] after-all()
+  >   ROOT x = s32[] constant(1)
+  >   sent = token[] outfeed(x, ready), outfeed_shape=s32[]
+  > }
+  > EOF
+  $ tfprep hlo run host.hlo -o bad
+  $ echo 'ENTRY main { id = u32[] replica-id() }' | tfprep hlo run - --num-replicas 2 -o bad
+  $ echo 'ENTRY main { x = f32[] custom-call(), custom_call_target="mine" }' | tfprep hlo run - -o bad

@@ -1,0 +1,80 @@
+#include "tfprep/run.h"
+
+#include "tests/support/fixture.h"
+
+static const int64_t two[] = {2};
+static const float numbers[] = {1.5F, -2};
+static const tfp_array vector = {"f32", 1, two, numbers, sizeof numbers};
+
+static tfp_hlo_module *parse(tfp_context *context, const char *text) {
+  tfp_hlo_module *module;
+  assert_int_equal(tfp_hlo_parse_unverified(context, "m.hlo", text, strlen(text), NULL, &module),
+                   TFP_OK);
+  return module;
+}
+
+static void results_outlive_their_module(void **state) {
+  tfp_hlo_module *module = parse(*state, "ENTRY e { x = f32[2] parameter(0)  y = multiply(x, x)\n"
+                                         "  c = s8[] constant(7)  ROOT t = tuple(y, c) }");
+  tfp_arrays *results;
+  assert_int_equal(tfp_hlo_run(module, &vector, 1, NULL, &results), TFP_OK);
+  tfp_hlo_free(module);
+  const tfp_array *items = tfp_arrays_items(results);
+  assert_int_equal(tfp_arrays_count(results), 2);
+  assert_int_equal(items[0].dimensions[0], 2);
+  assert_memory_equal(items[0].data, ((float[]){2.25F, 4}), items[0].size);
+  assert_string_equal(items[1].type, "s8");
+  assert_int_equal(*(const int8_t *)items[1].data, 7);
+  tfp_arrays_free(results);
+}
+
+static void refuses_bad_modules_and_arguments(void **state) {
+  tfp_arrays *results;
+  tfp_hlo_module *bad = parse(*state, "ENTRY e { x = f32[2] parameter(0)  y = f32[9] negate(x) }");
+  assert_int_equal(tfp_hlo_run(bad, &vector, 1, NULL, &results), TFP_REFUSED);
+  assert_reported(*state, "should be f32[2], not f32[9]");
+  tfp_hlo_module *module = parse(*state, "ENTRY e { x = s32[2] parameter(0) }");
+  assert_int_equal(tfp_hlo_run(module, &vector, 1, NULL, &results), TFP_REFUSED);
+  assert_reported(*state, "argument 0 is f32[2], but the module takes s32[2]");
+  assert_int_equal(tfp_hlo_run(module, &(tfp_array){"s32", 1, two, numbers, 4}, 1, NULL, &results),
+                   TFP_USAGE);
+  assert_reported(*state, "cannot have 4 bytes");
+  assert_int_equal(tfp_hlo_run(module, &(tfp_array){"int32"}, 1, NULL, &results), TFP_USAGE);
+  assert_null(results);
+}
+
+static double draw(tfp_hlo_module *module, const tfp_run_options *options) {
+  tfp_arrays *results;
+  assert_int_equal(tfp_hlo_run(module, NULL, 0, options, &results), TFP_OK);
+  return *(const double *)tfp_arrays_items(results)->data;
+}
+
+static void only_a_seed_makes_runs_repeat(void **state) {
+  tfp_hlo_module *module = parse(*state, "ENTRY e { one = f64[] constant(1)\n"
+                                         "  r = f64[] rng(one, one), distribution=rng_normal }");
+  tfp_run_options seeded = {.has_seed = 1, .seed = 5};
+  double first = draw(module, &seeded), fresh = draw(module, NULL);
+  assert_true(draw(module, &seeded) == first);
+  assert_true(draw(module, NULL) != fresh);
+  uint64_t seed = tfp_random_seed();
+  assert_int_equal(tfp_random_seed(), seed + 2);
+}
+
+static void arrays_round_trip_through_npy(void **state) {
+  tfp_array halves = {"bf16", 1, two, "\200\77\0\100", 4};
+  tfp_buffer *file;
+  tfp_arrays *read;
+  assert_int_equal(tfp_npy_write(*state, &halves, &file), TFP_OK);
+  const char *bytes = tfp_buffer_data(file);
+  assert_int_equal(tfp_npy_parse(*state, NULL, bytes, tfp_buffer_size(file), NULL, &read),
+                   TFP_REFUSED);
+  assert_int_equal(tfp_npy_parse(*state, NULL, bytes, tfp_buffer_size(file), "bf16", &read),
+                   TFP_OK);
+  assert_string_equal(tfp_arrays_items(read)->type, "bf16");
+  assert_memory_equal(tfp_arrays_items(read)->data, halves.data, 4);
+}
+
+int main(void) {
+  return RUN_TESTS(TEST(results_outlive_their_module), TEST(refuses_bad_modules_and_arguments),
+                   TEST(only_a_seed_makes_runs_repeat), TEST(arrays_round_trip_through_npy));
+}
