@@ -3,7 +3,6 @@
 #include "graph/saved/restore.h"
 
 #include "base/limits.h"
-#include "graph/attr.h"
 #include "graph/function_body.h"
 #include "graph/order.h"
 #include "proto/fields.h"
@@ -123,6 +122,8 @@ static Assignment trace_value(Tracer *tracer, Place place) {
   Assignment assignment = {0};
   const Node *restore = find_origin(tracer, &place);
   size_t port = (size_t)place.edge.port;
+  if (restore && node_is(restore, "Const"))
+    assignment.constant = node_attr(place.frame->graph, restore, "value");
   assignment.is_restored =
       restore && node_is(restore, "RestoreV2") &&
       find_string(tracer, input_of(place.frame, restore, 1), port, &assignment.key) &&

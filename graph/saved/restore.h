@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_SAVED_RESTORE_H
 #define TFPREP_GRAPH_SAVED_RESTORE_H
 
-#include "graph/graph.h"
+#include "graph/attr.h"
 
 // VarHandleOp, VariableV2 or Variable.
 bool node_is_variable(const Node *node);
@@ -10,9 +10,11 @@ bool node_is_variable(const Node *node);
 // What tells variables apart: nodes with the same container and shared name are one variable.
 Span variable_identity(const Graph *graph, const Node *node);
 
+// The value is computed, unless it is one of these two.
 typedef struct {
-  bool is_restored; // Straight from the checkpoint; else the value is computed.
-  Span key, slice;  // As the restore op gives them.
+  bool is_restored; // Straight from the checkpoint,
+  Span key, slice;  // as the restore op gives them.
+  Attr constant;    // A Const's value.
 } Assignment;
 
 // Adds each assignment that running `root` makes, also in the functions it calls, to a table from

@@ -130,13 +130,12 @@ static void keep_variable(Freezer *freezer, const Variable *variable, Table *nam
       tensor_shape_read(freezer->arena, node_attr(freezer->graph, node, "shape").bytes),
       variable->handle.type,
       .readonly = !variable->handle.writer};
-  StoredTensor tensor;
+  SavedValue value;
   bool needs_value = freezer->options.wants_kept_values || !tensor_shape_is_defined(entry.shape);
-  if (needs_value && saved_values_find(&freezer->values, node, &tensor)) {
-    entry.shape = slice_shape(tensor.part);
-    Span bytes = checkpoint_read(freezer->values.checkpoint, &tensor, SPAN(""));
+  if (needs_value && saved_values_read(&freezer->values, node, &value)) {
+    entry.shape = value.shape;
     vec_push(freezer->arena, &frozen->kept_values,
-             (KeptValue){entry.name, entry.type, entry.shape, bytes});
+             (KeptValue){entry.name, entry.type, entry.shape, value.bytes});
   }
   if (!variable->is_in_config) config_add(freezer->model->config, entry);
 }

@@ -17,8 +17,14 @@ typedef struct {
 // Traces the restore ops, so it must come before any pruning. The checkpoint is opened on demand.
 SavedValues saved_values_new(const MetaGraph *meta, const char *prefix);
 
-// Finds a variable's value, and checks it against the node. Returns false after reporting.
-bool saved_values_find(SavedValues *values, const Node *variable, StoredTensor *tensor);
+typedef struct {
+  DataType type;
+  TensorShape shape;
+  Span bytes; // Dense.
+} SavedValue;
+
+// A variable's value, checked against its node. Returns false after reporting.
+bool saved_values_read(SavedValues *values, const Node *variable, SavedValue *value);
 
 // The Const that stands in the variable's place. The data is NULL after reporting.
 Span saved_values_const(SavedValues *values, const Node *variable);

@@ -52,3 +52,20 @@ A checkpoint file that is cut, damaged or missing is named, and nothing is writt
   [3]
   $ test -e out.pb
   [1]
+
+A text SavedModel, whose init op gives a variable a constant.
+
+  $ mkdir text; cat > text/saved_model.pbtxt <<'END'
+  > meta_graphs { graph_def {
+  >   node { name: "v" op: "VariableV2" attr { key: "dtype" value { type: DT_FLOAT } }
+  >          attr { key: "shape" value { shape { dim { size: 2 } } } } }
+  >   node { name: "c" op: "Const" attr { key: "value" value { tensor {
+  >          dtype: DT_FLOAT tensor_shape { dim { size: 2 } } float_val: 4 } } } }
+  >   node { name: "init" op: "Assign" input: ["v", "c"] } }
+  >   collection_def { key: "saved_model_main_op" value { node_list { value: "init" } } }
+  >   signature_def { key: "get" value { outputs { key: "v" value { name: "v:0" } } } } }
+  > END
+  $ tfprep lower text | tfprep hlo run - -o text; values f4 text.0.npy
+  4 4
+  $ tfprep freeze text --keep-variables all --variables-out kept -o kept.pb; values f4 kept/v.npy
+  4 4
