@@ -15,6 +15,12 @@ typedef struct {
   HloWrapper wrapper;
 } Content;
 
+// A string in HLO text may hold the control characters that would otherwise mean binary.
+static bool looks_binary(Span bytes) {
+  return !span_starts_with(span_trim(bytes), SPAN("HloModule ")) &&
+         proto_detect_form(bytes) == PROTO_BINARY;
+}
+
 static bool open_content(Arena *arena, const Source *source, HloForm form, Content *content) {
   *content = (Content){0};
   if (!source->bytes.size) {
@@ -22,8 +28,7 @@ static bool open_content(Arena *arena, const Source *source, HloForm form, Conte
                  "expected a module, but the input is empty");
     return false;
   }
-  bool is_binary = form == HLO_FORM_DETECT ? proto_detect_form(source->bytes) == PROTO_BINARY
-                                           : form == HLO_FORM_PB;
+  bool is_binary = form == HLO_FORM_DETECT ? looks_binary(source->bytes) : form == HLO_FORM_PB;
   if (is_binary) {
     content->wrapper = hlo_wrapper_of_binary(source->bytes);
   } else {

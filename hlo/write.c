@@ -65,6 +65,22 @@ static void warn_of_losses(const HloModule *module, bool is_text, HloWrapper wra
                    "constants written as {...} stay so, and XLA will make up their values");
 }
 
+// XLA's text parser would refuse the field that holds the config in binary.
+static void write_without_config(Rope *out, const HloGroup *group, HloWrapper wrapper) {
+  HloModule *copies = NEW_ARRAY(out->arena, HloModule, group->modules.count);
+  HloGroup plain = {.arena = out->arena, .name = group->name};
+  for (size_t i = 0; i < group->modules.count; i++) {
+    copies[i] = *group->modules.items[i];
+    if (!hlo_config_is_default(&copies[i].config))
+      report_warning(arena_context(out->arena), location_of_file(copies[i].input.source),
+                     "the module's config, such as its replica_count, is left out: a text proto "
+                     "has no place for it");
+    copies[i].config = (HloConfig){.replica_count = 1, .partition_count = 1};
+    hlo_group_append(&plain, &copies[i]);
+  }
+  hlo_wrap(out, &plain, wrapper);
+}
+
 static bool make_ready(HloModule *module, HloWriteOptions options) {
   bool is_text = options.form == HLO_FORM_TEXT;
   if ((options.zero_elided || !is_text) &&
@@ -91,7 +107,8 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
     return true;
   }
   Rope wire = {.arena = out->arena};
-  hlo_wrap(&wire, group, options.wrapper);
+  if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);
+  else hlo_wrap(&wire, group, options.wrapper);
   return proto_encode(hlo_wrapper_type(options.wrapper), &wire,
                       options.form == HLO_FORM_PBTXT ? PROTO_TEXT : PROTO_BINARY, out);
 }

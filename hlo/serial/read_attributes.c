@@ -125,9 +125,10 @@ static IntsList read_permute_sizes(Place *place) {
   size_t total_rank = 0, next = 0;
   for (size_t i = 0; i < arrays.count; i++) total_rank += shape_rank(arrays.items[i]);
   Vec(Ints) lists = {0};
+  size_t slices = total_rank ? (flat.count + total_rank - 1) / total_rank : 0;
   for (size_t i = 0; i < arrays.count; i++) {
     size_t rank = shape_rank(arrays.items[i]);
-    for (size_t k = 0; rank && k < flat.count / total_rank; k++, next += rank)
+    for (size_t k = 0; rank && k < slices && next + rank <= flat.count; k++, next += rank)
       vec_push(place->arena, &lists, (Ints){flat.items + next, rank});
   }
   if (next != flat.count) place->problem = "they do not fit the rank of the first operand";
@@ -164,7 +165,8 @@ static int64_t read_integer(Place *place) {
 
 static int64_t read_named_enum(Place *place) {
   Span name = wire_get_bytes(place->message, place->number);
-  return check_enum(place, name.size ? enum_value(place->info->names, name) : 0);
+  if (!name.size && !enum_name(place->info->names, 0)) return 0;
+  return check_enum(place, enum_value(place->info->names, name));
 }
 
 static double read_float(const Place *place) {

@@ -3,6 +3,7 @@
 #include "hlo/ir/names.h"
 #include "hlo/serial/reader.h"
 #include "hlo/serial/value.h"
+#include "proto/descriptor.h"
 #include "proto/schema/xla_hlo.pb-c.h"
 
 typedef struct {
@@ -17,9 +18,11 @@ enum { LAST_UNDERSTOOD_FIELD = HloInstructionProto_is_associative };
 
 void reader_learn_fields(Reader *reader) {
   const ProtobufCMessageDescriptor *type = &xla__hlo_instruction_proto__descriptor;
-  for (size_t i = 0; i < type->n_fields; i++)
-    if (type->fields[i].id <= LAST_UNDERSTOOD_FIELD)
-      field_set_add(&reader->understood, type->fields[i].id);
+  for (ProtoField field = type->fields; field < type->fields + type->n_fields; field++) {
+    if (field->id > LAST_UNDERSTOOD_FIELD) continue;
+    field_set_add(&reader->understood[field_wire_type(field)], field->id);
+    if (field_is_repeated(field)) field_set_add(&reader->understood[WIRE_BYTES], field->id);
+  }
 }
 
 // XLA writes these even when they are empty.
@@ -50,32 +53,32 @@ static bool take_operands(Reader *reader, const WireField *field) {
 }
 
 static bool gather_fields(Reader *reader, Fields *fields) {
-  bool has_repeats = false;
+  size_t shapes = 0, metadata = 0;
   reader->operands.count = 0;
   WireField field;
   for (Span rest = fields->wire; wire_next(&rest, &field);) {
-    if (wire_is(&field, HloInstructionProto_name, WIRE_BYTES)) fields->name = field.bytes;
-    else if (wire_is(&field, HloInstructionProto_opcode, WIRE_BYTES)) fields->opcode = field.bytes;
-    else if (wire_is(&field, HloInstructionProto_shape, WIRE_BYTES)) {
-      has_repeats |= fields->shape.data != NULL;
-      fields->shape = field.bytes;
-    } else if (wire_is(&field, HloInstructionProto_metadata, WIRE_BYTES)) {
-      has_repeats |= fields->metadata.data != NULL;
-      fields->metadata = field.bytes;
-    } else if (wire_is(&field, HloInstructionProto_id, WIRE_VARINT)) {
-      fields->id = (int64_t)field.value;
-    } else if (field.number == HloInstructionProto_operand_ids) {
-      if (!take_operands(reader, &field)) return false;
-    } else if (!field_set_has(reader->understood, field.number)) {
+    if (!field_set_has(reader->understood[field.type], field.number)) {
       buffer_append(&fields->unknown, field.whole);
-    } else if (!says_nothing(&field)) {
-      field_set_add(&fields->present, field.number);
+      continue;
+    }
+    switch (field.number) {
+    case HloInstructionProto_name: fields->name = field.bytes; break;
+    case HloInstructionProto_opcode: fields->opcode = field.bytes; break;
+    case HloInstructionProto_shape: fields->shape = field.bytes, shapes++; break;
+    case HloInstructionProto_metadata: fields->metadata = field.bytes, metadata++; break;
+    case HloInstructionProto_id: fields->id = (int64_t)field.value; break;
+    case HloInstructionProto_operand_ids:
+      if (!take_operands(reader, &field)) return false;
+      break;
+    default:
+      if (!says_nothing(&field)) field_set_add(&fields->present, field.number);
     }
   }
-  if (has_repeats) {
+  // The occurrences of a message merge.
+  if (shapes > 1)
     fields->shape = wire_get_message(reader->arena, fields->wire, HloInstructionProto_shape);
+  if (metadata > 1)
     fields->metadata = wire_get_message(reader->arena, fields->wire, HloInstructionProto_metadata);
-  }
   return true;
 }
 

@@ -16,7 +16,7 @@ typedef struct {
   IdMap computations;
   Vec(IdMap) instructions; // By computation, the one being read last.
   Vec(HloInstruction *) operands;
-  FieldSet understood; // Of HloInstructionProto.
+  FieldSet understood[8]; // Of HloInstructionProto, by wire type.
   // A module repeats a few shapes very often.
   struct {
     Span wire;

@@ -34,11 +34,10 @@ HloWrapper hlo_wrapper_of_binary(Span wire) {
   if (looks_like_module(first_of(first, HloProto_hlo_module))) return WRAP_SNAPSHOT;
   if (looks_like_module(first_of(wire, HloModuleGroupProto_hlo_modules))) return WRAP_GROUP;
   // Without computations, what is left is whether the first field is a name or a message.
-  bool starts_with_name = first.size && proto_detect_form(first) == PROTO_TEXT &&
-                          !proto_is_valid(hlo_wrapper_type(WRAP_MODULE), first);
-  if (!starts_with_name && !(!first.data && first_of(wire, HloModuleProto_host_program_shape).data))
-    return WRAP_PROTO;
-  return first.size && span_end(first) == span_end(wire) ? WRAP_GROUP : WRAP_MODULE;
+  if (!first.size)
+    return first_of(wire, HloModuleProto_host_program_shape).data ? WRAP_MODULE : WRAP_PROTO;
+  if (first.data[0] == '\n' || proto_detect_form(first) == PROTO_BINARY) return WRAP_PROTO;
+  return span_end(first) == span_end(wire) ? WRAP_GROUP : WRAP_MODULE;
 }
 
 static bool has_field(HloWrapper wrapper, Span name) {
