@@ -14,6 +14,7 @@ enum {
   LIMIT_FOLD_TOTAL_BYTES = 1 << 30, // All the values folded in one lowering.
   LIMIT_CALL_DEPTH = 200,           // Calls, loops and branches inside each other, in a graph.
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
+  LIMIT_SWITCH_OUTPUTS = 1 << 12,   // Of one _SwitchN.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.

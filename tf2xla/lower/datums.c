@@ -1,6 +1,8 @@
 // Copying, taking apart and committing lists of data.
 #include "tf2xla/lower/datums.h"
 
+#include "tf2xla/lower/translation.h"
+
 static bool holds_resource(Datum datum) { return datum.store && store_is_resource(datum.store); }
 
 Datums input_datums(Lowering *op, size_t first) {
@@ -86,7 +88,8 @@ void datums_describe(Buffer *key, Datums datums) {
     const Store *store = datums.items[i].store;
     describe_value(key, datums.items[i].tensor);
     describe_ints(key, store ? INTS((int64_t)holders[i], store->kind, store->type, store->capacity,
-                                    store->flags, store->element_shape.unknown_rank)
+                                    store->flags, store->element_shape.unknown_rank,
+                                    datums.items[i].is_gradient)
                              : NO_INTS);
     if (!store) continue;
     describe_ints(key, (Ints){store->element_shape.dims, store->element_shape.rank});
@@ -114,7 +117,18 @@ void datums_commit(Lowering *op, Datums arguments, Datums outcome) {
   }
 }
 
-bool store_settle_like(Store *store, const Store *model) {
+static const char *extent_text(Arena *arena, const Store *store) {
+  if (store->capacity < 0) return "no greatest length";
+  return arena_format(arena, "%s %lld", store->flags & STORE_COUNTED ? "room for" : "the length",
+                      (long long)store->capacity)
+      .data;
+}
+
+bool store_settle_like(Lowering *op, Store *store, const Store *model) {
+  require(
+      op, store->capacity == model->capacity && !((store->flags ^ model->flags) & STORE_COUNTED),
+      "%s has %s on one path and %s on another, but in HLO a shape cannot change",
+      store_kind_name(store->kind), extent_text(op->arena, store), extent_text(op->arena, model));
   bool is_changed = false;
   for (size_t part = 0; part < STORE_PARTS; part++) {
     if (store->parts[part] || !model->parts[part]) continue;
@@ -123,7 +137,56 @@ bool store_settle_like(Store *store, const Store *model) {
   }
   if (!is_changed) return false;
   store->type = model->type;
-  store->capacity = model->capacity;
   store->element_shape = model->element_shape;
   return true;
+}
+
+// Makes one position of the branches' outcomes hold the same parts in all.
+static void unify_position(Lowering *op, const Datums *outcomes, size_t count, size_t at) {
+  Datum *first = &outcomes[0].items[at];
+  bool has_value = true;
+  for (size_t b = 0; b < count; b++)
+    has_value &= outcomes[b].items[at].tensor || outcomes[b].items[at].store;
+  for (size_t b = 0; b < count; b++) {
+    Datum *other = &outcomes[b].items[at];
+    if (!has_value) *other = (Datum){0};
+    require(op, !first->store == !other->store, "one branch gives %s where another gives %s",
+            datum_text(*first), datum_text(*other));
+    if (!first->store) continue;
+    require(op,
+            first->store->kind == other->store->kind && first->is_gradient == other->is_gradient,
+            "its branches give %s and %s", datum_text(*first), datum_text(*other));
+    store_settle_like(op, first->store, other->store);
+  }
+  for (size_t b = 1; first->store && b < count; b++)
+    store_settle_like(op, outcomes[b].items[at].store, first->store);
+}
+
+void datums_unify(Lowering *op, const Datums *outcomes, size_t count) {
+  const size_t *holders = datums_first_holders(op->arena, outcomes[0]);
+  for (size_t b = 1; b < count; b++) {
+    require(op, outcomes[b].count == outcomes[0].count,
+            "its branches give different numbers of results");
+    require(op,
+            memcmp(holders, datums_first_holders(op->arena, outcomes[b]),
+                   outcomes[0].count * sizeof *holders) == 0,
+            "its branches give different resources, and HLO cannot choose one at run time");
+  }
+  for (size_t at = 0; at < outcomes[0].count; at++) unify_position(op, outcomes, count, at);
+}
+
+void check_loop_variable(Lowering *op, const char *name, Datum before, Datum after) {
+  bool is_resource = before.store && store_is_resource(before.store);
+  require(op,
+          !is_resource || (after.store == before.store && after.is_gradient == before.is_gradient),
+          "loop variable %s goes from one resource to another", name);
+  require(op,
+          !before.tensor == !after.tensor && !before.store == !after.store &&
+              (!before.store || before.store->kind == after.store->kind),
+          "loop variable %s goes from %s to %s", name, datum_text(before), datum_text(after));
+  Value old = before.store ? before.store->contents : before.tensor;
+  Value new = after.store ? after.store->contents : after.tensor;
+  require(op, !old || !new || shape_equal(shape_of(old), shape_of(new)),
+          "loop variable %s goes from %s to %s, but in HLO a loop's shapes cannot change", name,
+          shape_text(old), shape_text(new));
 }

@@ -37,6 +37,13 @@ void datums_describe(Buffer *key, Datums datums);
 void datums_commit(Lowering *op, Datums arguments, Datums outcome);
 
 // Gives a store the parts that only `model` has, as zeros. Returns whether there were any.
-bool store_settle_like(Store *store, const Store *model);
+// Refuses two that differ in length.
+bool store_settle_like(Lowering *op, Store *store, const Store *model);
+
+// Makes the outcomes of a conditional's branches hold the same parts, or refuses them.
+void datums_unify(Lowering *op, const Datums *outcomes, size_t count);
+
+// Refuses a change that an HLO loop cannot carry.
+void check_loop_variable(Lowering *op, const char *name, Datum before, Datum after);
 
 #endif

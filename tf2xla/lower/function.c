@@ -6,7 +6,7 @@
 #include "graph/consumers.h"
 #include "graph/function_body.h"
 #include "proto/fields.h"
-#include "tf2xla/lower/translation.h"
+#include "tf2xla/flow/flow.h"
 
 enum { NOT_SEARCHED = -2, NO_ARGUMENT = -1, MOST_IDENTITIES = 64 };
 
@@ -14,8 +14,9 @@ struct Instance {
   Span name;
   const FunctionBody *body;
   Schedule schedule;
-  int64_t *sources; // For each result, the argument that it is, NO_ARGUMENT or NOT_SEARCHED.
-  Table lowered;    // From the arguments' description to Variants.
+  const FlowPlan *plan; // NULL unless the body has TensorFlow 1 control flow.
+  int64_t *sources;     // For each result, the argument that it is, NO_ARGUMENT or NOT_SEARCHED.
+  Table lowered;        // From the arguments' description to Variants.
   bool was_lowered;
   bool has_failed; // And has been reported, so further uses fail in silence.
 };
@@ -42,6 +43,8 @@ static void prepare_instance(Arena *arena, Instance *instance) {
   }
   for (size_t i = 0; i < body->effects.count; i++) vec_push(arena, &roots, body->effects.items[i]);
   instance->schedule = schedule_nodes(arena, body->graph, roots.items, roots.count);
+  instance->plan =
+      flow_plan(body->graph, instance->schedule, body->results.items, body->results.count);
 }
 
 static Instance *find_instance(Lowering *op, const Function *function, Span message,
@@ -139,7 +142,8 @@ Datums instance_inline(Lowering *op, Instance *instance, Datums arguments) {
   for (size_t i = 0; i < arguments.count; i++)
     walk_bind(&walk, instance->body->first_argument + (NodeId)i, arguments.items[i]);
   translation->caller = &caller;
-  instance->has_failed = !walk_run(&walk, instance->schedule);
+  instance->has_failed =
+      !(instance->plan ? flow_run(&walk, instance->plan) : walk_run(&walk, instance->schedule));
   translation->caller = outer;
   if (instance->has_failed) builder_abandon(op->builder);
   return gather_results(op, instance, &walk);

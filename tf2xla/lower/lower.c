@@ -4,6 +4,7 @@
 #include "base/limits.h"
 #include "graph/signature.h"
 #include "hlo/ir/metadata.h"
+#include "tf2xla/flow/flow.h"
 #include "tf2xla/lower/blockers.h"
 #include "tf2xla/lower/sharding.h"
 #include "tf2xla/lower/store.h"
@@ -88,12 +89,19 @@ static void add_parameters(Entry *entry, const ConfigEntries *entries, void (*ad
   }
 }
 
-static Schedule schedule_fetches(const Model *model) {
+static Schedule lower_nodes(const Model *model, Walk *walk) {
   const ConfigEntries *fetches = &model->config->fetches;
   NodeId *roots = NEW_ARRAY(model->arena, NodeId, fetches->count);
-  for (size_t i = 0; i < fetches->count; i++)
-    roots[i] = model_find_tensor(model, &fetches->items[i]).node;
-  return schedule_nodes(model->arena, model->graph, roots, fetches->count);
+  Edge *results = NEW_ARRAY(model->arena, Edge, fetches->count);
+  for (size_t i = 0; i < fetches->count; i++) {
+    results[i] = model_find_tensor(model, &fetches->items[i]);
+    roots[i] = results[i].node;
+  }
+  Schedule schedule = schedule_nodes(model->arena, model->graph, roots, fetches->count);
+  const FlowPlan *plan = flow_plan(model->graph, schedule, results, fetches->count);
+  if (plan) flow_run(walk, plan);
+  else walk_run(walk, schedule);
+  return schedule;
 }
 
 static void check_fetch(const Config *config, const ConfigEntry *fetch, Value value) {
@@ -177,8 +185,7 @@ HloModule *lower_model(Model *model) {
   Entry entry = {translation, config, walk_new(translation, model->graph)};
   add_parameters(&entry, &config->feeds, add_feed);
   add_parameters(&entry, &config->variables, add_variable);
-  Schedule schedule = schedule_fetches(model);
-  walk_run(&entry.walk, schedule);
+  Schedule schedule = lower_nodes(model, &entry.walk);
   blockers_report(translation, schedule);
   for (size_t i = 0; i < config->fetches.count; i++) add_fetch(&entry, &config->fetches.items[i]);
   if (!no_errors_since(model->context, mark)) return NULL;

@@ -46,6 +46,7 @@ typedef struct {
 typedef struct {
   Value tensor;
   struct Store *store;
+  bool is_gradient; // It is the handle of the gradient of that store, an array.
 } Datum;
 
 typedef Vec(Datum) DatumVec;

@@ -1,6 +1,8 @@
 // A depth-first walk back from the roots, with a stack of its own.
 #include "tf2xla/lower/schedule.h"
 
+#include "tf2xla/flow/role.h"
+
 enum { UNSEEN, OPEN, OPEN_IN_CYCLE, DONE };
 enum { MOST_NAMES_SHOWN = 12 };
 
@@ -14,6 +16,7 @@ typedef struct {
   const Graph *graph;
   uint8_t *states;
   Vec(Visit) path; // Each takes an input from the next.
+  Schedule roots;  // Those given, then the ends of back edges as they are met.
   Schedule order;
 } Scheduler;
 
@@ -67,16 +70,23 @@ static Schedule with_free_reads_first(Arena *arena, const Graph *graph, Schedule
   return is_early ? result : order;
 }
 
+static void reach_input(Scheduler *scheduler, NodeId id) {
+  if (id == NO_NODE || scheduler->states[id] == DONE) return;
+  if (flow_role(graph_node(scheduler->graph, id)) != FLOW_NEXT_ITERATION) reach(scheduler, id);
+  else vec_push(scheduler->arena, &scheduler->roots, id);
+}
+
 Schedule schedule_nodes(Arena *arena, const Graph *graph, const NodeId *roots, size_t root_count) {
   Scheduler scheduler = {arena, graph, NEW_ARRAY(arena, uint8_t, graph_size(graph))};
   vec_reserve(arena, &scheduler.order, graph_size(graph));
-  for (size_t i = 0; i < root_count; i++) {
-    reach(&scheduler, roots[i]);
+  for (size_t i = 0; i < root_count; i++) vec_push(arena, &scheduler.roots, roots[i]);
+  for (size_t i = 0; i < scheduler.roots.count; i++) {
+    reach(&scheduler, scheduler.roots.items[i]);
     while (scheduler.path.count) {
       Visit *visit = &vec_last(&scheduler.path);
       const Node *node = graph_node(graph, visit->node);
       if (visit->next_input < node->input_count) {
-        reach(&scheduler, node_inputs(graph, node)[visit->next_input++].node);
+        reach_input(&scheduler, node_inputs(graph, node)[visit->next_input++].node);
         continue;
       }
       scheduler.states[visit->node] = DONE;

@@ -28,11 +28,16 @@ typedef struct Store {
   ElementType type;
   int64_t capacity;          // In elements; negative if it is not known.
   TensorShape element_shape; // As far as it was declared.
-  unsigned flags;            // STORE_READ_ONLY, and any that a kind defines above it.
+  unsigned flags;            // STORE_READ_ONLY and its kin.
   Span name;                 // For messages.
+  Span *gradient_source;     // Of an array: which gradient it holds. Its copies share this.
 } Store;
 
-enum { STORE_READ_ONLY = 1 };
+enum {
+  STORE_READ_ONLY = 1,
+  STORE_COUNTED = 2, // Its length is `size`, and not its capacity.
+  STORE_GROWS = 4,   // A write past the end lengthens it.
+};
 
 static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }
 

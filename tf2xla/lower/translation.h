@@ -26,6 +26,7 @@ typedef struct Translation {
   Table blockers;       // Op name to Blocker.
   Table surveyed;       // The nodes and functions that have been searched for blockers.
   Table cores;          // Core number to Sharding.
+  int block_depth;      // Of TensorFlow 1 branches and loops, inside each other.
   int64_t node_budget;  // How many more nodes may be lowered.
 } Translation;
 
@@ -61,6 +62,12 @@ void walk_bind(Walk *walk, NodeId id, Datum datum);
 // Lowers each node that is not bound. It goes on past a failure, to report all that does not
 // follow from it, and returns whether there was none.
 bool walk_run(Walk *walk, Schedule schedule);
+
+// The same for one node. `inputs` is room that calls may share.
+bool walk_node(Walk *walk, NodeId id, DatumVec *inputs);
+
+// Runs `work` as if it were the node's rule, with no inputs or outputs, and reports its refusal.
+bool walk_try(Walk *walk, NodeId id, void (*work)(Lowering *op, void *state), void *state);
 
 // Runs a node's rule, with the inputs checked against its signature first and the outputs after.
 void run_checked_rule(Lowering *op, const OpInfo *info);

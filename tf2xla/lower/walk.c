@@ -10,6 +10,8 @@ enum { MOST_CALLERS_SHOWN = 4 };
 typedef struct {
   Lowering op;
   const OpInfo *info;
+  void (*instead)(Lowering *op, void *state); // Of the rule, unless it is NULL.
+  void *state;
 } NodeWork;
 
 void translation_hint_callers(const Translation *translation, Diagnostic *diagnostic) {
@@ -65,6 +67,10 @@ static void run_rule(void *state) {
   op->builder->metadata = hlo_metadata_new(op->arena, op->node->op, op->node->name);
   const Sharding *sharding = node_sharding(op->translation, op->graph, op->node);
   op->builder->sharding = sharding && sharding->kind == SHARDING_MAXIMAL ? sharding : NULL;
+  if (work->instead) {
+    work->instead(op, work->state);
+    return;
+  }
   run_checked_rule(op, work->info);
   if (sharding) shard_outputs(op, sharding);
 }
@@ -82,7 +88,16 @@ static void report_refusal(const Walk *walk, const Node *node) {
   builder->error = builder->hint = NULL;
 }
 
-static bool lower_node(Walk *walk, NodeId id, DatumVec *inputs) {
+bool walk_try(Walk *walk, NodeId id, void (*work)(Lowering *op, void *state), void *state) {
+  Translation *translation = walk->translation;
+  Lowering op = {translation->builder, translation->arena,          NULL,
+                 walk->graph,          graph_node(walk->graph, id), .translation = translation};
+  if (builder_try(op.builder, run_rule, &(NodeWork){op, NULL, work, state})) return true;
+  report_refusal(walk, op.node);
+  return false;
+}
+
+bool walk_node(Walk *walk, NodeId id, DatumVec *inputs) {
   Translation *translation = walk->translation;
   const Node *node = graph_node(walk->graph, id);
   const OpInfo *info = translation_find_op(translation, node->op);
@@ -107,6 +122,6 @@ bool walk_run(Walk *walk, Schedule schedule) {
   bool is_sound = true;
   for (size_t i = 0; i < schedule.count; i++)
     if (!walk->results[schedule.items[i]].outputs)
-      is_sound &= lower_node(walk, schedule.items[i], &inputs);
+      is_sound &= walk_node(walk, schedule.items[i], &inputs);
   return is_sound;
 }

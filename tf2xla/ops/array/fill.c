@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/ops/state/sequence.h"
 
 static void lower_fill(Lowering *op) {
   Ints dims = shape_input(op, 0);
@@ -10,6 +11,11 @@ static void lower_fill(Lowering *op) {
 
 static void lower_full_like(Lowering *op) {
   set_output(op, 0, full_like(input(op, 0), (double)op->rule->variant));
+}
+
+static void lower_zeros_like(Lowering *op) {
+  if (op->inputs[0].tensor) lower_full_like(op);
+  else lower_list_zeros(op);
 }
 
 static int64_t integer_range_length(Lowering *op) {
@@ -77,6 +83,6 @@ const LoweringRule fill_rules[] = {
     {"OneHot", lower_one_hot},
     {"OnesLike", lower_full_like, .variant = 1},
     {"Range", lower_range, REAL},
-    {"ZerosLike", lower_full_like, .variant = 0},
+    {"ZerosLike", lower_zeros_like, ANY_TENSOR | TYPE_BIT(DT_VARIANT)},
     {0},
 };

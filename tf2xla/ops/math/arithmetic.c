@@ -1,5 +1,6 @@
 // Elementwise arithmetic, rounding, powers and logarithms.
 #include "tf2xla/ops/math/formula.h"
+#include "tf2xla/ops/state/sequence.h"
 
 static Value squared_difference(Value x, Value y) {
   Value difference = subtract(x, y);
@@ -108,6 +109,10 @@ static Value rsqrt_gradient(Value y, Value dy) {
 }
 
 static void lower_add_n(Lowering *op) {
+  if (!op->inputs[0].tensor) {
+    lower_list_sum(op);
+    return;
+  }
   Value sum = input(op, 0);
   for (size_t i = 1; i < op->input_count; i++) {
     Value term = input(op, i);
@@ -129,7 +134,7 @@ const LoweringRule arithmetic_rules[] = {
     {"Abs", lower_unary, REAL, .unary = absolute},
     {"AccumulateNV2", lower_add_n, NUMERIC},
     {"Add", lower_binary, NUMERIC, HLO_ADD},
-    {"AddN", lower_add_n, NUMERIC},
+    {"AddN", lower_add_n, NUMERIC | TYPE_BIT(DT_VARIANT)},
     {"AddV2", lower_binary, NUMERIC, HLO_ADD},
     {"Ceil", lower_unary, FLOATING, HLO_CEIL},
     {"ClipByValue", lower_clip_by_value, REAL},

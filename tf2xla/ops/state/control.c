@@ -43,39 +43,6 @@ static void inline_branch(Lowering *op, Span function) {
   datums_commit(op, arguments, datums_outcome(op->arena, arguments, results));
 }
 
-// Makes one position of the branches' outcomes hold the same parts in all.
-static void unify_position(Lowering *op, const Datums *outcomes, size_t count, size_t at) {
-  Datum *first = &outcomes[0].items[at];
-  bool has_value = true;
-  for (size_t b = 0; b < count; b++)
-    has_value &= outcomes[b].items[at].tensor || outcomes[b].items[at].store;
-  for (size_t b = 0; b < count; b++) {
-    Datum *other = &outcomes[b].items[at];
-    if (!has_value) *other = (Datum){0};
-    require(op, !first->store == !other->store, "one branch gives %s where another gives %s",
-            datum_text(*first), datum_text(*other));
-    if (!first->store) continue;
-    require(op, first->store->kind == other->store->kind, "its branches give %s and %s",
-            datum_text(*first), datum_text(*other));
-    store_settle_like(first->store, other->store);
-  }
-  for (size_t b = 1; first->store && b < count; b++)
-    store_settle_like(outcomes[b].items[at].store, first->store);
-}
-
-static void unify_outcomes(Lowering *op, const Datums *outcomes, size_t count) {
-  const size_t *holders = datums_first_holders(op->arena, outcomes[0]);
-  for (size_t b = 1; b < count; b++) {
-    require(op, outcomes[b].count == outcomes[0].count,
-            "its branches give different numbers of results");
-    require(op,
-            memcmp(holders, datums_first_holders(op->arena, outcomes[b]),
-                   outcomes[0].count * sizeof *holders) == 0,
-            "its branches give different resources, and HLO cannot choose one at run time");
-  }
-  for (size_t at = 0; at < outcomes[0].count; at++) unify_position(op, outcomes, count, at);
-}
-
 static void lower_branches(Lowering *op, Value selector, const Span *functions, size_t count) {
   Datums arguments = input_datums(op, 1);
   Branch *branches = NEW_ARRAY(op->arena, Branch, count);
@@ -87,7 +54,7 @@ static void lower_branches(Lowering *op, Value selector, const Span *functions, 
     outcomes[b] = datums_copy(op->arena, datums_outcome(op->arena, inner, results));
     branch_leave(branches[b].scope);
   }
-  unify_outcomes(op, outcomes, count);
+  datums_unify(op, outcomes, count);
   for (size_t b = 0; b < count; b++) branches[b].results = datums_values(op->arena, outcomes[b]);
   datums_assign(outcomes[0], conditional(selector, branches, count));
   datums_commit(op, arguments, outcomes[0]);
@@ -170,21 +137,6 @@ static Value lower_condition(const While *loop, Values state) {
   return truth(results.items[0].tensor);
 }
 
-static void check_next(Lowering *op, size_t index, Datum before, Datum after) {
-  bool is_resource = before.store && store_is_resource(before.store);
-  require(op, !is_resource || after.store == before.store,
-          "loop variable %zu goes from one resource to another", index);
-  require(op,
-          !before.tensor == !after.tensor && !before.store == !after.store &&
-              (!before.store || before.store->kind == after.store->kind),
-          "loop variable %zu goes from %s to %s", index, datum_text(before), datum_text(after));
-  Value old = before.store ? before.store->contents : before.tensor;
-  Value new = after.store ? after.store->contents : after.tensor;
-  require(op, !old || !new || shape_equal(shape_of(old), shape_of(new)),
-          "loop variable %zu goes from %s to %s, but in HLO a loop's shapes cannot change", index,
-          shape_text(old), shape_text(new));
-}
-
 // Returns false if the body settled the shape of a store, which must then start out with it.
 static bool lower_body(While *loop, Values state, Values *next) {
   Lowering *op = loop->op;
@@ -193,14 +145,15 @@ static bool lower_body(While *loop, Values state, Values *next) {
   require(op, results.count == arguments.count, "its body gives %zu results for %zu arguments",
           results.count, arguments.count);
   for (size_t i = 0; i < results.count; i++)
-    check_next(op, i, arguments.items[i], results.items[i]);
+    check_loop_variable(op, arena_format(op->arena, "%zu", i).data, arguments.items[i],
+                        results.items[i]);
   results = datums_copy(op->arena, results);
   bool is_settled = true;
   for (size_t i = 0; i < results.count; i++) {
     Store *start = loop->start.items[i].store;
     if (!start || !loop->varies[i]) continue;
-    if (store_settle_like(start, results.items[i].store)) is_settled = false;
-    store_settle_like(results.items[i].store, start);
+    if (store_settle_like(op, start, results.items[i].store)) is_settled = false;
+    store_settle_like(op, results.items[i].store, start);
   }
   *next = state_of(loop, results);
   return is_settled;

@@ -1,0 +1,167 @@
+// Lowers a frame as an HLO loop. Its block is lowered three times: with neither side of the
+// LoopCond, for the condition; with the true side, for the body; and after the loop with the false
+// side, for the Exit nodes. So the nodes before the LoopCond run once more than the body, as they
+// do in TensorFlow, and what they write to a resource counts.
+#include "base/limits.h"
+#include "tf2xla/flow/run.h"
+
+// The state is each variable that the body may change, with its value_index if that is used; and
+// then the resources. Invariants are used from outside, so constants among them stay constant.
+typedef struct {
+  Run *run;
+  const Frame *frame;
+  Datums start;
+  Datums resources; // Themselves, where `start` has copies.
+} FrameLoop;
+
+static Output entering(const Vertex *variable) {
+  return variable->inputs[1 - back_edge_index(variable)];
+}
+
+static bool is_carried(const Vertex *variable, Datum initial) {
+  if (initial.store && store_is_resource(initial.store)) return false;
+  return !variable->is_invariant;
+}
+
+static void find_start(Lowering *op, FrameLoop *loop) {
+  const Frame *frame = loop->frame;
+  DatumVec start = {0}, entered = {0};
+  for (size_t i = 0; i < frame->variables.count; i++) {
+    const Vertex *variable = frame->variables.items[i];
+    Datum initial = needed_datum(op, loop->run, entering(variable));
+    if (is_carried(variable, initial)) vec_push(op->arena, &start, initial);
+    if (variable->is_index_used)
+      vec_push(op->arena, &start,
+               (Datum){scalar(op->builder, TYPE_S32, !back_edge_index(variable))});
+  }
+  for (size_t i = 0; i < frame->enters.count; i++) {
+    Datum datum = needed_datum(op, loop->run, (Output){frame->enters.items[i]});
+    if (datum.store && !(datum.store->flags & STORE_READ_ONLY))
+      vec_push(op->arena, &entered, datum);
+  }
+  loop->resources = datums_resources(op->arena, (Datums){entered.items, entered.count});
+  for (size_t i = 0; i < loop->resources.count; i++)
+    vec_push(op->arena, &start, loop->resources.items[i]);
+  loop->start = datums_copy(op->arena, (Datums){start.items, start.count});
+}
+
+static void forget_results(const FrameLoop *loop) {
+  const Frame *frame = loop->frame;
+  for (size_t i = 0; i < frame->members.count; i++) {
+    const Vertex *member = frame->members.items[i];
+    if (member->role != FLOW_LOOP) *result_of(loop->run, member) = (NodeResult){0};
+    else
+      for (size_t k = 0; k < member->inner->exits.count; k++)
+        *result_of(loop->run, member->inner->exits.items[k]) = (NodeResult){0};
+  }
+}
+
+static void lower_pass(Lowering *op, const FrameLoop *loop, Values values, int64_t side) {
+  const Frame *frame = loop->frame;
+  Datums state = datums_copy(op->arena, loop->start);
+  datums_assign(state, values);
+  forget_results(loop);
+  size_t at = 0;
+  for (size_t i = 0; i < frame->variables.count; i++) {
+    const Vertex *variable = frame->variables.items[i];
+    Datum datum = needed_datum(op, loop->run, entering(variable));
+    if (is_carried(variable, datum)) datum = state.items[at++];
+    Value index = variable->is_index_used ? state.items[at++].tensor : NULL;
+    set_merge_result(loop->run, variable, datum, index);
+  }
+  restore_resources(loop->resources, (Datums){state.items + at, loop->resources.count});
+  loop->run->frames[frame->index].side = side;
+  run_inner_block(op, loop->run, &frame->block);
+}
+
+// The value of a node that the loop cannot go on without.
+static Datum certain_datum(Lowering *op, const Run *run, const Vertex *vertex) {
+  GuardState state = guard_state(run, vertex->guard);
+  const char *name = state.is_false || state.open ? vertex_name(run->plan, vertex) : NULL;
+  require(op, !state.is_false, "the loop's node %s is in a branch that is never taken", name);
+  require(op, !state.open, "the loop's node %s has a value only when %s", name,
+          guard_text(run, state.open));
+  return needed_datum(op, run,
+                      vertex->role == FLOW_EXIT ? vertex->inputs[0] : (Output){(Vertex *)vertex});
+}
+
+static Datums next_state(Lowering *op, const FrameLoop *loop) {
+  const Frame *frame = loop->frame;
+  DatumVec next = {0};
+  for (size_t i = 0; i < frame->variables.count; i++) {
+    const Vertex *variable = frame->variables.items[i];
+    size_t back_edge = back_edge_index(variable);
+    Datum before = needed_datum(op, loop->run, (Output){(Vertex *)variable});
+    Datum after = certain_datum(op, loop->run, variable->inputs[back_edge].vertex);
+    check_loop_variable(op, vertex_name(loop->run->plan, variable), before, after);
+    if (is_carried(variable, before)) vec_push(op->arena, &next, after);
+    if (variable->is_index_used)
+      vec_push(op->arena, &next, (Datum){scalar_int(op->builder, TYPE_S32, (int64_t)back_edge)});
+  }
+  for (size_t i = 0; i < loop->resources.count; i++)
+    vec_push(op->arena, &next, loop->resources.items[i]);
+  return datums_copy(op->arena, (Datums){next.items, next.count});
+}
+
+// Returns false if the body settled the shape of a store, which must then start out with it.
+static bool settle_stores(Lowering *op, const FrameLoop *loop, Datums next) {
+  bool is_settled = true;
+  for (size_t i = 0; i < next.count; i++) {
+    Store *start = loop->start.items[i].store;
+    if (!start) continue;
+    if (store_settle_like(op, start, next.items[i].store)) is_settled = false;
+    store_settle_like(op, next.items[i].store, start);
+  }
+  return is_settled;
+}
+
+// A loop before another's LoopCond is lowered three times for each of that one's.
+static void spend_budget(Lowering *op, const FrameLoop *loop) {
+  Translation *translation = op->translation;
+  FrameState *state = &loop->run->frames[loop->frame->index];
+  if (translation->node_budget < 0) builder_abandon(op->builder);
+  if (state->was_lowered) translation->node_budget -= (int64_t)loop->frame->members.count;
+  state->was_lowered = true;
+  require(op, translation->node_budget >= 0, "its loops expand to more than %d nodes",
+          LIMIT_RELOWERED_NODES);
+}
+
+// Returns the last state.
+static Values build_loop(Lowering *op, const FrameLoop *loop) {
+  for (;;) {
+    spend_budget(op, loop);
+    Loop *built = loop_open(op->builder, datums_values(op->arena, loop->start));
+    lower_pass(op, loop, loop_states(built), SIDE_NEITHER);
+    loop_while(built, certain_datum(op, loop->run, loop->frame->condition).tensor);
+    lower_pass(op, loop, loop_states(built), 1);
+    Datums next = next_state(op, loop);
+    if (settle_stores(op, loop, next)) return loop_close(built, datums_values(op->arena, next));
+    loop_cancel(built);
+  }
+}
+
+static void lower_frame(Lowering *op, void *state) {
+  FrameLoop *loop = state;
+  const Frame *frame = loop->frame;
+  find_start(op, loop);
+  Values last =
+      frame->variables.count ? build_loop(op, loop) : datums_values(op->arena, loop->start);
+  lower_pass(op, loop, last, 0);
+  for (size_t i = 0; i < frame->exits.count; i++) {
+    certain_datum(op, loop->run, frame->exits.items[i]);
+    if (!walk_node(loop->run->walk, frame->exits.items[i]->id, &loop->run->scratch))
+      builder_abandon(op->builder);
+  }
+}
+
+bool run_loop(Run *run, const Frame *frame) {
+  FrameLoop loop = {run, frame};
+  const Vertex *named_after = frame->condition ? frame->condition : frame->loop;
+  if (walk_try(run->walk, named_after->id, lower_frame, &loop)) return true;
+  if (loop.resources.count) // They may hold values of a body that is gone.
+    restore_resources(
+        loop.resources,
+        (Datums){loop.start.items + loop.start.count - loop.resources.count, loop.resources.count});
+  if (!run->frames[frame->index].was_lowered) survey_block(run, &frame->block);
+  return false;
+}

@@ -1,0 +1,187 @@
+// TensorLists. A list is a value, so each op that changes one works on a copy.
+#include "tf2xla/ops/state/sequence.h"
+
+// Such a shape is only a hint, so one that is not constant counts as unknown. So does a scalar, -1.
+static TensorShape element_shape_input(Lowering *op, size_t index) {
+  Value shape = input(op, index);
+  const Literal *known = rank_of(shape) == 1 ? fold(shape, NULL) : NULL;
+  if (!known) return UNKNOWN_SHAPE;
+  Ints dims = literal_ints(op->arena, known);
+  return (TensorShape){dims.items, dims.count};
+}
+
+static ElementType element_type_attr(Lowering *op) {
+  return element_type_of((DataType)attr_of_kind(op, "element_dtype", ATTR_TYPE).integer);
+}
+
+static Sequence sequence_of(Lowering *op, Store *list) {
+  return (Sequence){op, list, &list->contents};
+}
+
+static Sequence list_input(Lowering *op, size_t index) {
+  Store *list = store_copy(op->arena, store_input(op, index, STORE_LIST));
+  require(op, !has_attr(op, "element_dtype") || element_type_attr(op) == list->type,
+          "its element_dtype is not the type of the list's elements");
+  return sequence_of(op, list);
+}
+
+// A copy of input 0, as output 0.
+static Sequence changed_list(Lowering *op) {
+  Sequence list = list_input(op, 0);
+  set_store_output(op, 0, list.store);
+  return list;
+}
+
+static Sequence new_list(Lowering *op, size_t shape_index, int64_t capacity, unsigned flags) {
+  Store *list = sequence_new(op, (Store){.kind = STORE_LIST,
+                                         .type = element_type_attr(op),
+                                         .capacity = capacity,
+                                         .element_shape = element_shape_input(op, shape_index),
+                                         .flags = flags});
+  set_store_output(op, 0, list);
+  return sequence_of(op, list);
+}
+
+static int64_t length_input(Lowering *op, size_t index) {
+  int64_t length = int_input(op, index);
+  require(op, length >= 0, "%s is negative", input_name(op, index));
+  return length;
+}
+
+static void lower_empty(Lowering *op) {
+  int64_t most = fold(input(op, 1), NULL) ? int_input(op, 1) : -1;
+  new_list(op, 0, most < 0 ? -1 : most, STORE_COUNTED);
+}
+
+static void lower_reserve(Lowering *op) { new_list(op, 0, length_input(op, 1), 0); }
+
+static void lower_from_tensor(Lowering *op) {
+  Value elements = input_of_least_rank(op, 0, 1);
+  sequence_unstack(new_list(op, 1, dim(elements, 0), 0), elements, false);
+}
+
+static void lower_split(Lowering *op) {
+  Value elements = split_input_evenly(op, 0, 2);
+  sequence_unstack(new_list(op, 1, dim(elements, 0), 0), elements, false);
+}
+
+static void lower_scatter(Lowering *op) {
+  int64_t length = op->input_count > 3 ? int_input(op, 3) : -1;
+  sequence_scatter(new_list(op, 2, length < 0 ? 0 : length, 0), input_of_rank(op, 1, 1),
+                   input_of_least_rank(op, 0, 1), length < 0);
+}
+
+static void lower_scatter_into(Lowering *op) {
+  Sequence list = changed_list(op);
+  Value indices = input_of_rank(op, 2, 1);
+  sequence_scatter(list, indices, input_of_least_rank(op, 1, 1), is_constant(indices));
+}
+
+static void lower_set_item(Lowering *op) {
+  sequence_write(changed_list(op), input(op, 1), input(op, 2),
+                 bool_attr(op, "resize_if_index_out_of_bounds"));
+}
+
+static void lower_push(Lowering *op) { sequence_push(changed_list(op), op->inputs[1]); }
+
+static void lower_pop(Lowering *op) {
+  set_output(op, 1, sequence_pop(changed_list(op), element_shape_input(op, 1)));
+}
+
+static void lower_resize(Lowering *op) { sequence_resize(changed_list(op), length_input(op, 1)); }
+
+static void lower_get_item(Lowering *op) {
+  set_output(op, 0, sequence_read(list_input(op, 0), input(op, 1), element_shape_input(op, 2)));
+}
+
+static void lower_gather(Lowering *op) {
+  Value indices = input_of_rank(op, 1, 1);
+  set_output(op, 0, sequence_gather(list_input(op, 0), indices, element_shape_input(op, 2)));
+}
+
+// TensorFlow stops if num_elements is given and wrong, so it can stand for a length that is
+// unknown.
+static void lower_stack(Lowering *op) {
+  Sequence list = list_input(op, 0);
+  int64_t count = int_attr(op, "num_elements");
+  if (count < 0 || !list.store->size || fold(list.store->size, NULL)) {
+    int64_t length = sequence_length(list);
+    require(op, count < 0 || count == length, "its num_elements is %lld, but the list has %lld",
+            (long long)count, (long long)length);
+    count = length;
+  }
+  set_output(op, 0, sequence_first(list, count, element_shape_input(op, 1)));
+}
+
+// The declared shape does not speak for the first axis, along which elements may differ.
+static void lower_concat(Lowering *op) {
+  bool is_v2 = op->input_count > 1;
+  TensorShape declared = is_v2 ? element_shape_input(op, 1) : shape_attr(op, "element_shape");
+  const Literal *leading = is_v2 ? fold(input(op, 2), NULL) : NULL;
+  if (declared.rank && leading && leading->count) {
+    Ints lengths = literal_ints(op->arena, leading), dims = {declared.dims, declared.rank};
+    for (size_t i = 0; i < lengths.count; i++)
+      require(op, lengths.items[i] == lengths.items[0],
+              "its leading_dims are %s, but all elements must be alike",
+              dims_text(op->builder, lengths));
+    declared.dims = dims_with(op->builder, dims, 0, lengths.items[0]).items;
+  }
+  sequence_concatenate(list_input(op, 0), declared);
+}
+
+static void lower_length(Lowering *op) {
+  const Store *list = list_input(op, 0).store;
+  set_output(op, 0, list->size ? list->size : scalar_int(op->builder, TYPE_S32, list->capacity));
+}
+
+static void lower_element_shape(Lowering *op) {
+  TensorShape shape = list_input(op, 0).store->element_shape;
+  ElementType type = output_type(op, 0);
+  set_output(op, 0,
+             shape.unknown_rank ? scalar(op->builder, type, -1)
+                                : constant_ints(op->builder, type, (Ints){shape.dims, shape.rank}));
+}
+
+void lower_list_zeros(Lowering *op) {
+  Store *list = changed_list(op).store;
+  if (list->contents) list->contents = full_like(list->contents, 0);
+}
+
+void lower_list_sum(Lowering *op) {
+  Store *sum = changed_list(op).store;
+  for (size_t i = 1; i < op->input_count; i++) {
+    const Store *term = list_input(op, i).store;
+    require(op, term->capacity == sum->capacity && term->flags == sum->flags,
+            "it adds lists of different lengths");
+    require(op,
+            !term->contents || !sum->contents ||
+                shape_equal(shape_of(term->contents), shape_of(sum->contents)),
+            "it adds lists that hold %s and %s", shape_text(sum->contents),
+            shape_text(term->contents));
+    if (term->gradient) sum->gradient = term->gradient;
+    if (term->contents)
+      sum->contents = sum->contents ? add(sum->contents, term->contents) : term->contents;
+  }
+}
+
+const LoweringRule list_rules[] = {
+    {"EmptyTensorList", lower_empty, ANY_TYPE},
+    {"TensorListConcat", lower_concat},
+    {"TensorListConcatV2", lower_concat},
+    {"TensorListElementShape", lower_element_shape},
+    {"TensorListFromTensor", lower_from_tensor},
+    {"TensorListGather", lower_gather},
+    {"TensorListGetItem", lower_get_item},
+    {"TensorListLength", lower_length},
+    {"TensorListPopBack", lower_pop},
+    {"TensorListPushBack", lower_push, ANY_TYPE},
+    {"TensorListReserve", lower_reserve},
+    {"TensorListResize", lower_resize},
+    {"TensorListScatter", lower_scatter},
+    {"TensorListScatterIntoExistingList", lower_scatter_into},
+    {"TensorListScatterV2", lower_scatter},
+    {"TensorListSetItem", lower_set_item},
+    {"TensorListSplit", lower_split},
+    {"TensorListStack", lower_stack},
+    {0},
+};

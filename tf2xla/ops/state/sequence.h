@@ -1,0 +1,50 @@
+// What TensorLists, TensorArrays and stacks share. The elements have one shape, and lie along the
+// leading axis of one array, which is NULL until a declaration or the first write gives that shape.
+#ifndef TFPREP_TF2XLA_OPS_STATE_SEQUENCE_H
+#define TFPREP_TF2XLA_OPS_STATE_SEQUENCE_H
+
+#include "tf2xla/lower/store.h"
+
+// A store, with the part of it that holds the elements.
+typedef struct {
+  Lowering *op;
+  Store *store;
+  Value *elements;
+  bool adds; // A write adds to what is there, as in a gradient.
+} Sequence;
+
+// `store` has its kind, type, capacity, flags and element shape.
+Store *sequence_new(Lowering *op, Store store);
+
+// Its number of elements, which must be known at compile time.
+int64_t sequence_length(Sequence sequence);
+
+// Cuts it, or adds zeros.
+void sequence_resize(Sequence sequence, int64_t length);
+
+// Readers take what the node says of the elements' shape, in case nothing has been written.
+Value sequence_read(Sequence sequence, Value index, TensorShape declared);
+Value sequence_gather(Sequence sequence, Value indices, TensorShape declared);
+Value sequence_first(Sequence sequence, int64_t count, TensorShape declared);
+
+// `grows` lets an index past the end lengthen the sequence, and so needs constant indices.
+void sequence_write(Sequence sequence, Value index, Value element, bool grows);
+void sequence_scatter(Sequence sequence, Value indices, Value elements, bool grows);
+
+// Writes `elements` from index 0 on.
+void sequence_unstack(Sequence sequence, Value elements, bool grows);
+
+void sequence_push(Sequence sequence, Datum element);
+Value sequence_pop(Sequence sequence, TensorShape declared);
+
+// Sets outputs 0 and 1 to the elements joined along their first axis, and their sizes on it.
+void sequence_concatenate(Sequence sequence, TensorShape declared);
+
+// An input cut along its first axis into pieces of the lengths that another gives, stacked.
+Value split_input_evenly(Lowering *op, size_t index, size_t lengths_index);
+
+// The rules of ZerosLike and AddN, for lists.
+void lower_list_zeros(Lowering *op);
+void lower_list_sum(Lowering *op);
+
+#endif
