@@ -20,6 +20,7 @@ Value repeated_constant(Builder *builder, const Literal *element, Ints dims);
 // The least and greatest values of a type: infinite, for floating point.
 Value lowest_value(Builder *builder, ElementType type);
 Value highest_value(Builder *builder, ElementType type);
+Value lowest_finite_value(Builder *builder, ElementType type);
 
 // Each element is its own index along `axis`.
 Value iota(Builder *builder, ElementType type, Ints dims, int64_t axis);

@@ -5,8 +5,8 @@ enum { PADDING_VALID, PADDING_SAME, PADDING_EXPLICIT };
 
 ImageAxes image_axes(Lowering *op, int64_t rank) {
   require(op, rank >= 2, "its input should have a batch axis and a feature axis");
-  bool features_first =
-      has_attr(op, "data_format") && choice_attr(op, "data_format", "NHWC|NDHWC|NCHW|NCDHW") >= 2;
+  static const char formats[] = "NHWC|NDHWC|CHANNELS_LAST|NCHW|NCDHW|CHANNELS_FIRST";
+  bool features_first = has_attr(op, "data_format") && choice_attr(op, "data_format", formats) >= 3;
   if (features_first) return (ImageAxes){rank, 1, axes_range(op->builder, 2, rank)};
   return (ImageAxes){rank, rank - 1, axes_range(op->builder, 1, rank - 1)};
 }
@@ -21,19 +21,20 @@ Ints spatial_items(Lowering *op, ImageAxes axes, Ints list, const char *name) {
 }
 
 Ints spatial_attr(Lowering *op, ImageAxes axes, const char *name) {
-  if (!has_attr(op, name)) return dims_filled(op->builder, length_of(axes.spatial), 1);
+  if (!has_attr(op, name) || !ints_attr(op, name).count)
+    return dims_filled(op->builder, length_of(axes.spatial), 1);
   const char *subject = arena_format(op->arena, "attr \"%s\"", name).data;
   return spatial_items(op, axes, ints_attr(op, name), subject);
 }
 
-static int64_t extent(Builder *builder, const WindowDimension *window) {
+int64_t window_extent(Builder *builder, const WindowDimension *window) {
   return size_add(builder, size_multiply(builder, window->size - 1, window->window_dilation), 1);
 }
 
 // Enough padding for ceil(size / stride) windows, with the odd element at the end.
 static void pad_same(Builder *builder, WindowDimension *window, int64_t size) {
   int64_t last_start = size ? (size - 1) / window->stride * window->stride : -window->stride;
-  int64_t total = size_add(builder, last_start - size, extent(builder, window));
+  int64_t total = size_add(builder, last_start - size, window_extent(builder, window));
   if (total < 0) total = 0;
   window->padding_low = total / 2;
   window->padding_high = total - total / 2;
@@ -51,14 +52,17 @@ static void pad_explicitly(Lowering *op, WindowDimension *window, Ints dims, Int
   }
 }
 
+static int64_t padded_size(Builder *builder, const WindowDimension *window, int64_t size) {
+  return size_add(builder, size, size_add(builder, window->padding_low, window->padding_high));
+}
+
 // A window may overhang the input, for an empty result, but only by less than two strides.
 static void check_fit(Lowering *op, const WindowDimension *window, int64_t size) {
   Builder *builder = op->builder;
-  int64_t padded =
-      size_add(builder, size, size_add(builder, window->padding_low, window->padding_high));
-  require(op, (extent(builder, window) - padded) / 2 < window->stride,
+  int64_t padded = padded_size(builder, window, size);
+  require(op, (window_extent(builder, window) - padded) / 2 < window->stride,
           "a window that spans %lld does not fit an axis of size %lld",
-          (long long)extent(builder, window), (long long)padded);
+          (long long)window_extent(builder, window), (long long)padded);
 }
 
 WindowDimension *padded_window(Lowering *op, Ints dims, Ints slid, Ints sizes, Ints strides,
@@ -78,4 +82,36 @@ WindowDimension *padded_window(Lowering *op, Ints dims, Ints slid, Ints sizes, I
     check_fit(op, &window[i], size);
   }
   return window;
+}
+
+int64_t window_placings(Builder *builder, const WindowDimension *window, int64_t size) {
+  int64_t room = padded_size(builder, window, size) - window_extent(builder, window);
+  return room < 0 ? 0 : room / window->stride + 1;
+}
+
+Ints windowed_dims(Builder *builder, Ints dims, Window window) {
+  IntVec result = {0};
+  for (size_t axis = 0; axis < window.count; axis++)
+    vec_push(builder->arena, &result,
+             window_placings(builder, &window.items[axis], dims.items[axis]));
+  return INTS_OF(result);
+}
+
+WindowDimension transposed_window(Builder *builder, const WindowDimension *window, int64_t size) {
+  int64_t last_start = (window_placings(builder, window, size) - 1) * window->stride;
+  return (WindowDimension){
+      .size = window->size,
+      .stride = 1,
+      .padding_low = window_extent(builder, window) - 1 - window->padding_low,
+      .padding_high = size_add(builder, size - 1 + window->padding_low, -last_start),
+      .window_dilation = window->window_dilation,
+      .base_dilation = window->stride,
+  };
+}
+
+Value input_of_dims(Lowering *op, size_t index, Ints dims) {
+  Value value = input(op, index);
+  require(op, ints_equal(dims_of(value), dims), "%s is %s, but should have the shape %s",
+          input_name(op, index), shape_text(value), dims_text(op->builder, dims));
+  return value;
 }

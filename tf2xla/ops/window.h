@@ -16,7 +16,7 @@ ImageAxes image_axes(Lowering *op, int64_t rank);
 // Of a list with a positive item for each axis, the spatial items. Refuses unless the others are 1.
 Ints spatial_items(Lowering *op, ImageAxes axes, Ints list, const char *name);
 
-// The same for an attr. If the op has no such attr, all are 1.
+// The same for an attr. If the op has no such attr, or it is empty, all are 1.
 Ints spatial_attr(Lowering *op, ImageAxes axes, const char *name);
 
 // A window dimension for each of `slid`, which are axes of an array of shape `dims`, padded as the
@@ -24,5 +24,19 @@ Ints spatial_attr(Lowering *op, ImageAxes axes, const char *name);
 // `dilations` may be NO_INTS.
 WindowDimension *padded_window(Lowering *op, Ints dims, Ints slid, Ints sizes, Ints strides,
                                Ints dilations);
+
+// How many elements a window spans, and how many times it fits along an axis of this size.
+int64_t window_extent(Builder *builder, const WindowDimension *window);
+int64_t window_placings(Builder *builder, const WindowDimension *window, int64_t size);
+
+// What is left of `dims` when a window with a dimension for each axis has slid over it.
+Ints windowed_dims(Builder *builder, Ints dims, Window window);
+
+// The window that slides over the result of `window` on an axis of this size, to reach for each
+// element of that axis the results that it went into, last first.
+WindowDimension transposed_window(Builder *builder, const WindowDimension *window, int64_t size);
+
+// An input that must have these dimensions, as a gradient must have those of its value.
+Value input_of_dims(Lowering *op, size_t index, Ints dims);
 
 #endif

@@ -1,4 +1,6 @@
 // Ops that add a border to a tensor, and the gradient of the mirrored kind.
+#include "tf2xla/ops/array/padding.h"
+
 #include "tf2xla/ops/array/inputs.h"
 
 static void lower_pad(Lowering *op) {
@@ -38,10 +40,8 @@ static Value fold_borders(Value x, Mirror mirror) {
 
 enum { FORWARD, GRADIENT };
 
-static void lower_mirror_pad(Lowering *op) {
-  Value x = input(op, 0);
-  bool is_gradient = op->rule->variant == GRADIENT;
-  Edges edges = edges_input(op, 1, rank_of(x));
+static Value mirror_axes(Lowering *op, Value x, size_t paddings_index, bool is_gradient) {
+  Edges edges = edges_input(op, paddings_index, rank_of(x));
   int64_t skipped = choice_attr(op, "mode", "SYMMETRIC|REFLECT");
   for (int64_t axis = 0; axis < rank_of(x); axis++) {
     Mirror mirror = {axis, edges.low.items[axis], edges.high.items[axis], dim(x, axis), skipped};
@@ -51,7 +51,15 @@ static void lower_mirror_pad(Lowering *op) {
             "the paddings of axis %lld are too wide to mirror", (long long)axis);
     x = is_gradient ? fold_borders(x, mirror) : add_borders(x, mirror);
   }
-  set_output(op, 0, x);
+  return x;
+}
+
+Value mirror_pad(Lowering *op, Value x, size_t paddings_index) {
+  return mirror_axes(op, x, paddings_index, false);
+}
+
+static void lower_mirror_pad(Lowering *op) {
+  set_output(op, 0, mirror_axes(op, input(op, 0), 1, op->rule->variant == GRADIENT));
 }
 
 const LoweringRule padding_rules[] = {
