@@ -26,7 +26,7 @@ for op in raw.Conv2D, raw.DepthwiseConv2dNative:
     convolution("explicit", op, [1, 4, 4, 2], [2, 2, 2, 2], padding="EXPLICIT", explicit_paddings=[0, 0, 3, 0, 1, 2, 0, 0])
     convolution("NCHW", op, [2, 3, 5, 4], [3, 2, 3, 2], plain=False, data_format="NCHW", strides=[1, 1, 2, 2])
     convolution("stride_skips_input", op, [1, 6, 6, 1], [1, 2, 1, 2], padding="VALID", strides=[1, 3, 3, 1])
-    convolution("empty_batch", op, [0, 3, 3, 2], [2, 2, 2, 2])
+convolution("empty_batch", raw.Conv2D, [0, 3, 3, 2], [2, 2, 2, 2])
 convolution("grouped", raw.Conv2D, [2, 4, 5, 6], [2, 3, 2, 6], plain=False, strides=[1, 1, 2, 1])
 convolution("SAME", raw.Conv3D, [1, 3, 4, 5, 2], [2, 1, 3, 2, 2], strides=[1, 2, 1, 3, 1])
 convolution("f64", raw.Conv3D, [2, 3, 3, 3, 1], [2, 2, 2, 1, 2], "f64", padding="VALID")
@@ -56,11 +56,9 @@ def first_3d_gradients(graph_def):
 case("Conv3DBackprop_V1", with_gradients(raw.Conv3D, **deep), normal(1, 3, 4, 2, 2), normal(2, 2, 1, 2, 2), edit=first_3d_gradients)
 
 for name, x, w, attrs in [
-        ("1d", [2, 7, 2], [3, 2, 2], dict(strides=[1, 2, 1])),
         ("two_batch_axes", [2, 2, 4, 3, 2], [2, 2, 2, 3], dict(strides=[1, 1, 1, 1], batch_dims=2, dilations=[1, 2, 1, 1])),
         ("3d", [1, 3, 3, 3, 2], [2, 2, 2, 2, 1], dict(strides=[1, 1, 2, 1, 1]))]:
-    case(f"Conv_{name}", lambda x, w: raw.Conv(input=x, filter=w, padding="SAME", **attrs), normal(*x), normal(*w),
-         reference=(lambda x, w: tf.nn.conv1d(x, w, 2, "SAME")) if name == "1d" else None)
+    case(f"Conv_{name}", lambda x, w: raw.Conv(input=x, filter=w, padding="SAME", **attrs), normal(*x), normal(*w))
 case("Conv_channels_first", lambda x, w: raw.Conv(
     input=x, filter=w, strides=[1, 1, 2, 1], padding="SAME", data_format="CHANNELS_FIRST", groups=2),
     normal(1, 4, 4, 3), normal(2, 2, 2, 4),

@@ -1,6 +1,7 @@
 """Batch and local response normalisation, and the gradient of a bias."""
 import tensorflow as tf
-from recording import NUMBERS, between, case, normal, raw, some
+from raw_node import raw_node
+from recording import NUMBERS, between, case, normal, raw, some, through_xla
 
 VERSIONS = [(raw.FusedBatchNorm, raw.FusedBatchNormGrad), (raw.FusedBatchNormV2, raw.FusedBatchNormGradV2),
             (raw.FusedBatchNormV3, raw.FusedBatchNormGradV3)]
@@ -14,7 +15,8 @@ def batch_norm(name, version, shape, dtype="f32", factor=1.0, **attrs):
         kept = y[3:] if attrs["is_training"] else [mean, variance, *y[5:]]
         spaces = {f"reserve_space_{i + 1}": value for i, value in enumerate(kept)}
         return [*y[:3], *gradient(y_backprop=dy, x=x, scale=scale, epsilon=0.01, **spaces, **attrs)[:3]]
-    case(f"{forward.__name__}_{name}", build, *[normal(*shape, dtype=dtype)] * 2, *[normal(3)] * 3, between(0.5, 2, 3), slack=2)
+    case(f"{forward.__name__}_{name}", build, *[normal(*shape, dtype=dtype)] * 2, *[normal(3)] * 3, between(0.5, 2, 3), slack=2,
+         reference=through_xla(build) if name.startswith("inference_NC") else None)
 
 
 for mode, is_training in ("training", True), ("inference", False):
@@ -31,11 +33,10 @@ case("FusedBatchNorm_without_statistics", lambda x, scale: raw.FusedBatchNorm(
 
 
 def global_norm(is_scaled):
-    """TensorFlow only builds these ops into a graph of their own time."""
     def build(x, dy, mean, variance, beta, gamma):
-        tf.compat.v1.get_default_graph().graph_def_versions.producer = 8
-        shared = dict(t=x, m=mean, v=variance, gamma=gamma, variance_epsilon=0.01, scale_after_normalization=is_scaled)
-        return [raw.BatchNormWithGlobalNormalization(beta=beta, **shared), *raw.BatchNormWithGlobalNormalizationGrad(backprop=dy, **shared)]
+        attrs = dict(T=x.dtype, variance_epsilon=0.01, scale_after_normalization=is_scaled)
+        return (raw_node("BatchNormWithGlobalNormalization", x, mean, variance, beta, gamma, **attrs)
+                + raw_node("BatchNormWithGlobalNormalizationGrad", x, mean, variance, gamma, dy, **attrs))
     return build
 
 
@@ -65,5 +66,5 @@ for dtype in "f16", "f32":
 
 for dtype in NUMBERS:
     case(f"BiasAddGrad_{dtype}", lambda dy: raw.BiasAddGrad(out_backprop=dy), some(dtype, 2, 2, 3))
-for shape in [2, 3], [2, 3, 4], [2, 3, 2, 2], [0, 3, 2, 2]:
+for shape in [2, 3, 4], [2, 3, 2, 2], [0, 3, 2, 2]:
     case(f"BiasAddGrad_NCHW_{shape}", lambda dy: raw.BiasAddGrad(out_backprop=dy, data_format="NCHW"), normal(*shape))

@@ -1,7 +1,7 @@
 """Pools, with their first and second gradients."""
 import numpy as np
 import tensorflow as tf
-from recording import FLOATS, INTEGERS, between, case, exactly, inf, normal, raw, some, through_xla
+from recording import FLOATS, SIGNED, between, case, exactly, inf, normal, raw, some, through_xla
 
 
 def counting(y):
@@ -50,7 +50,7 @@ for padding in "SAME", "VALID":
         case(f"MaxPoolWithArgmax_{padding}_{batched}", with_argmax(tf.int64, include_batch_in_index=batched, **flat), tied(2, 5, 3, 2))
 
 flat = dict(ksize=[1, 2, 2, 1], strides=[1, 1, 2, 1], padding="SAME")
-for dtype in INTEGERS + FLOATS:
+for dtype in SIGNED + ["u8", "u16"] + FLOATS:
     case(f"MaxPool_{dtype}", max_pool(*FIRST, **flat), some(dtype, 1, 3, 3, 1))
     case(f"MaxPoolWithArgmax_{dtype}", with_argmax(tf.int64, **flat), some(dtype, 1, 3, 3, 1))
 for dtype in FLOATS:
