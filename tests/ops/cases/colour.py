@@ -1,6 +1,6 @@
 """Colour spaces and adjustments."""
 import tensorflow as tf
-from raw_node import raw_node
+from raw_node import identity_becomes
 from recording import FLOATS, between, case, exactly, ints, normal, raw
 
 # Black, grey, ties for the greatest channel, and channels out of range.
@@ -23,5 +23,6 @@ def adjust_all(x):
 
 case("Adjust_f16", adjust_all, between(0, 1, 2, 2, 3, dtype="f16"),
      reference=lambda x: [tf.cast(y, x.dtype) for y in adjust_all(tf.cast(x, tf.float32))])
-case("AdjustContrast", lambda x: raw_node("AdjustContrast", x, 2.0, 10.0, 200.0, T=x.dtype), ints(0, 256, 2, 3, 2, dtype="u8"),
-     reference=lambda x: tf.clip_by_value(raw.AdjustContrastv2(images=tf.cast(x, tf.float32), contrast_factor=2.0), 10, 200))
+case("AdjustContrast", lambda x: tf.identity_n([x, 2.0, 10.0, 200.0])[0], ints(0, 256, 2, 3, 2, dtype="u8"),
+     reference=lambda x: tf.clip_by_value(raw.AdjustContrastv2(images=tf.cast(x, tf.float32), contrast_factor=2.0), 10, 200),
+     edit=identity_becomes("AdjustContrast", T=tf.uint8))

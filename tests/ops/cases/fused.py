@@ -1,6 +1,6 @@
 """The ops that graph optimisers fuse."""
 import tensorflow as tf
-from raw_node import raw_node
+from raw_node import identity_becomes, raw_node
 from recording import between, case, normal, raw
 
 WINDOW = dict(strides=[1, 2, 1, 1], padding="SAME")
@@ -17,7 +17,7 @@ for steps in (["BiasAdd"], ["BiasAdd", "Relu"], ["BiasAdd", "Relu6"], ["BiasAdd"
               ["FusedBatchNorm"], ["FusedBatchNorm", "Relu"]):
     count = 1 if steps[0] == "BiasAdd" else 4
     case(f"_FusedConv2D_{'_'.join(steps)}", lambda x, w, *args: raw_node(
-        "_FusedConv2D", x, w, *args, T=x.dtype, TArgs=[x.dtype] * count, num_args=count, fused_ops=steps,
+        "_FusedConv2D", x, w, *args, T=x.dtype, TArgs=[x.dtype] * count, num_args=count, num_host_args=0, fused_ops=steps,
         epsilon=0.01, leakyrelu_alpha=0.3, **WINDOW), normal(1, 3, 3, 2, scale=3), normal(2, 2, 2, 3), *[between(0.5, 2, 3)] * count)
 
 
@@ -29,7 +29,8 @@ for activation in "Relu", "Tanh", "Sigmoid":
     case(f"_FusedMatMul_{activation}", dense("BiasAdd", activation), normal(2, 3), normal(4, 3), normal(4),
          reference=lambda a, b, bias: getattr(raw, activation)(**{"features" if activation == "Relu" else "x": a @ tf.transpose(b) + bias}))
 case("_FusedMatMul_unknown_step", dense("BiasAdd", "Softplus"), normal(2, 3), normal(4, 3), normal(4), refused='"Softplus"')
-case("_FusedBatchNormEx", lambda x, side, *args: raw_node(
-    "_FusedBatchNormEx", x, *args, side, T=x.dtype, U=x.dtype, num_side_inputs=1, activation_mode="Relu", is_training=False, epsilon=0.01)[0],
+case("_FusedBatchNormEx", lambda x, side, *args: tf.identity_n([x, *args, side])[0],
     *[normal(1, 2, 2, 3)] * 2, *[between(0.5, 2, 3)] * 4,
-    reference=lambda x, side, *args: tf.nn.relu(tf.compat.v1.nn.fused_batch_norm(x, *args, 0.01, is_training=False)[0] + side))
+    reference=lambda x, side, *args: tf.nn.relu(tf.compat.v1.nn.fused_batch_norm(x, *args, 0.01, is_training=False)[0] + side),
+    edit=identity_becomes("_FusedBatchNormEx", T=tf.float32, U=tf.float32, num_side_inputs=1, activation_mode="Relu",
+                          is_training=False, epsilon=0.01))

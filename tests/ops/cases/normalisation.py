@@ -1,7 +1,7 @@
 """Batch and local response normalisation, and the gradient of a bias."""
 import tensorflow as tf
-from raw_node import raw_node
-from recording import NUMBERS, between, case, normal, raw, some, through_xla
+from raw_node import identity_becomes
+from recording import NUMBERS, TYPES, between, case, normal, raw, some, through_xla
 
 VERSIONS = [(raw.FusedBatchNorm, raw.FusedBatchNormGrad), (raw.FusedBatchNormV2, raw.FusedBatchNormGradV2),
             (raw.FusedBatchNormV3, raw.FusedBatchNormGradV3)]
@@ -32,24 +32,24 @@ case("FusedBatchNorm_without_statistics", lambda x, scale: raw.FusedBatchNorm(
     x=x, scale=scale, offset=scale, mean=[], variance=[])[:3], normal(2, 2, 2, 3), normal(3))
 
 
-def global_norm(is_scaled):
-    def build(x, dy, mean, variance, beta, gamma):
-        attrs = dict(T=x.dtype, variance_epsilon=0.01, scale_after_normalization=is_scaled)
-        return (raw_node("BatchNormWithGlobalNormalization", x, mean, variance, beta, gamma, **attrs)
-                + raw_node("BatchNormWithGlobalNormalizationGrad", x, mean, variance, gamma, dy, **attrs))
-    return build
+def global_norm(is_scaled, dtype):
+    def forward(x, mean, variance, beta, gamma):
+        return tf.nn.batch_normalization(x, mean, variance, beta, gamma if is_scaled else None, 1 / 64)
+
+    def gradient(x, mean, variance, gamma, dy):
+        operands = [x, mean, variance, tf.zeros_like(mean), gamma]
+        return tf.gradients(forward(*operands), operands, dy, unconnected_gradients="zero")
+
+    op, image, vector = "BatchNormWithGlobalNormalization", normal(2, 1, 2, 3, dtype=dtype), between(0.5, 2, 3, dtype=dtype)
+    attrs = dict(T=tf.as_dtype(TYPES[dtype]), variance_epsilon=1 / 64, scale_after_normalization=is_scaled)
+    case(f"{op}_{dtype}", lambda *inputs: tf.identity_n(inputs)[0], image, *[vector] * 4,
+         reference=forward, edit=identity_becomes(op, **attrs))
+    case(f"{op}Grad_{dtype}", lambda *inputs: tf.identity_n(inputs), image, *[vector] * 3, image,
+         reference=gradient, edit=identity_becomes(f"{op}Grad", **attrs))
 
 
-def global_norm_written_out(is_scaled):
-    def build(x, dy, mean, variance, beta, gamma):
-        y = tf.nn.batch_normalization(x, mean, variance, beta, gamma if is_scaled else None, 0.01)
-        return [y, *tf.gradients(y, [x, mean, variance, beta, gamma], dy, unconnected_gradients="zero")]
-    return build
-
-
-for is_scaled, dtype in (True, "f32"), (False, "f64"):
-    case(f"BatchNormWithGlobalNormalization_{dtype}", global_norm(is_scaled), *[normal(2, 1, 2, 3, dtype=dtype)] * 2,
-         *[between(0.5, 2, 3, dtype=dtype)] * 4, reference=global_norm_written_out(is_scaled), slack=100 if dtype == "f64" else 1)
+global_norm(True, "f32")
+global_norm(False, "f64")
 
 
 def local_response(**attrs):

@@ -8,7 +8,7 @@ enum { FILL_CONSTANT, FILL_NEAREST, FILL_WRAP, FILL_REFLECT };
 typedef struct {
   Value images, filler;
   Value image; // The number of each, as [batch, 1, 1].
-} Source;
+} Canvas;
 
 static Value coefficient(Value transforms, int64_t index) {
   return expand_dims(slice_axis(transforms, 1, index, index + 1), -1);
@@ -58,10 +58,10 @@ static Value is_within(Value at, int64_t length) {
   return bit_and(greater_equal(at, scalar_like(at, 0)), less(at, scalar_like(at, (double)length)));
 }
 
-static Value read_or_fill(const Source *source, Value row, Value column) {
-  Value inside = bit_and(is_within(row, dim(source->images, 1)), is_within(column, dim(source->images, 2)));
-  Value read = read_pixels(source->images, (Pixels){source->image, row, column});
-  return choose(expand_dims(inside, -1), read, source->filler);
+static Value read_or_fill(const Canvas *canvas, Value row, Value column) {
+  Value inside = bit_and(is_within(row, dim(canvas->images, 1)), is_within(column, dim(canvas->images, 2)));
+  Value read = read_pixels(canvas->images, (Pixels){canvas->image, row, column});
+  return choose(expand_dims(inside, -1), read, canvas->filler);
 }
 
 // The two products are rounded apart, since an integer image is cut to a whole number afterwards.
@@ -71,13 +71,13 @@ static Value blend(Value at, Value below, Value above) {
   return add(first, strictly(HLO_MULTIPLY, expand_dims(subtract(at, floor), -1), convert(above, TYPE_F32)));
 }
 
-static Value read_bilinear(const Source *source, Value row, Value column) {
+static Value read_bilinear(const Canvas *canvas, Value row, Value column) {
   Value one = scalar_like(row, 1), left = round_down(column), right = add(left, one), lines[2];
   for (int i = 0; i < 2; i++) {
     Value line = i ? add(round_down(row), one) : round_down(row);
-    lines[i] = blend(column, read_or_fill(source, line, left), read_or_fill(source, line, right));
+    lines[i] = blend(column, read_or_fill(canvas, line, left), read_or_fill(canvas, line, right));
   }
-  return convert(blend(row, lines[0], lines[1]), type_of(source->images));
+  return convert(blend(row, lines[0], lines[1]), type_of(canvas->images));
 }
 
 static void lower_projective_transform(Lowering *op) {
@@ -88,7 +88,7 @@ static void lower_projective_transform(Lowering *op) {
   transforms = broadcast_to(transforms, INTS(batch, 8));
   Ints size = image_size_input(op, 2);
   Value filler = op->input_count > 3 ? input_of_rank(op, 3, 0) : scalar_like(transforms, 0);
-  Source source = {images, convert(filler, type_of(images)), iota(op->builder, TYPE_S32, INTS(batch, 1, 1), 0)};
+  Canvas canvas = {images, convert(filler, type_of(images)), iota(op->builder, TYPE_S32, INTS(batch, 1, 1), 0)};
   int fill = choice_attr(op, "fill_mode", "CONSTANT|NEAREST|WRAP|REFLECT");
   Value k = linear_form(transforms, 6, size, scalar_like(transforms, 1));
   Value column = strictly(HLO_DIVIDE, linear_form(transforms, 0, size, coefficient(transforms, 2)), k);
@@ -96,9 +96,9 @@ static void lower_projective_transform(Lowering *op) {
   column = onto_axis(column, dim(images, 2), fill);
   row = onto_axis(row, dim(images, 1), fill);
   Value y = choice_attr(op, "interpolation", "NEAREST|BILINEAR")
-                ? read_bilinear(&source, row, column)
-                : read_or_fill(&source, round_away_from_zero(row), round_away_from_zero(column));
-  set_output(op, 0, choose(expand_dims(equal(k, scalar_like(k, 0)), -1), source.filler, y));
+                ? read_bilinear(&canvas, row, column)
+                : read_or_fill(&canvas, round_away_from_zero(row), round_away_from_zero(column));
+  set_output(op, 0, choose(expand_dims(equal(k, scalar_like(k, 0)), -1), canvas.filler, y));
 }
 
 const LoweringRule warp_rules[] = {
