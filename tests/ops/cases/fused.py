@@ -7,11 +7,15 @@ WINDOW = dict(strides=[1, 2, 1, 1], padding="SAME")
 PADDINGS = [[0, 0], [2, 1], [0, 2], [0, 0]]
 
 for mode, dtype in ("REFLECT", "f32"), ("SYMMETRIC", "f64"):
-    operands = normal(2, 3, 4, 2, dtype=dtype), normal(2, 3, 2, 2, dtype=dtype)
+    operands = normal(1, 3, 4, 2, dtype=dtype), normal(2, 3, 2, 2, dtype=dtype)
     case(f"FusedPadConv2D_{mode}", lambda x, w: raw.FusedPadConv2D(input=x, paddings=PADDINGS, filter=w, mode=mode, **WINDOW), *operands)
     for corners in False, True:
         case(f"FusedResizeAndPadConv2D_{mode}_{corners}", lambda x, w: raw.FusedResizeAndPadConv2D(
-            input=x, size=[5, 3], paddings=PADDINGS, filter=w, mode=mode, resize_align_corners=corners, **WINDOW), *operands)
+            input=x, size=[5, 3], paddings=PADDINGS, filter=w, mode=mode, resize_align_corners=corners, **WINDOW), *operands,
+            slack=1000 if dtype == "f64" else 1)  # TensorFlow interpolates in single precision.
+# TensorFlow's own kernel answers for the first image each time.
+case("FusedPadConv2D_batch", lambda x, w: raw.FusedPadConv2D(input=x, paddings=PADDINGS, filter=w, mode="REFLECT", **WINDOW),
+     normal(2, 3, 3, 1), normal(2, 2, 1, 1), reference=lambda x, w: tf.nn.conv2d(tf.pad(x, PADDINGS, "REFLECT"), w, **WINDOW))
 
 for steps in (["BiasAdd"], ["BiasAdd", "Relu"], ["BiasAdd", "Relu6"], ["BiasAdd", "Elu"], ["BiasAdd", "LeakyRelu"],
               ["FusedBatchNorm"], ["FusedBatchNorm", "Relu"]):

@@ -28,3 +28,5 @@ edges = exactly(np.reshape([nan, 1, inf, 2, 3, -inf], [1, 2, 3, 1]))
 case("ExtractImagePatches_edges", patches, edges)
 case("ExtractImagePatches_empty", patches, normal(0, 2, 2, 3))
 case("Dilation2D_edges", lambda x, w: raw.Dilation2D(input=x, filter=w, **dense), edges, normal(2, 2, 1))
+case("Dilation2D_no_winner", lambda x, w, dy: raw.Dilation2DBackpropInput(input=x, filter=w, out_backprop=dy, **dense),
+     exactly(np.full([1, 3, 2, 1], -inf)), normal(3, 3, 1), normal(1, 3, 2, 1))

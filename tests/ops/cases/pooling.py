@@ -75,3 +75,4 @@ def second_gradient(x, ddx):
 
 case("MaxPoolGradGradWithArgmax", second_gradient, normal(2, 3, 3, 2), normal(2, 3, 3, 2),
      reference=lambda x, ddx: raw.MaxPoolGradGrad(orig_input=x, orig_output=raw.MaxPool(input=x, **flat), grad=ddx, **flat))
+case("MaxPool3D_infinite", lambda x: raw.MaxPool3D(input=x, **deep), exactly(np.full([1, 2, 3, 2, 1], -inf)))

@@ -23,14 +23,16 @@ static Value sample_positions(Value boxes, int64_t axis, int64_t count, Value la
   Builder *builder = builder_of(boxes);
   Value start = expand_dims(slice_axis(boxes, 1, axis - 1, axis), -1);
   Value end = expand_dims(slice_axis(boxes, 1, axis + 1, axis + 2), -1);
-  if (count == 1) return strictly(HLO_MULTIPLY, multiply(add(start, end), scalar_like(end, 0.5)), last);
+  if (count == 1)
+    return strictly(HLO_MULTIPLY, multiply(add(start, end), scalar_like(end, 0.5)), last);
   Value length = strictly(HLO_MULTIPLY, subtract(end, start), last);
   Value step = strictly(HLO_DIVIDE, length, scalar_like(last, (double)(count - 1)));
   Value steps = iota(builder, TYPE_F32, dims_with(builder, INTS(1, 1, 1), axis, count), axis);
-  return add(strictly(HLO_MULTIPLY, start, last), strictly(HLO_MULTIPLY, steps, step));
+  return strictly_fused(start, last, strictly(HLO_MULTIPLY, steps, step));
 }
 
-static Samples sample_axis(Value boxes, int64_t axis, int64_t count, int64_t size, bool is_nearest) {
+static Samples sample_axis(Value boxes, int64_t axis, int64_t count, int64_t size,
+                           bool is_nearest) {
   Value zero = scalar_like(boxes, 0), last = scalar_like(boxes, (double)(size - 1));
   Value at = sample_positions(boxes, axis, count, last);
   Value below = is_nearest ? round_away_from_zero(at) : round_down(at);
@@ -42,11 +44,13 @@ static Samples sample_axis(Value boxes, int64_t axis, int64_t count, int64_t siz
 // The boxes are the input of this index, and the image that each is in is the next.
 static Crops crops_of(Lowering *op, size_t index, Ints images, Ints size) {
   int64_t count = dim(input_of_least_rank(op, index, 1), 0);
-  Value boxes = count ? input_of_dims(op, index, INTS(count, 4)) : full(op->builder, TYPE_F32, INTS(0, 4), 0);
+  Value boxes =
+      count ? input_of_dims(op, index, INTS(count, 4)) : full(op->builder, TYPE_F32, INTS(0, 4), 0);
   require(op, images.items[HEIGHT] > 0 && images.items[WIDTH] > 0 && (images.items[0] || !count),
           "it cannot crop images of shape %s", dims_text(op->builder, images));
   Crops crops = {.image = reshape(input_of_dims(op, index + 1, INTS(count)), INTS(count, 1, 1)),
-                 .is_nearest = has_attr(op, "method") && choice_attr(op, "method", "bilinear|nearest")};
+                 .is_nearest =
+                     has_attr(op, "method") && choice_attr(op, "method", "bilinear|nearest")};
   crops.rows = sample_axis(boxes, HEIGHT, size.items[0], images.items[HEIGHT], crops.is_nearest);
   crops.columns = sample_axis(boxes, WIDTH, size.items[1], images.items[WIDTH], crops.is_nearest);
   crops.is_inside = expand_dims(bit_and(crops.rows.is_inside, crops.columns.is_inside), -1);
@@ -62,15 +66,18 @@ static Value read_corner(Value images, const Crops *crops, int row, int column) 
 }
 
 static Value along_row(Value images, const Crops *crops, int row) {
-  return interpolate(read_corner(images, crops, row, 0), read_corner(images, crops, row, 1), crops->columns.fraction);
+  return interpolate(read_corner(images, crops, row, 0), read_corner(images, crops, row, 1),
+                     crops->columns.fraction);
 }
 
 static void lower_crop(Lowering *op) {
   Value images = input_of_rank(op, 0, 4);
   Crops crops = crops_of(op, 1, dims_of(images), image_size_input(op, 3));
   Value y = crops.is_nearest ? read_corner(images, &crops, 0, 0)
-                             : interpolate(along_row(images, &crops, 0), along_row(images, &crops, 1), crops.rows.fraction);
-  set_output(op, 0, choose(crops.is_inside, y, scalar_like(y, float_attr(op, "extrapolation_value"))));
+                             : interpolate(along_row(images, &crops, 0),
+                                           along_row(images, &crops, 1), crops.rows.fraction);
+  set_output(op, 0,
+             choose(crops.is_inside, y, scalar_like(y, float_attr(op, "extrapolation_value"))));
 }
 
 // For the gradient ops, whose first input is the gradient of the crops.
@@ -81,7 +88,9 @@ static Crops crops_of_gradient(Lowering *op, size_t boxes_index, Ints images) {
   return crops;
 }
 
-static Value where_inside(const Crops *crops, Value x) { return choose(crops->is_inside, x, scalar_like(x, 0)); }
+static Value where_inside(const Crops *crops, Value x) {
+  return choose(crops->is_inside, x, scalar_like(x, 0));
+}
 
 static Value share(const Samples *samples, int end) {
   return end ? samples->fraction : subtract(scalar_like(samples->fraction, 1), samples->fraction);
@@ -96,8 +105,10 @@ static void lower_image_gradient(Lowering *op) {
   for (int row = 0; row < ends; row++) {
     for (int column = 0; column < ends; column++) {
       Value part = input(op, 0);
-      if (!crops.is_nearest) part = multiply(multiply(part, share(&crops.rows, row)), share(&crops.columns, column));
-      dx = add_to_pixels(dx, corner(&crops, row, column), convert(where_inside(&crops, part), type_of(dx)));
+      if (!crops.is_nearest)
+        part = multiply(multiply(part, share(&crops.rows, row)), share(&crops.columns, column));
+      dx = add_to_pixels(dx, corner(&crops, row, column),
+                         convert(where_inside(&crops, part), type_of(dx)));
     }
   }
   set_output(op, 0, convert(dx, output_type(op, 0)));
@@ -108,9 +119,11 @@ static Value edge_gradient(Value d_position, int64_t axis, int64_t size, bool is
   int64_t count = dim(d_position, axis);
   Value way = scalar_like(d_position, 0.5);
   if (count > 1)
-    way = divide(iota(builder_of(way), TYPE_F32, dims_of(d_position), axis), scalar_like(way, (double)(count - 1)));
+    way = divide(iota(builder_of(way), TYPE_F32, dims_of(d_position), axis),
+                 scalar_like(way, (double)(count - 1)));
   if (!is_far) way = subtract(scalar_like(way, 1), way);
-  return multiply(reduce(HLO_ADD, multiply(d_position, way), INTS(1, 2, 3)), scalar_like(way, (double)(size - 1)));
+  return multiply(reduce(HLO_ADD, multiply(d_position, way), INTS(1, 2, 3)),
+                  scalar_like(way, (double)(size - 1)));
 }
 
 static void lower_box_gradient(Lowering *op) {
@@ -120,8 +133,10 @@ static void lower_box_gradient(Lowering *op) {
   Value top_left = read_corner(images, &crops, 0, 0), top_right = read_corner(images, &crops, 0, 1);
   Value low_left = read_corner(images, &crops, 1, 0), low_right = read_corner(images, &crops, 1, 1);
   Value slopes[] = {
-      interpolate(subtract(low_left, top_left), subtract(low_right, top_right), crops.columns.fraction),
-      interpolate(subtract(top_right, top_left), subtract(low_right, low_left), crops.rows.fraction),
+      interpolate(subtract(low_left, top_left), subtract(low_right, top_right),
+                  crops.columns.fraction),
+      interpolate(subtract(top_right, top_left), subtract(low_right, low_left),
+                  crops.rows.fraction),
   };
   Value edges[4];
   for (int64_t axis = HEIGHT; axis <= WIDTH; axis++) {

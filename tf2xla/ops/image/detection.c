@@ -8,11 +8,14 @@ enum { BOXES, SCORES, MOST, OVERLAP_THRESHOLD, SCORE_THRESHOLD, SIGMA };
 // A rule's variant, for the op that is given overlaps in place of boxes.
 enum { GIVEN_OVERLAPS = 1 };
 
-static Value threshold_input(Lowering *op, size_t index) { return convert(input_of_rank(op, index, 0), TYPE_F32); }
+static Value threshold_input(Lowering *op, size_t index) {
+  return convert(input_of_rank(op, index, 0), TYPE_F32);
+}
 
 static int64_t count_input(Lowering *op, size_t index, int64_t least) {
   int64_t count = int_input(op, index);
-  require(op, count >= least, "%s is %lld, but should be at least %lld", input_name(op, index), (long long)count, (long long)least);
+  require(op, count >= least, "%s is %lld, but should be at least %lld", input_name(op, index),
+          (long long)count, (long long)least);
   return count;
 }
 
@@ -25,22 +28,29 @@ static Suppression one_list(Lowering *op) {
   size_t given = op->input_count;
   Suppression task = {
       .scores = expand_dims(scores, 0),
-      .overlap_threshold = given > OVERLAP_THRESHOLD ? threshold_input(op, OVERLAP_THRESHOLD)
-                                                     : scalar_like(scores, float_attr(op, "iou_threshold")),
-      .score_threshold = given > SCORE_THRESHOLD ? threshold_input(op, SCORE_THRESHOLD) : lowest_finite_value(builder, TYPE_F32),
+      .overlap_threshold = given > OVERLAP_THRESHOLD
+                               ? threshold_input(op, OVERLAP_THRESHOLD)
+                               : scalar_like(scores, float_attr(op, "iou_threshold")),
+      .score_threshold = given > SCORE_THRESHOLD ? threshold_input(op, SCORE_THRESHOLD)
+                                                 : lowest_finite_value(builder, TYPE_F32),
       .sigma = given > SIGMA ? threshold_input(op, SIGMA) : NULL,
       .most = fewer(count_input(op, MOST, 0), count),
   };
-  if (op->rule->variant == GIVEN_OVERLAPS) task.overlaps = input_of_dims(op, BOXES, INTS(count, count));
+  if (op->rule->variant == GIVEN_OVERLAPS)
+    task.overlaps = input_of_dims(op, BOXES, INTS(count, count));
   else task.boxes = expand_dims(widen(input_of_dims(op, BOXES, INTS(count, 4))), 0);
   return task;
 }
 
 static int64_t result_length(Lowering *op, const Survivors *survivors) {
-  if (has_attr(op, "pad_to_max_output_size") && bool_attr(op, "pad_to_max_output_size")) return int_input(op, MOST);
+  if (has_attr(op, "pad_to_max_output_size") && bool_attr(op, "pad_to_max_output_size"))
+    return int_input(op, MOST);
   const char *why;
   const Literal *count = fold(survivors->counts, &why);
-  require(op, count, "the length of its result %s; NonMaxSuppressionV4 with pad_to_max_output_size has a fixed one", why);
+  require(op, count,
+          "the length of its result %s; NonMaxSuppressionV4 with pad_to_max_output_size has a "
+          "fixed one",
+          why);
   return literal_int(count, 0);
 }
 
@@ -54,8 +64,11 @@ static void lower_suppression(Lowering *op) {
   Survivors survivors = suppress(&task);
   int64_t length = result_length(op, &survivors);
   set_output(op, 0, with_length(flatten(survivors.indices), 0, length));
-  if (op->output_count == 3) set_output(op, 1, convert(with_length(flatten(survivors.scores), 0, length), output_type(op, 1)));
-  if (op->output_count > 1) set_output(op, op->output_count - 1, reshape(survivors.counts, NO_INTS));
+  if (op->output_count == 3)
+    set_output(op, 1,
+               convert(with_length(flatten(survivors.scores), 0, length), output_type(op, 1)));
+  if (op->output_count > 1)
+    set_output(op, op->output_count - 1, reshape(survivors.counts, NO_INTS));
 }
 
 // The boxes are [batch, boxes, classes or 1, 4] and the scores [batch, boxes, classes]. Each class
@@ -75,12 +88,15 @@ static Suppression class_lists(Lowering *op) {
   };
 }
 
-// For each image, its best `length` survivors of any class: the score of each, whether it is one, its
-// class, and its row among all the lists' boxes.
-static Values rank_survivors(const Suppression *task, Survivors survivors, Ints lists, int64_t length) {
+// For each image, its best `length` survivors of any class: the score of each, whether it is one,
+// its class, and its row among all the lists' boxes.
+static Values rank_survivors(const Suppression *task, Survivors survivors, Ints lists,
+                             int64_t length) {
   Builder *builder = builder_of(task->scores);
-  Ints slots = dims_of(survivors.indices), by_image = INTS(lists.items[0], lists.items[1] * task->most);
-  Value list = iota(builder, TYPE_S32, slots, 0), is_kept = less(iota(builder, TYPE_S32, slots, 1), survivors.counts);
+  Ints slots = dims_of(survivors.indices),
+       by_image = INTS(lists.items[0], lists.items[1] * task->most);
+  Value list = iota(builder, TYPE_S32, slots, 0),
+        is_kept = less(iota(builder, TYPE_S32, slots, 1), survivors.counts);
   Value columns[] = {
       choose(is_kept, survivors.scores, lowest_value(builder, TYPE_F32)),
       is_kept,
@@ -91,7 +107,8 @@ static Values rank_survivors(const Suppression *task, Survivors survivors, Ints 
   Values unsorted = {columns, COUNT_OF(columns)};
   Values sorted = sort(unsorted, comparator(unsorted, COMPARE_GT), 1);
   ValueVec ranked = {0};
-  for (size_t i = 0; i < sorted.count; i++) vec_push(builder->arena, &ranked, with_length(sorted.items[i], 1, length));
+  for (size_t i = 0; i < sorted.count; i++)
+    vec_push(builder->arena, &ranked, with_length(sorted.items[i], 1, length));
   return VALUES_OF(ranked);
 }
 
@@ -99,12 +116,16 @@ static void lower_combined_suppression(Lowering *op) {
   Suppression task = class_lists(op);
   Ints lists = INTS(dim(input(op, SCORES), 0), dim(input(op, SCORES), 2));
   int64_t length = count_input(op, 3, 1);
-  if (bool_attr(op, "pad_per_class")) length = fewer(length, size_multiply(op->builder, int_input(op, 2), lists.items[1]));
+  if (bool_attr(op, "pad_per_class"))
+    length = fewer(length, size_multiply(op->builder, int_input(op, 2), lists.items[1]));
   const Value *ranked = rank_survivors(&task, suppress(&task), lists, length).items;
   Value is_kept = ranked[1], zero = scalar_like(task.scores, 0);
-  Value boxes = read_taps(reshape(task.boxes, INTS(element_count(task.scores), 4)), 0, flatten(ranked[3]));
+  Value boxes =
+      read_taps(reshape(task.boxes, INTS(element_count(task.scores), 4)), 0, flatten(ranked[3]));
   if (bool_attr(op, "clip_boxes")) boxes = clamp(zero, boxes, scalar_like(zero, 1));
-  set_output(op, 0, choose(expand_dims(is_kept, -1), reshape(boxes, INTS(lists.items[0], length, 4)), zero));
+  set_output(
+      op, 0,
+      choose(expand_dims(is_kept, -1), reshape(boxes, INTS(lists.items[0], length, 4)), zero));
   set_output(op, 1, choose(is_kept, ranked[0], zero));
   set_output(op, 2, choose(is_kept, convert(ranked[2], TYPE_F32), zero));
   set_output(op, 3, reduce(HLO_ADD, convert(is_kept, TYPE_S32), INTS(1)));

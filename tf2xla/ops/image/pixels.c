@@ -6,11 +6,16 @@ Value strictly(HloOpcode opcode, Value x, Value y) {
   return convert(reduce_precision(exact, 8, 23), TYPE_F32);
 }
 
+Value strictly_fused(Value x, Value y, Value z) {
+  return strictly(HLO_ADD, multiply(convert(x, TYPE_F64), convert(y, TYPE_F64)), z);
+}
+
 static Value coordinates(Pixels pixels) {
   Builder *builder = builder_of(pixels.image);
   Ints dims = dims_broadcast(builder, dims_of(pixels.row), dims_of(pixels.column));
   Value parts[] = {pixels.image, pixels.row, pixels.column};
-  for (size_t i = 0; i < COUNT_OF(parts); i++) parts[i] = broadcast_to(convert(parts[i], TYPE_S32), dims);
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    parts[i] = broadcast_to(convert(parts[i], TYPE_S32), dims);
   return stack((Values){parts, COUNT_OF(parts)}, -1);
 }
 

@@ -8,6 +8,9 @@
 // by multiplying, and a position that is one bit off can land on another pixel or off the image.
 Value strictly(HloOpcode opcode, Value x, Value y);
 
+// x * y + z, rounded once, as TensorFlow's kernels do on a processor that can.
+Value strictly_fused(Value x, Value y, Value z);
+
 // Whole numbers of any type, which broadcast to [count, height, width].
 typedef struct {
   Value image, row, column;

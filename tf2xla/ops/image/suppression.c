@@ -1,5 +1,6 @@
 // Each turn of the loop takes the best box still open in each list. If soft suppression owes its
-// score a discount, that is paid and the box stays open; otherwise it is kept, and suppresses others.
+// score a discount, that is paid and the box stays open; otherwise it is kept, and suppresses
+// others.
 #include "tf2xla/ops/image/suppression.h"
 
 enum { IS_OPEN, SCORES, DISCOUNTS, KEPT_INDICES, KEPT_SCORES, KEPT_COUNTS };
@@ -17,7 +18,8 @@ static Value area_between(Value low, Value high) {
 // The intersection over the union, of each box with its list's chosen one.
 static Value box_overlaps(Value boxes, Value is_chosen) {
   Value first = slice_axis(boxes, 2, 0, 2), second = slice_axis(boxes, 2, 2, 4);
-  Value low = minimum(first, second), high = maximum(first, second), mask = expand_dims(is_chosen, -1);
+  Value low = minimum(first, second), high = maximum(first, second),
+        mask = expand_dims(is_chosen, -1);
   Value chosen_low = chosen(mask, low), chosen_high = chosen(mask, high);
   Value shared = area_between(maximum(low, chosen_low), minimum(high, chosen_high));
   Value both = add(area_between(low, high), area_between(chosen_low, chosen_high));
@@ -27,14 +29,16 @@ static Value box_overlaps(Value boxes, Value is_chosen) {
 
 static Value overlaps_with(const Suppression *task, Value best, Value is_best) {
   if (task->boxes) return box_overlaps(task->boxes, is_best);
-  return reshape(dynamic_slice_axis(task->overlaps, 1, reshape(best, NO_INTS), 1), dims_of(is_best));
+  return reshape(dynamic_slice_axis(task->overlaps, 1, reshape(best, NO_INTS), 1),
+                 dims_of(is_best));
 }
 
 // [lists, 1]: the first open box with the top score, or past the end if none is open.
 static Value best_open(Value is_open, Value scores, Value index) {
   Value contenders = choose(is_open, scores, lowest_value(builder_of(scores), TYPE_F32));
   Value is_top = bit_and(is_open, equal(scores, reduce_keeping(HLO_MAXIMUM, contenders, INTS(1))));
-  return reduce_keeping(HLO_MINIMUM, choose(is_top, index, highest_value(builder_of(index), TYPE_S32)), INTS(1));
+  return reduce_keeping(HLO_MINIMUM,
+                        choose(is_top, index, highest_value(builder_of(index), TYPE_S32)), INTS(1));
 }
 
 static Value has_room(const Suppression *task, Value counts) {
@@ -45,7 +49,8 @@ static Values take_turn(const Suppression *task, Loop *loop) {
   Builder *builder = builder_of(task->scores);
   Value scores = loop_state(loop, SCORES), discounts = loop_state(loop, DISCOUNTS);
   Value counts = loop_state(loop, KEPT_COUNTS), is_open = loop_state(loop, IS_OPEN);
-  Value index = iota(builder, TYPE_S32, dims_of(scores), 1), best = best_open(is_open, scores, index);
+  Value index = iota(builder, TYPE_S32, dims_of(scores), 1),
+        best = best_open(is_open, scores, index);
   Value is_best = equal(index, best), is_kept = is_best;
   if (task->sigma) {
     Value paid = choose(is_best, multiply(scores, discounts), scores);
@@ -58,26 +63,32 @@ static Values take_turn(const Suppression *task, Loop *loop) {
   Value is_suppressed = bit_and(keeps, greater(overlaps, task->overlap_threshold));
   if (task->sigma) {
     Value is_soft = greater(task->sigma, scalar_like(scores, 0)), one = scalar_like(scores, 1);
-    Value discount = exponential(multiply(divide(scalar_like(scores, -0.5), task->sigma), square(overlaps)));
-    discounts = choose(is_best, one, choose(bit_and(keeps, is_soft), multiply(discounts, discount), discounts));
+    Value discount =
+        exponential(multiply(divide(scalar_like(scores, -0.5), task->sigma), square(overlaps)));
+    discounts = choose(is_best, one,
+                       choose(bit_and(keeps, is_soft), multiply(discounts, discount), discounts));
     is_suppressed = bit_and(is_suppressed, bit_not(is_soft));
   }
   Value kept_indices = loop_state(loop, KEPT_INDICES);
   Value is_slot = bit_and(keeps, equal(iota(builder, TYPE_S32, dims_of(kept_indices), 1), counts));
   counts = add(counts, convert(keeps, TYPE_S32));
-  is_open = bit_and(bit_and(is_open, has_room(task, counts)), bit_not(bit_or(is_kept, is_suppressed)));
+  is_open =
+      bit_and(bit_and(is_open, has_room(task, counts)), bit_not(bit_or(is_kept, is_suppressed)));
   Value kept_scores = choose(is_slot, chosen(is_best, scores), loop_state(loop, KEPT_SCORES));
-  return loop_close(loop, VALUES(is_open, scores, discounts, choose(is_slot, best, kept_indices), kept_scores, counts));
+  return loop_close(loop, VALUES(is_open, scores, discounts, choose(is_slot, best, kept_indices),
+                                 kept_scores, counts));
 }
 
 Survivors suppress(const Suppression *task) {
   Builder *builder = builder_of(task->scores);
   int64_t lists = dim(task->scores, 0);
   Survivors none = {full(builder, TYPE_S32, INTS(lists, task->most), 0),
-                    full(builder, TYPE_F32, INTS(lists, task->most), 0), full(builder, TYPE_S32, INTS(lists, 1), 0)};
+                    full(builder, TYPE_F32, INTS(lists, task->most), 0),
+                    full(builder, TYPE_S32, INTS(lists, 1), 0)};
   if (!task->most || !element_count(task->scores)) return none;
   Value is_open = greater(task->scores, task->score_threshold);
-  Loop *loop = loop_open(builder, VALUES(is_open, task->scores, full_like(task->scores, 1), none.indices, none.scores, none.counts));
+  Loop *loop = loop_open(builder, VALUES(is_open, task->scores, full_like(task->scores, 1),
+                                         none.indices, none.scores, none.counts));
   loop_while(loop, reduce(HLO_OR, loop_state(loop, IS_OPEN), INTS(0, 1)));
   Values last = take_turn(task, loop);
   return (Survivors){last.items[KEPT_INDICES], last.items[KEPT_SCORES], last.items[KEPT_COUNTS]};

@@ -19,8 +19,8 @@ static Value linear_form(Value transforms, int64_t first, Ints size, Value const
   Builder *builder = builder_of(transforms);
   Value x = iota(builder, TYPE_F32, INTS(1, 1, size.items[1]), 2);
   Value y = iota(builder, TYPE_F32, INTS(1, size.items[0], 1), 1);
-  Value across = strictly(HLO_MULTIPLY, coefficient(transforms, first), x);
-  Value sum = add(across, strictly(HLO_MULTIPLY, coefficient(transforms, first + 1), y));
+  Value down = strictly(HLO_MULTIPLY, coefficient(transforms, first + 1), y);
+  Value sum = strictly_fused(coefficient(transforms, first), x, down);
   return strictly(HLO_ADD, sum, constant);
 }
 
@@ -59,16 +59,18 @@ static Value is_within(Value at, int64_t length) {
 }
 
 static Value read_or_fill(const Canvas *canvas, Value row, Value column) {
-  Value inside = bit_and(is_within(row, dim(canvas->images, 1)), is_within(column, dim(canvas->images, 2)));
+  Value inside =
+      bit_and(is_within(row, dim(canvas->images, 1)), is_within(column, dim(canvas->images, 2)));
   Value read = read_pixels(canvas->images, (Pixels){canvas->image, row, column});
   return choose(expand_dims(inside, -1), read, canvas->filler);
 }
 
-// The two products are rounded apart, since an integer image is cut to a whole number afterwards.
+// The last bit matters, since an integer image is cut to a whole number afterwards.
 static Value blend(Value at, Value below, Value above) {
   Value floor = round_down(at), ceiling = add(floor, scalar_like(at, 1));
-  Value first = strictly(HLO_MULTIPLY, expand_dims(subtract(ceiling, at), -1), convert(below, TYPE_F32));
-  return add(first, strictly(HLO_MULTIPLY, expand_dims(subtract(at, floor), -1), convert(above, TYPE_F32)));
+  Value far =
+      strictly(HLO_MULTIPLY, expand_dims(subtract(at, floor), -1), convert(above, TYPE_F32));
+  return strictly_fused(expand_dims(subtract(ceiling, at), -1), convert(below, TYPE_F32), far);
 }
 
 static Value read_bilinear(const Canvas *canvas, Value row, Value column) {
@@ -84,14 +86,17 @@ static void lower_projective_transform(Lowering *op) {
   Value images = input_of_rank(op, 0, 4), transforms = input_of_rank(op, 1, 2);
   int64_t batch = dim(images, 0);
   require(op, dim(transforms, 1) == 8 && (dim(transforms, 0) == 1 || dim(transforms, 0) == batch),
-          "%s is %s, but should have 8 numbers for each image, or for all", input_name(op, 1), shape_text(transforms));
+          "%s is %s, but should have 8 numbers for each image, or for all", input_name(op, 1),
+          shape_text(transforms));
   transforms = broadcast_to(transforms, INTS(batch, 8));
   Ints size = image_size_input(op, 2);
   Value filler = op->input_count > 3 ? input_of_rank(op, 3, 0) : scalar_like(transforms, 0);
-  Canvas canvas = {images, convert(filler, type_of(images)), iota(op->builder, TYPE_S32, INTS(batch, 1, 1), 0)};
+  Canvas canvas = {images, convert(filler, type_of(images)),
+                   iota(op->builder, TYPE_S32, INTS(batch, 1, 1), 0)};
   int fill = choice_attr(op, "fill_mode", "CONSTANT|NEAREST|WRAP|REFLECT");
   Value k = linear_form(transforms, 6, size, scalar_like(transforms, 1));
-  Value column = strictly(HLO_DIVIDE, linear_form(transforms, 0, size, coefficient(transforms, 2)), k);
+  Value column =
+      strictly(HLO_DIVIDE, linear_form(transforms, 0, size, coefficient(transforms, 2)), k);
   Value row = strictly(HLO_DIVIDE, linear_form(transforms, 3, size, coefficient(transforms, 5)), k);
   column = onto_axis(column, dim(images, 2), fill);
   row = onto_axis(row, dim(images, 1), fill);

@@ -81,7 +81,8 @@ static Value cut_edges(Value x, int64_t axis, WindowDimension *window) {
   Builder *builder = builder_of(x);
   Ints none = dims_filled(builder, rank_of(x), 0);
   x = pad(x, scalar_like(x, 0), dims_with(builder, none, axis, window->padding_low),
-          dims_with(builder, none, axis, window->padding_high), dims_with(builder, none, axis, window->base_dilation - 1));
+          dims_with(builder, none, axis, window->padding_high),
+          dims_with(builder, none, axis, window->base_dilation - 1));
   window->padding_low = window->padding_high = 0;
   window->base_dilation = 1;
   return x;

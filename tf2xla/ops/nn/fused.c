@@ -32,7 +32,8 @@ static Value next_per_feature(Steps *steps) {
 static Value next_step(Steps *steps, Span name) {
   Value y = steps->y;
   if (span_is(name, "BiasAdd")) return add(y, next_per_feature(steps));
-  if (span_is(name, "Add")) return add(y, input_of_dims(steps->op, steps->next_input++, dims_of(y)));
+  if (span_is(name, "Add"))
+    return add(y, input_of_dims(steps->op, steps->next_input++, dims_of(y)));
   if (!span_is(name, "FusedBatchNorm")) return activated(steps->op, y, name);
   Value scale = next_per_feature(steps), offset = next_per_feature(steps);
   Value mean = next_per_feature(steps), variance = next_per_feature(steps);
@@ -44,7 +45,8 @@ static void finish_steps(Lowering *op, Value y) {
   Steps steps = {op, 2, y};
   AttrItems names = attr_items(attr_of_kind(op, "fused_ops", ATTR_LIST), ATTR_STRING);
   for (Attr name; attr_next_item(&names, &name);) steps.y = next_step(&steps, name.bytes);
-  require(op, steps.next_input == op->input_count, "it has more inputs than attr \"fused_ops\" uses");
+  require(op, steps.next_input == op->input_count,
+          "it has more inputs than attr \"fused_ops\" uses");
   set_output(op, 0, steps.y);
 }
 
@@ -56,12 +58,14 @@ static void lower_fused_convolution(Lowering *op) {
 
 static void lower_fused_matmul(Lowering *op) {
   Value a = input_of_rank(op, 0, 2), b = input_of_rank(op, 1, 2);
-  finish_steps(op, matmul_transposed(a, bool_attr(op, "transpose_a"), b, bool_attr(op, "transpose_b")));
+  finish_steps(op,
+               matmul_transposed(a, bool_attr(op, "transpose_a"), b, bool_attr(op, "transpose_b")));
 }
 
 static void lower_extended_batch_norm(Lowering *op) {
   Value y = normalise_batch(op);
-  for (size_t side = 5; side < op->input_count; side++) y = add(y, input_of_dims(op, side, dims_of(y)));
+  for (size_t side = 5; side < op->input_count; side++)
+    y = add(y, input_of_dims(op, side, dims_of(y)));
   set_output(op, 0, activated(op, y, string_attr(op, "activation_mode")));
 }
 

@@ -23,14 +23,18 @@ static Lstm lstm_of(Lowering *op, size_t first) {
   input_of_dims(op, first + CS_PREV, INTS(lstm.batch, lstm.cells));
   input_of_dims(op, first + H_PREV, INTS(lstm.batch, lstm.cells));
   int64_t gates = size_multiply(op->builder, 4, lstm.cells);
-  lstm.weights = input_of_dims(op, first + W, INTS(size_add(op->builder, lstm.features, lstm.cells), gates));
+  lstm.weights =
+      input_of_dims(op, first + W, INTS(size_add(op->builder, lstm.features, lstm.cells), gates));
   input_of_dims(op, first + BIAS, INTS(gates));
   if (bool_attr(op, "use_peephole"))
-    for (size_t i = 0; i < 3; i++) lstm.peepholes[i] = input_of_dims(op, first + WCI + i, INTS(lstm.cells));
+    for (size_t i = 0; i < 3; i++)
+      lstm.peepholes[i] = input_of_dims(op, first + WCI + i, INTS(lstm.cells));
   return lstm;
 }
 
-static int64_t forget_quarter(const Lstm *lstm) { return lstm->op->rule->variant == FORGET_GATE_FIRST ? 1 : 2; }
+static int64_t forget_quarter(const Lstm *lstm) {
+  return lstm->op->rule->variant == FORGET_GATE_FIRST ? 1 : 2;
+}
 
 static Value quarter(const Lstm *lstm, Value gates, int64_t index) {
   return slice_axis(gates, 1, index * lstm->cells, (index + 1) * lstm->cells);
@@ -44,13 +48,16 @@ static Value peep(const Lstm *lstm, Value sum, Value x, int which) {
 
 static void step_forward(const Lstm *lstm, Value x, Value cs_prev, Value h_prev, Value *states) {
   Lowering *op = lstm->op;
-  Value gates = add(matmul(concatenate(VALUES(x, h_prev), 1), lstm->weights), input(op, lstm->first + BIAS));
+  Value gates =
+      add(matmul(concatenate(VALUES(x, h_prev), 1), lstm->weights), input(op, lstm->first + BIAS));
   Value forget = quarter(lstm, gates, forget_quarter(lstm));
-  if (op->rule->variant != FORGET_GATE_FIRST) forget = add(forget, scalar_like(x, float_attr(op, "forget_bias")));
+  if (op->rule->variant != FORGET_GATE_FIRST)
+    forget = add(forget, scalar_like(x, float_attr(op, "forget_bias")));
   states[INPUT_GATE] = logistic(peep(lstm, quarter(lstm, gates, 0), cs_prev, WCI));
   states[FORGET_GATE] = logistic(peep(lstm, forget, cs_prev, WCF));
   states[CELL_INPUT] = hyperbolic_tangent(quarter(lstm, gates, 3 - forget_quarter(lstm)));
-  Value cs = add(multiply(states[INPUT_GATE], states[CELL_INPUT]), multiply(states[FORGET_GATE], cs_prev));
+  Value cs =
+      add(multiply(states[INPUT_GATE], states[CELL_INPUT]), multiply(states[FORGET_GATE], cs_prev));
   double clip = float_attr(op, "cell_clip");
   states[CS] = cs = clip > 0 ? clamp(scalar_like(cs, -clip), cs, scalar_like(cs, clip)) : cs;
   states[OUTPUT_GATE] = logistic(peep(lstm, quarter(lstm, gates, 3), cs, WCO));
@@ -76,7 +83,8 @@ static Value with_step(Value sequence, Value time, Value step) {
 }
 
 static Value step_count(Lowering *op) {
-  return minimum(reshape(input(op, 0), NO_INTS), scalar_int(op->builder, TYPE_S64, dim(input(op, 1 + X), 0)));
+  return minimum(reshape(input(op, 0), NO_INTS),
+                 scalar_int(op->builder, TYPE_S64, dim(input(op, 1 + X), 0)));
 }
 
 // The steps past the length are zero.
@@ -85,11 +93,14 @@ static void lower_sequence(Lowering *op) {
   Value x = input(op, 1 + X), states[STATE_COUNT];
   Value carried[STATE_COUNT + 2] = {[STATE_COUNT] = input(op, 1 + CS_PREV), input(op, 1 + H_PREV)};
   Values all = {carried, COUNT_OF(carried)};
-  for (size_t i = 0; i < STATE_COUNT; i++) carried[i] = full(op->builder, type_of(x), INTS(dim(x, 0), lstm.batch, lstm.cells), 0);
+  for (size_t i = 0; i < STATE_COUNT; i++)
+    carried[i] = full(op->builder, type_of(x), INTS(dim(x, 0), lstm.batch, lstm.cells), 0);
   Loop *loop = loop_open_counted(step_count(op), all);
   Value time = loop_counter(loop);
-  step_forward(&lstm, at_time(x, time), loop_state(loop, STATE_COUNT), loop_state(loop, STATE_COUNT + 1), states);
-  for (size_t i = 0; i < STATE_COUNT; i++) carried[i] = with_step(loop_state(loop, i), time, states[i]);
+  step_forward(&lstm, at_time(x, time), loop_state(loop, STATE_COUNT),
+               loop_state(loop, STATE_COUNT + 1), states);
+  for (size_t i = 0; i < STATE_COUNT; i++)
+    carried[i] = with_step(loop_state(loop, i), time, states[i]);
   carried[STATE_COUNT] = states[CS];
   carried[STATE_COUNT + 1] = states[H];
   Values last = loop_close(loop, all);
@@ -104,8 +115,10 @@ static Value logistic_slope(Value y) { return multiply(y, subtract(scalar_like(y
 static Value tanh_slope(Value y) { return subtract(scalar_like(y, 1), square(y)); }
 
 // As in TensorFlow, the clipping of the cell state is left out of the gradient.
-static StepGradients step_back(const Lstm *lstm, const Value *states, Value cs_prev, Value d_cs, Value d_h) {
-  Value d_output = multiply(logistic_slope(states[OUTPUT_GATE]), multiply(d_h, states[CELL_OUTPUT]));
+static StepGradients step_back(const Lstm *lstm, const Value *states, Value cs_prev, Value d_cs,
+                               Value d_h) {
+  Value d_output =
+      multiply(logistic_slope(states[OUTPUT_GATE]), multiply(d_h, states[CELL_OUTPUT]));
   d_cs = add(d_cs, multiply(tanh_slope(states[CELL_OUTPUT]), multiply(d_h, states[OUTPUT_GATE])));
   d_cs = peep(lstm, d_cs, d_output, WCO);
   Value d_input = multiply(logistic_slope(states[INPUT_GATE]), multiply(d_cs, states[CELL_INPUT]));
@@ -113,11 +126,14 @@ static StepGradients step_back(const Lstm *lstm, const Value *states, Value cs_p
   Value d_cell = multiply(tanh_slope(states[CELL_INPUT]), multiply(d_cs, states[INPUT_GATE]));
   Value quarters[] = {d_input, d_cell, d_cell, d_output};
   quarters[forget_quarter(lstm)] = d_forget;
-  StepGradients result = {peep(lstm, peep(lstm, multiply(d_cs, states[FORGET_GATE]), d_input, WCI), d_forget, WCF),
-                          concatenate((Values){quarters, 4}, 1)};
-  Value seen[] = {multiply(d_input, cs_prev), multiply(d_forget, cs_prev), multiply(d_output, states[CS])};
+  StepGradients result = {
+      peep(lstm, peep(lstm, multiply(d_cs, states[FORGET_GATE]), d_input, WCI), d_forget, WCF),
+      concatenate((Values){quarters, 4}, 1)};
+  Value seen[] = {multiply(d_input, cs_prev), multiply(d_forget, cs_prev),
+                  multiply(d_output, states[CS])};
   for (size_t i = 0; i < 3; i++)
-    result.peepholes[i] = lstm->peepholes[i] ? reduce(HLO_ADD, seen[i], INTS(0)) : full_like(input(lstm->op, lstm->first + WCI + i), 0);
+    result.peepholes[i] = lstm->peepholes[i] ? reduce(HLO_ADD, seen[i], INTS(0))
+                                             : full_like(input(lstm->op, lstm->first + WCI + i), 0);
   return result;
 }
 
@@ -125,7 +141,8 @@ static StepGradients step_back(const Lstm *lstm, const Value *states, Value cs_p
 static void lower_cell_gradient(Lowering *op) {
   Lstm lstm = lstm_of(op, 0);
   Value given[H + 2];
-  for (size_t i = 0; i < COUNT_OF(given); i++) given[i] = input_of_dims(op, STATES + i, INTS(lstm.batch, lstm.cells));
+  for (size_t i = 0; i < COUNT_OF(given); i++)
+    given[i] = input_of_dims(op, STATES + i, INTS(lstm.batch, lstm.cells));
   StepGradients step = step_back(&lstm, given, input(op, CS_PREV), given[H], given[H + 1]);
   set_output(op, 0, step.cs_prev);
   set_output(op, 1, step.gates);
@@ -134,7 +151,8 @@ static void lower_cell_gradient(Lowering *op) {
 
 // The sequence of CS or H, delayed by a step, with the input of this index first.
 static Value delayed(Lowering *op, size_t initial, size_t state) {
-  return concatenate(VALUES(expand_dims(input(op, 1 + initial), 0), input(op, 1 + STATES + state)), 0);
+  return concatenate(VALUES(expand_dims(input(op, 1 + initial), 0), input(op, 1 + STATES + state)),
+                     0);
 }
 
 // The loop carries the gradient of each of X to BIAS, which are also the outputs.
@@ -147,9 +165,11 @@ static void lower_sequence_gradient(Lowering *op) {
   Value time = subtract(subtract(count, scalar_like(count, 1)), loop_counter(loop));
   for (size_t i = 0; i < STATES; i++) d[i] = loop_state(loop, i);
   for (size_t i = 0; i < COUNT_OF(given); i++)
-    given[i] = at_time(input_of_dims(op, 1 + STATES + i, INTS(dim(x, 0), lstm.batch, lstm.cells)), time);
-  StepGradients step = step_back(&lstm, given, at_time(cs_before, time), add(d[CS_PREV], given[STATE_COUNT]),
-                                 add(d[H_PREV], given[STATE_COUNT + 1]));
+    given[i] =
+        at_time(input_of_dims(op, 1 + STATES + i, INTS(dim(x, 0), lstm.batch, lstm.cells)), time);
+  StepGradients step =
+      step_back(&lstm, given, at_time(cs_before, time), add(d[CS_PREV], given[STATE_COUNT]),
+                add(d[H_PREV], given[STATE_COUNT + 1]));
   Value joined = concatenate(VALUES(at_time(x, time), at_time(h_before, time)), 1);
   Value d_joined = matmul_transposed(step.gates, false, lstm.weights, true);
   d[X] = with_step(d[X], time, slice_axis(d_joined, 1, 0, lstm.features));

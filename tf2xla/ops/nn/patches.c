@@ -49,10 +49,12 @@ static void lower_dilation(Lowering *op) {
   set_output(op, 0, reduce(HLO_MAXIMUM, dilation_of(op).sums, INTS(4)));
 }
 
-// The incoming gradient at the first greatest tap of each window, and zero at the rest.
-static Value tap_gradients(Lowering *op, const Dilation *dilation) {
-  Value sums = dilation->sums;
-  Value dy = input_of_dims(op, 2, dims_slice(op->builder, dims_of(sums), 0, -1));
+static Value incoming_gradient(Lowering *op, const Dilation *dilation) {
+  return widen(input_of_dims(op, 2, dims_slice(op->builder, dims_of(dilation->sums), 0, -1)));
+}
+
+// `dy` at the first greatest tap of each window, and zero at the rest.
+static Value tap_gradients(Lowering *op, Value sums, Value dy) {
   Value index = iota(op->builder, TYPE_S64, dims_of(sums), 4);
   Value is_greatest = equal(sums, reduce_keeping(HLO_MAXIMUM, sums, INTS(4)));
   Value candidates = choose(is_greatest, index, highest_value(op->builder, TYPE_S64));
@@ -60,16 +62,35 @@ static Value tap_gradients(Lowering *op, const Dilation *dilation) {
   return choose(is_first, expand_dims(dy, -1), scalar_like(dy, 0));
 }
 
+// Adds each window's element to the pixel that is nearest to where the window starts.
+static Value sum_at_starts(Value dy, const Dilation *dilation) {
+  Builder *builder = builder_of(dy);
+  for (int64_t axis = 1; axis <= 2; axis++) {
+    const WindowDimension *window = &dilation->window.items[axis];
+    Value starts = multiply(iota(builder, TYPE_S64, INTS(dim(dy, axis)), 0),
+                            scalar_int(builder, TYPE_S64, window->stride));
+    starts = subtract(starts, scalar_int(builder, TYPE_S64, window->padding_low));
+    dy = sum_taps(dy, axis, maximum(starts, scalar_like(starts, 0)), dim(dilation->x, axis));
+  }
+  return dy;
+}
+
+// A window in which no tap wins gives its gradient to its start.
 static void lower_dilation_input_gradient(Lowering *op) {
   Dilation dilation = dilation_of(op);
-  Value taps = widen(tap_gradients(op, &dilation));
+  Value dy = incoming_gradient(op, &dilation), zero = scalar_like(dy, 0);
+  Value least = lowest_finite_value(op->builder, type_of(dilation.x));
+  Value has_winner = greater(reduce(HLO_MAXIMUM, dilation.sums, INTS(4)), least);
+  Value taps = tap_gradients(op, dilation.sums, choose(has_winner, dy, zero));
   Value dx = sum_window_taps(taps, dims_of(dilation.x), dilation.window);
+  dx = add(dx, sum_at_starts(choose(has_winner, zero, dy), &dilation));
   set_output(op, 0, convert(dx, type_of(dilation.x)));
 }
 
 static void lower_dilation_filter_gradient(Lowering *op) {
   Dilation dilation = dilation_of(op);
-  Value sums = reduce(HLO_ADD, widen(tap_gradients(op, &dilation)), INTS(0, 1, 2));
+  Value sums = reduce(HLO_ADD, tap_gradients(op, dilation.sums, incoming_gradient(op, &dilation)),
+                      INTS(0, 1, 2));
   set_output(
       op, 0,
       convert(reshape(swap_axes(sums, 0, 1), dims_of(dilation.filter)), type_of(dilation.x)));

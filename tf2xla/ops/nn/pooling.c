@@ -27,14 +27,16 @@ static Pool pool_of(Lowering *op) {
   return (Pool){x, window, windowed_dims(op->builder, dims_of(x), window)};
 }
 
-// Across an image, TensorFlow's result is never below the least finite number.
+// Across a flat image, TensorFlow's result is never below the least finite number.
 static void lower_max_pool(Lowering *op) {
   Pool pool = pool_of(op);
   ElementType type = type_of(pool.x);
-  bool is_across_features = pool.window.items[image_axes(op, rank_of(pool.x)).feature].size > 1;
-  Value least = is_across_features ? lowest_value(op->builder, type) : lowest_finite_value(op->builder, type);
+  bool is_floored = rank_of(pool.x) == 4 && pool.window.items[image_axes(op, 4).feature].size == 1;
+  Value least =
+      is_floored ? lowest_finite_value(op->builder, type) : lowest_value(op->builder, type);
   Scope *greatest = reducer(op->builder, HLO_MAXIMUM, type);
-  set_output(op, 0, reduce_window_many(VALUES(pool.x), VALUES(least), greatest, pool.window).items[0]);
+  set_output(op, 0,
+             reduce_window_many(VALUES(pool.x), VALUES(least), greatest, pool.window).items[0]);
 }
 
 // The first greatest element of each window takes the gradient.
