@@ -125,7 +125,9 @@ Value move_axis(Value x, int64_t from, int64_t to) {
 }
 
 Value reverse(Value x, Ints axes) {
-  if (!axes.count) return x;
+  bool moves = false;
+  for (size_t i = 0; i < axes.count; i++) moves |= dim(x, axes.items[i]) > 1;
+  if (!moves) return x;
   return finish_with_axes(value_start(builder_of(x), HLO_REVERSE, VALUES(x), NULL), axes);
 }
 

@@ -24,6 +24,7 @@ for dtype in ["s16", "s32", "s64"]:
         for axis, batch in [(1, 0), (1, 1), (2, 1), (3, 1), (2, 2), (-1, 2), (3, 3), (2, -1)]],
         normal(2, 2, 3, 2), ints(0, 2, 2, 2, 3, dtype=dtype))
 case("GatherV2_scalar_index", lambda x, i: [raw.GatherV2(params=x, indices=i, axis=a) for a in range(3)], normal(2, 3, 4), ints(0, 2))
+case("GatherV2_written_index", lambda x, n: [tf.gather(x, 2, axis=1), tf.gather(x, [[1]]), tf.zeros(tf.gather(tf.stack([n, 3]), [1]))], normal(2, 3), ints(0, 9))
 case("gather_empty", lambda x, i, none: [
     raw.GatherV2(params=x, indices=i, axis=0), raw.GatherV2(params=x, indices=none, axis=1),
     raw.GatherNd(params=x, indices=tf.reshape(none, [0, 2]))], normal(2, 0), ints(0, 2, 3), ints(0, 2, 0))
@@ -44,6 +45,11 @@ case("Inplace", lambda x, i, v: [op(x=raw.DeepCopy(x=x), i=i, v=v) for op in (ra
      normal(3, 2), exactly([-1, 4, 2], "s32"), normal(3, 2))
 case("SparseTensorDenseAdd", lambda i, v, b: raw.SparseTensorDenseAdd(a_indices=i, a_values=v, a_shape=np.int64([2, 3]), b=b),
      ints(0, 2, 5, 2, dtype="s64"), normal(5), normal(2, 3))
+for dtype in ["s32", "f16", "f32", "c64"]:
+    case(f"SparseTensorDenseMatMul_{dtype}", lambda i, v, b: [
+        raw.SparseTensorDenseMatMul(a_indices=i, a_values=v, a_shape=np.int64(shape), b=b, adjoint_a=left, adjoint_b=right)
+        for shape, left, right in [([4, 3], False, False), ([3, 5], True, False), ([2, 2], False, True)]],
+        ints(0, 2, 5, 2, dtype="s64"), some(dtype, 5), some(dtype, 3, 2))
 for dtype in ["pred", "u8", "s64", "f16", "f32", "c64"]:
     case(f"SparseToDense_{dtype}", lambda i, v, d: [
         raw.SparseToDense(sparse_indices=j, output_shape=shape, sparse_values=w, default_value=d, validate_indices=False)

@@ -9,10 +9,12 @@ static bool ignores_bad_indices(Lowering *op) {
          choice_attr(op, name, "DEFAULT|ERROR|IGNORE") == IGNORE;
 }
 
+static bool is_written(Value x) { return instruction_of(x)->opcode == HLO_CONSTANT; }
+
 // TensorFlow stops at an index out of range. One that is written in the graph can be refused now.
 // The indices run through `bounds` again and again.
 static void check_written_indices(Lowering *op, size_t index, Ints bounds) {
-  if (instruction_of(input(op, index))->opcode != HLO_CONSTANT || !bounds.count) return;
+  if (!is_written(input(op, index)) || !bounds.count) return;
   const Literal *indices = constant_input(op, index);
   for (size_t i = 0; i < indices->count; i++) {
     int64_t given = literal_int(indices, i), bound = bounds.items[i % bounds.count];
@@ -27,6 +29,9 @@ static void lower_gather(Lowering *op) {
   int64_t batch_dims = op->input_count > 2 ? int_attr(op, "batch_dims") : 0;
   Value result = gather_along(x, input(op, 1), axis, batch_dims);
   if (element_count(result)) check_written_indices(op, 1, INTS(dim(x, axis)));
+  // One item is a slice, which keeps an item of a packed shape constant whatever the others are.
+  if (element_count(result) && element_count(input(op, 1)) == 1 && is_written(input(op, 1)))
+    result = reshape(gather_listed(x, ints_input(op, 1), axis), dims_of(result));
   set_output(op, 0, result);
 }
 
@@ -87,6 +92,25 @@ static void lower_sparse_to_dense(Lowering *op) {
   set_output(op, 0, scatter_nd(dense, indices, input(op, 2), combiner_for(op, dense)));
 }
 
+// Each entry of the sparse matrix scales one row of the dense one, and adds it to a row of the
+// result.
+static void lower_sparse_dense_product(Lowering *op) {
+  Value indices = input_of_rank(op, 0, 2), entries = input_of_rank(op, 1, 1);
+  Value dense = input_of_rank(op, 3, 2);
+  Ints sparse_dims = ints_input_of_length(op, 2, 2);
+  int64_t outer = bool_attr(op, "adjoint_a"), inner = 1 - outer;
+  if (outer) entries = conjugate(entries);
+  if (bool_attr(op, "adjoint_b")) dense = conjugate(swap_axes(dense, 0, 1));
+  require(op, ints_equal(dims_of(indices), INTS(dim(entries, 0), 2)),
+          "each entry should have a row and a column");
+  require(op, sparse_dims.items[inner] == dim(dense, 0), "the matrices' inner sizes differ");
+  Value rows = gather_nd(widen(dense), slice_axis(indices, 1, inner, inner + 1));
+  rows = multiply(rows, expand_dims(widen(entries), 1));
+  Value sum = full(op->builder, type_of(rows), INTS(sparse_dims.items[outer], dim(dense, 1)), 0);
+  sum = scatter_nd(sum, slice_axis(indices, 1, outer, outer + 1), rows, combiner_for(op, sum));
+  set_output(op, 0, convert(sum, type_of(dense)));
+}
+
 // These count rows round and round, in either direction.
 static void lower_inplace(Lowering *op) {
   Value x = input_of_least_rank(op, 0, 1), rows = input_of_rank(op, 1, 1);
@@ -100,7 +124,7 @@ static void lower_inplace(Lowering *op) {
 
 static void lower_invert_permutation(Lowering *op) {
   Value order = input_of_rank(op, 0, 1);
-  if (instruction_of(order)->opcode == HLO_CONSTANT)
+  if (is_written(order))
     require(op, ints_are_permutation(op->arena, ints_input(op, 0)), "its input is no permutation");
   Value places = iota(op->builder, type_of(order), dims_of(order), 0);
   set_output(op, 0, scatter_rows(places, order, places, combiner_for(op, order)));
@@ -117,6 +141,7 @@ const LoweringRule gather_rules[] = {
     {"ScatterNd", lower_scatter_nd, NUMERIC | BOOLEAN, HLO_ADD},
     {"ScatterNdNonAliasingAdd", lower_tensor_scatter, NUMERIC | BOOLEAN, HLO_ADD},
     {"SparseTensorDenseAdd", lower_sparse_dense_add, NUMERIC, HLO_ADD},
+    {"SparseTensorDenseMatMul", lower_sparse_dense_product, NUMERIC, HLO_ADD},
     {"SparseToDense", lower_sparse_to_dense, ANY_TENSOR, HLO_COPY},
     {"TensorScatterAdd", lower_tensor_scatter, NUMERIC | BOOLEAN, HLO_ADD},
     {"TensorScatterMax", lower_tensor_scatter, REAL, HLO_MAXIMUM},

@@ -17,8 +17,7 @@ typedef struct {
 } Mirror;
 
 static Value mirror_image(Value x, int64_t axis, int64_t start, int64_t count) {
-  Value part = slice_axis(x, axis, start, start + count);
-  return count > 1 ? reverse(part, INTS(axis)) : part;
+  return reverse(slice_axis(x, axis, start, start + count), INTS(axis));
 }
 
 static Value add_borders(Value x, Mirror mirror) {

@@ -6,6 +6,8 @@
 #include "tf2xla/lower/rule.h"
 #include "tf2xla/ops/array/indexing.h"
 
+enum { MOST_INDICES = LIMIT_FOLD_BYTES / sizeof(int64_t) };
+
 static const Literal *sizing_input(Lowering *op, size_t index, Value value) {
   const char *why;
   const Literal *literal = fold(value, &why);
@@ -32,7 +34,7 @@ static void lower_where(Lowering *op) {
       stride /= dim(x, axis);
       vec_push(op->arena, &places, i / stride % dim(x, axis));
     }
-    require(op, places.count <= LIMIT_FOLD_BYTES / sizeof(int64_t), "its result is too large");
+    require(op, places.count <= MOST_INDICES, "its result is too large");
   }
   Value flat = constant_ints(op->builder, TYPE_S64, INTS_OF(places));
   set_output(op, 0, reshape(flat, INTS(count, rank_of(x))));
@@ -73,7 +75,7 @@ static void lower_unique(Lowering *op) {
   Value x = input(op, 0);
   int64_t axis = unique_axis(op, x);
   const Literal *slices = sizing_input(op, 0, move_axis(x, axis, 0));
-  require(op, dim(x, axis) <= LIMIT_FOLD_BYTES, "its input is too large");
+  require(op, dim(x, axis) <= MOST_INDICES, "its input is too large");
   int64_t *ids = NEW_ARRAY(op->arena, int64_t, (size_t)dim(x, axis));
   SliceSet set = slice_set(op->arena);
   IntVec firsts = {0}, counts = {0};
@@ -143,7 +145,7 @@ static Ints stitch_sources(Lowering *op, Ints targets) {
   for (int64_t i = 0; i < length_of(targets); i++) {
     int64_t target = targets.items[i];
     require(op, target >= 0, "index %lld is negative", (long long)target);
-    require(op, target < LIMIT_FOLD_BYTES / (int64_t)sizeof target, "its result is too large");
+    require(op, target < MOST_INDICES, "its result is too large");
     while ((int64_t)sources.count <= target) vec_push(op->arena, &sources, length_of(targets));
     sources.items[target] = i;
   }
