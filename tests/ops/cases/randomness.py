@@ -87,6 +87,17 @@ case("Multinomial", lambda logits: tenths(tf.reduce_mean(tf.cast(raw.Multinomial
      exactly([[0, 0, -inf], [-inf, 1, 2.3863]]))
 
 
+def normal_between(means, low, high):
+    x = raw.ParameterizedTruncatedNormal(shape=[3, 40000], means=means, stdevs=tf.ones_like(means[0]), minvals=low, maxvals=high)
+    inside = tf.reduce_all((x >= low[:, None]) & (x <= high[:, None]))
+    return tenths(tf.reduce_mean(tf.cast(x, tf.float32), 1)), inside
+
+
+for dtype in ["f16", "f32", "f64"]:
+    case(f"ParameterizedTruncatedNormal_{dtype}", normal_between,
+         exactly([0, 3, 1], dtype), exactly([0, -inf, 11], dtype), exactly([inf, 12, 20], dtype))
+
+
 def shuffle():
     rows = tf.range(50)
     mixed = raw.RandomShuffle(value=tf.stack([rows, -rows], 1))

@@ -20,8 +20,10 @@ typedef struct {
   Value left, right, between;
 } Pairs;
 
+// The cosine of a small angle rounds to one, which would stretch the columns a little each time, so
+// a rotation keeps the versine, 1 - cosine.
 typedef struct {
-  Value cosine, sine, is_needed;
+  Value versine, sine, is_needed;
 } Rotations;
 
 // The smaller of the two angles that make each pair diagonal.
@@ -34,7 +36,9 @@ static Rotations rotations_for(Pairs pairs, double tolerance) {
                          add(absolute(ratio), square_root(add(one, square(ratio)))));
   tangent = zero_unless(is_needed, tangent);
   Value cosine = divide(one, square_root(add(one, square(tangent))));
-  return (Rotations){cosine, scale_by(phase_of(pairs.between), multiply(tangent, cosine)),
+  Value sine = multiply(tangent, cosine);
+  return (Rotations){divide(square(sine), add(one, cosine)),
+                     scale_by(phase_of(pairs.between), sine),
                      not_equal(tangent, scalar_like(size, 0))};
 }
 
@@ -51,8 +55,9 @@ static Value next_round(Value left, Value right) {
 
 static Value rotate_columns(Value x, Rotations by) {
   Value left = half_of(x, COLUMNS, 0), right = half_of(x, COLUMNS, 1);
-  return next_round(subtract(scale_by(left, by.cosine), multiply(right, conjugate(by.sine))),
-                    add(multiply(left, by.sine), scale_by(right, by.cosine)));
+  return next_round(
+      subtract(left, add(multiply(right, conjugate(by.sine)), scale_by(left, by.versine))),
+      add(right, subtract(multiply(left, by.sine), scale_by(right, by.versine))));
 }
 
 static Pairs pairs_of_entries(Value a) {

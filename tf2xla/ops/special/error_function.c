@@ -1,11 +1,11 @@
 // The error function, its complement and their inverses.
-#include "tf2xla/ops/special/series.h"
+#include "tf2xla/ops/special/error_function.h"
 
 #define ROOT_TWO 1.41421356237309504880
 
 static Value error_function(Value x) { return unary(HLO_ERF, x); }
 
-static Value complementary_error(Value x) {
+Value complementary_error(Value x) {
   Value t = divide(scalar_like(x, 2), plus(absolute(x), 2));
   Value tail = multiply(multiply(t, series_at(&erfc_series, t)), exponential(negate(square(x))));
   return choose(is_below(x, 0), subtract(scalar_like(x, 2), tail), tail);
@@ -27,7 +27,7 @@ static Value inverse_error(Value x) {
   return inverse_error_given(x, replace_where(is_below(room, 0), 0, room));
 }
 
-static Value normal_quantile(Value p) {
+Value normal_quantile(Value p) {
   Value room = times(multiply(p, one_minus(p)), 4);
   return inverse_error_given(times(plus(p, -0.5), 2 * ROOT_TWO),
                              replace_where(is_below(room, 0), 0, room));
