@@ -74,7 +74,9 @@ void value_set_callees(Value value, Scope *const *callees, size_t count);
 
 // Whether a value is made by this opcode, and has no sharding that looking past it would lose.
 static inline bool is_plain(Value value, HloOpcode opcode) {
-  return opcode_of(value) == opcode && !hlo_sharding(&value->instruction);
+  if (opcode_of(value) != opcode) return false;
+  const Sharding *sharding = hlo_sharding(&value->instruction);
+  return !sharding || sharding == scope_of(value)->builder->sharding;
 }
 
 #endif
