@@ -141,12 +141,24 @@ bool store_settle_like(Lowering *op, Store *store, const Store *model) {
   return true;
 }
 
+// Branches hand different things to their gradients in the same optional. That is no fault unless
+// it is opened, so such a position is left without a value, as is one that some branch leaves so.
+static bool has_common_value(const Datums *outcomes, size_t count, size_t at) {
+  Value held = NULL;
+  for (size_t b = 0; b < count; b++) {
+    Datum datum = outcomes[b].items[at];
+    if (!datum.tensor && !datum.store) return false;
+    if (!datum.store || datum.store->kind != STORE_OPTIONAL || !datum.store->contents) continue;
+    if (held && !shape_equal(shape_of(held), shape_of(datum.store->contents))) return false;
+    held = datum.store->contents;
+  }
+  return true;
+}
+
 // Makes one position of the branches' outcomes hold the same parts in all.
 static void unify_position(Lowering *op, const Datums *outcomes, size_t count, size_t at) {
   Datum *first = &outcomes[0].items[at];
-  bool has_value = true;
-  for (size_t b = 0; b < count; b++)
-    has_value &= outcomes[b].items[at].tensor || outcomes[b].items[at].store;
+  bool has_value = has_common_value(outcomes, count, at);
   for (size_t b = 0; b < count; b++) {
     Datum *other = &outcomes[b].items[at];
     if (!has_value) *other = (Datum){0};

@@ -50,8 +50,8 @@ static bool waits_for_nothing(const Graph *graph, NodeId id) {
   return id != NO_NODE && graph_node(graph, id)->input_count == 0;
 }
 
-// A read that no edge orders could see a write or not. TensorFlow's executor starts it at once, so
-// here too it comes first, with its handle.
+// A read that no edge orders could see a write or not. In TensorFlow it is ready at once, while
+// most writes must wait for their value, so here it comes first, with its handle.
 static Schedule with_free_reads_first(Arena *arena, const Graph *graph, Schedule order) {
   bool *is_early = NULL;
   Schedule result = {0};

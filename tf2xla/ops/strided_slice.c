@@ -27,6 +27,7 @@ static int64_t entry_constant(const Reader *reader, size_t which, int64_t entry)
   if (is_constant(input(op, index))) return literal_int(constant_input(op, index), (size_t)entry);
   const char *why;
   const Literal *literal = fold(entry_value(reader, which, entry), &why);
+  if (!literal) op->builder->hint = "a Slice takes a start that varies and a size that does not";
   require(op, literal, "item %lld of %s sets a size and must be known at compile time, but it %s",
           (long long)entry, input_name(op, index), why);
   return literal_int(literal, 0);

@@ -77,6 +77,8 @@ for index in (-1, 0, 1, 2, 3):
         v1.placeholder_with_default(index, []), [lambda: x + 1, lambda: x * x, lambda: -x]), normal(2))
 case("Case", lambda i, x: tf.switch_case(i, [lambda: x + 1, lambda: -x]), exactly(1, "s32"), normal(2), edit=rename("StatelessCase", "Case"))
 case("FakeParam", lambda: raw.FakeParam(dtype=tf.int32, shape=[2, 1]), reference=lambda: tf.zeros([2, 1], tf.int32))
+case("optional_of_two_shapes_unopened", lambda p, x: tf.cond(
+    p, lambda: (x, raw.OptionalFromValue(components=[x])), lambda: (-x, raw.OptionalFromValue(components=[x[1:]])))[0], NO, normal(2))
 case("optional", lambda p, x: raw.OptionalHasValue(optional=tf.cond(
     p, lambda: raw.OptionalFromValue(components=[x]), raw.OptionalNone)), NO, normal(2))
 

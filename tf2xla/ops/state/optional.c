@@ -20,6 +20,8 @@ static void lower_has_value(Lowering *op) {
 }
 
 static void lower_get_value(Lowering *op) {
+  require(op, op->inputs[0].store,
+          "the optional holds a list, several tensors, or a shape that depends on a branch");
   Value contents = store_input(op, 0, STORE_OPTIONAL)->contents;
   require(op, contents, "the optional never holds a value");
   set_output(op, 0, contents);
