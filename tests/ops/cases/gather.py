@@ -1,7 +1,7 @@
 """Gathers and scatters."""
 import numpy as np
 import tensorflow as tf
-from recording import COMPLEX, NUMBERS, TYPES, case, exactly, ints, normal, raw, some
+from recording import COMPLEX, NUMBERS, TYPES, case, exactly, ints, nan, normal, raw, some
 
 for dtype in NUMBERS + ["pred"]:
     case(f"read_{dtype}", lambda x, i: [
@@ -16,6 +16,8 @@ def combining(dtype):
 
 for dtype in NUMBERS:
     case(f"write_{dtype}", combining(dtype), some(dtype, 3, 2), ints(0, 3, 5, 1), some(dtype, 5, 2))
+for dtype in ["f16", "f32", "f64"]:
+    case(f"write_nan_{dtype}", combining(dtype), exactly([[nan, 1], [2, 3], [nan, 0]], dtype), exactly([[0], [2]], "s32"), exactly([[1, nan], [nan, 4]], dtype))
 case("ScatterNd_pred", lambda i, u: raw.ScatterNd(indices=i, updates=u, shape=[3]), ints(0, 3, 8, 1), some("pred", 8))
 
 for dtype in ["s16", "s32", "s64"]:

@@ -40,6 +40,7 @@ for dtype in ["pred", "u8", "s64", "bf16", "f32", "c128"]:
 case("Transpose", lambda x: [raw.Transpose(x=x, perm=np.int64(p)) for p in ([2, 0, 1], [0, 1, 2], [1, 0, 2])] + [raw.Transpose(x=x[:0], perm=[2, 1, 0])], normal(2, 1, 3))
 case("Reverse", lambda x: [raw.Reverse(tensor=x, dims=[True, False, True]), raw.Reverse(tensor=x, dims=[False] * 3),
                            raw.ReverseV2(tensor=x, axis=np.int64([2, -3])), raw.ReverseV2(tensor=x, axis=np.int32([]))], normal(2, 2, 3))
+case("ReverseV2_scalar", lambda x: raw.ReverseV2(tensor=x, axis=hidden([0])), normal())
 case("ReverseSequence", lambda x, n: [raw.ReverseSequence(input=x, seq_lengths=n, seq_dim=s, batch_dim=b) for s in range(3) for b in range(3) if s != b],
      normal(3, 3, 3), exactly([2, 0, 3], "s64"))
 case("Roll", lambda x, s: [raw.Roll(input=x, shift=shift, axis=[0, -1, 1]) for shift in (s, [-4, 7, 2], [3, 0, 0])] + [raw.Roll(input=x[:0], shift=1, axis=0)],

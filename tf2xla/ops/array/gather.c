@@ -55,11 +55,8 @@ static void lower_gather_nd(Lowering *op) {
   set_output(op, 0, result);
 }
 
-// The row's opcode, where HLO_COPY overwrites. Truth values add up to their `or`.
 static Scope *combiner_for(Lowering *op, Value x) {
-  HloOpcode opcode = op->rule->opcode;
-  if (opcode == HLO_COPY) return overwriter(op->builder, type_of(x));
-  return reducer(op->builder, type_of(x) == TYPE_PRED ? HLO_OR : opcode, type_of(x));
+  return scatter_combiner(op->builder, op->rule->opcode, type_of(x));
 }
 
 static void scatter_into(Lowering *op, Value x, size_t indices_input) {

@@ -5,6 +5,7 @@
 #include "hlo/build/dims.h"
 #include "hlo/build/elementwise.h"
 #include "hlo/build/movement.h"
+#include "hlo/build/reduction.h"
 
 // XLA compares an index with its bound in the index's own type, which must hold that bound.
 static Value wide_indices(Value indices, Value x) {
@@ -112,6 +113,17 @@ Value gather_nd(Value x, Value indices) {
       .slice_sizes = slice_sizes(x, indexed),
   };
   return gather(x, wide_indices(indices, x), &numbers);
+}
+
+Scope *scatter_combiner(Builder *builder, HloOpcode opcode, ElementType type) {
+  if (opcode == HLO_COPY) return overwriter(builder, type);
+  if (opcode == HLO_ADD && type == TYPE_PRED) return reducer(builder, HLO_OR, type);
+  if (!type_is(type, KIND_FLOAT) || (opcode != HLO_MAXIMUM && opcode != HLO_MINIMUM))
+    return reducer(builder, opcode, type);
+  computation_open(builder, hlo_opcode_name(opcode));
+  Value old = scalar_parameter(builder, type), update = scalar_parameter(builder, type);
+  Value wins = (opcode == HLO_MAXIMUM ? greater : less)(update, old);
+  return computation_close(choose(wins, update, old));
 }
 
 static Value scatter_slices(Value x, Value indices, Value updates, Scope *combiner, Ints positions,

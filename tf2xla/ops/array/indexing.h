@@ -17,7 +17,10 @@ Value gather_nd(Value x, Value indices);
 // The same items each time, known at compile time. They must be in range.
 Value gather_listed(Value x, Ints indices, int64_t axis);
 
-// Both take a `combiner` from reducer() or overwriter(), which gets the old element first.
+// (old, update) -> old `opcode` update, as TensorFlow's scatters have it. HLO_COPY overwrites,
+// truth values add up to their `or`, and a maximum or minimum keeps the old element if either is
+// NaN.
+Scope *scatter_combiner(Builder *builder, HloOpcode opcode, ElementType type);
 
 // x[indices[i], ...] = combiner(that, updates[i, ...]), for indices of any rank. A scalar update
 // serves for all.

@@ -13,8 +13,10 @@ static void lower_transpose(Lowering *op) {
 
 static void lower_reverse_v2(Lowering *op) {
   Value x = input(op, 0);
-  Ints axes = axes_input(op, 1, rank_of(x));
-  require(op, length_of(axes) == element_count(input(op, 1)), "it names an axis twice");
+  // TensorFlow passes a scalar on without a look at the axes.
+  Ints axes = rank_of(x) ? axes_input(op, 1, rank_of(x)) : NO_INTS;
+  require(op, !rank_of(x) || length_of(axes) == element_count(input(op, 1)),
+          "it names an axis twice");
   set_output(op, 0, reverse(x, axes));
 }
 
