@@ -33,6 +33,7 @@ for interpolation in "NEAREST", "BILINEAR":
     for fill in "CONSTANT", "NEAREST", "WRAP", "REFLECT":
         case(f"ImageProjectiveTransformV3_{interpolation}_{fill}", transform(interpolation=interpolation, fill_mode=fill), normal(2, 3, 4, 2), TRANSFORMS)
 for dtype in ["u8", "s32", "s64"] + FLOATS:
-    case(f"ImageProjectiveTransformV3_{dtype}", transform(interpolation="BILINEAR", fill_mode="REFLECT"), some(dtype, 2, 3, 4, 1), TRANSFORMS)
+    case(f"ImageProjectiveTransformV3_{dtype}", transform(interpolation="BILINEAR", fill_mode="REFLECT"), some(dtype, 2, 3, 4, 1), TRANSFORMS,
+         slack=1000 if dtype == "f64" else 1)  # TensorFlow interpolates in single precision.
 case("ImageProjectiveTransformV2_shared", lambda x, t: raw.ImageProjectiveTransformV2(
     images=x, transforms=t, output_shape=[3, 3], interpolation="BILINEAR"), normal(2, 3, 3, 1), between(0, 0.7, 1, 8))

@@ -5,6 +5,9 @@
 
 enum { HEIGHT = 1, WIDTH };
 
+// A rule's variant, for the kernel that rounds the step between samples in another order.
+enum { DIVIDES_FIRST = 1 };
+
 // Where the crops sample one axis: [boxes, height, 1] or [boxes, 1, width].
 typedef struct {
   Value ends[2];  // The pixels on either side; for the method "nearest", that one twice.
@@ -19,22 +22,23 @@ typedef struct {
   bool is_nearest;
 } Crops;
 
-static Value sample_positions(Value boxes, int64_t axis, int64_t count, Value last) {
+static Value sample_positions(Lowering *op, Value boxes, int64_t axis, int64_t count, Value last) {
   Builder *builder = builder_of(boxes);
   Value start = expand_dims(slice_axis(boxes, 1, axis - 1, axis), -1);
   Value end = expand_dims(slice_axis(boxes, 1, axis + 1, axis + 2), -1);
   if (count == 1)
     return strictly(HLO_MULTIPLY, multiply(add(start, end), scalar_like(end, 0.5)), last);
-  Value length = strictly(HLO_MULTIPLY, subtract(end, start), last);
-  Value step = strictly(HLO_DIVIDE, length, scalar_like(last, (double)(count - 1)));
+  Value span = subtract(end, start), gaps = scalar_like(last, (double)(count - 1));
+  Value step = op->rule->variant == DIVIDES_FIRST ? strictly(HLO_MULTIPLY, span, strictly(HLO_DIVIDE, last, gaps))
+                                                  : strictly(HLO_DIVIDE, strictly(HLO_MULTIPLY, span, last), gaps);
   Value steps = iota(builder, TYPE_F32, dims_with(builder, INTS(1, 1, 1), axis, count), axis);
   return strictly_fused(start, last, strictly(HLO_MULTIPLY, steps, step));
 }
 
-static Samples sample_axis(Value boxes, int64_t axis, int64_t count, int64_t size,
+static Samples sample_axis(Lowering *op, Value boxes, int64_t axis, int64_t count, int64_t size,
                            bool is_nearest) {
   Value zero = scalar_like(boxes, 0), last = scalar_like(boxes, (double)(size - 1));
-  Value at = sample_positions(boxes, axis, count, last);
+  Value at = sample_positions(op, boxes, axis, count, last);
   Value below = is_nearest ? round_away_from_zero(at) : round_down(at);
   return (Samples){{below, is_nearest ? below : round_up(at)},
                    expand_dims(subtract(at, below), -1),
@@ -51,8 +55,8 @@ static Crops crops_of(Lowering *op, size_t index, Ints images, Ints size) {
   Crops crops = {.image = reshape(input_of_dims(op, index + 1, INTS(count)), INTS(count, 1, 1)),
                  .is_nearest =
                      has_attr(op, "method") && choice_attr(op, "method", "bilinear|nearest")};
-  crops.rows = sample_axis(boxes, HEIGHT, size.items[0], images.items[HEIGHT], crops.is_nearest);
-  crops.columns = sample_axis(boxes, WIDTH, size.items[1], images.items[WIDTH], crops.is_nearest);
+  crops.rows = sample_axis(op, boxes, HEIGHT, size.items[0], images.items[HEIGHT], crops.is_nearest);
+  crops.columns = sample_axis(op, boxes, WIDTH, size.items[1], images.items[WIDTH], crops.is_nearest);
   crops.is_inside = expand_dims(bit_and(crops.rows.is_inside, crops.columns.is_inside), -1);
   return crops;
 }
@@ -149,7 +153,7 @@ static void lower_box_gradient(Lowering *op) {
 
 const LoweringRule crop_rules[] = {
     {"CropAndResize", lower_crop, REAL},
-    {"CropAndResizeGradBoxes", lower_box_gradient, REAL},
+    {"CropAndResizeGradBoxes", lower_box_gradient, REAL, .variant = DIVIDES_FIRST},
     {"CropAndResizeGradImage", lower_image_gradient, FLOATING},
     {0},
 };
