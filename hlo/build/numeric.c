@@ -1,6 +1,7 @@
 // Products, convolutions, decompositions, transforms and random numbers.
 #include "hlo/build/numeric.h"
 
+#include "hlo/build/constant.h"
 #include "hlo/build/dims.h"
 #include "hlo/build/movement.h"
 
@@ -42,11 +43,32 @@ Value matmul_transposed(Value a, bool transpose_a, Value b, bool transpose_b) {
 
 Value matmul(Value a, Value b) { return matmul_transposed(a, false, b, false); }
 
+// XLA's CPU back end misreads a convolution's negative padding, so that is done beforehand.
+static Value cut_edges(Value x, Ints spatial, size_t index, WindowDimension *window) {
+  if (window->padding_low >= 0 && window->padding_high >= 0) return x;
+  Builder *builder = builder_of(x);
+  if (window->base_dilation < 1) builder_fail(builder, "a dilation should be positive");
+  int64_t axis = dims_at(builder, spatial, (int64_t)index);
+  Ints none = dims_filled(builder, rank_of(x), 0);
+  x = pad(x, scalar_like(x, 0), dims_with(builder, none, axis, window->padding_low),
+          dims_with(builder, none, axis, window->padding_high),
+          dims_with(builder, none, axis, window->base_dilation - 1));
+  window->padding_low = window->padding_high = 0;
+  window->base_dilation = 1;
+  return x;
+}
+
 Value convolve(Value x, Value kernel, const Convolution *convolution) {
-  Value value = value_start(builder_of(x), HLO_CONVOLUTION, VALUES(x, kernel), NULL);
+  Builder *builder = builder_of(x);
+  size_t count = convolution->window.count;
+  WindowDimension *window =
+      arena_copy(builder->arena, convolution->window.items, count * sizeof *window);
+  for (size_t i = 0; i < count; i++)
+    x = cut_edges(x, convolution->dims.input.spatial, i, &window[i]);
+  Value value = value_start(builder, HLO_CONVOLUTION, VALUES(x, kernel), NULL);
   HloInstruction *made = instruction_of(value);
   hlo_set_conv_dims(made, &convolution->dims);
-  hlo_set_window(made, convolution->window);
+  hlo_set_window(made, (Window){window, count});
   if (convolution->feature_groups > 1)
     hlo_set_int(made, ATTR_FEATURE_GROUP_COUNT, convolution->feature_groups);
   if (convolution->batch_groups > 1)

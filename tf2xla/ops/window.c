@@ -1,8 +1,6 @@
 // Reads the attrs that lay a window over an image.
 #include "tf2xla/ops/window.h"
 
-enum { PADDING_VALID, PADDING_SAME, PADDING_EXPLICIT };
-
 ImageAxes image_axes(Lowering *op, int64_t rank) {
   require(op, rank >= 2, "its input should have a batch axis and a feature axis");
   static const char formats[] = "NHWC|NDHWC|CHANNELS_LAST|NCHW|NCDHW|CHANNELS_FIRST";
@@ -31,8 +29,7 @@ int64_t window_extent(Builder *builder, const WindowDimension *window) {
   return size_add(builder, size_multiply(builder, window->size - 1, window->window_dilation), 1);
 }
 
-// Enough padding for ceil(size / stride) windows, with the odd element at the end.
-static void pad_same(Builder *builder, WindowDimension *window, int64_t size) {
+void pad_same(Builder *builder, WindowDimension *window, int64_t size) {
   int64_t last_start = size ? (size - 1) / window->stride * window->stride : -window->stride;
   int64_t total = size_add(builder, last_start - size, window_extent(builder, window));
   if (total < 0) total = 0;

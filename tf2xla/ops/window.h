@@ -4,6 +4,8 @@
 
 #include "tf2xla/lower/rule.h"
 
+enum { PADDING_VALID, PADDING_SAME, PADDING_EXPLICIT };
+
 // Where a batch of images has its axes. The batch is axis 0.
 typedef struct {
   int64_t rank, feature;
@@ -24,6 +26,9 @@ Ints spatial_attr(Lowering *op, ImageAxes axes, const char *name);
 // `dilations` may be NO_INTS.
 WindowDimension *padded_window(Lowering *op, Ints dims, Ints slid, Ints sizes, Ints strides,
                                Ints dilations);
+
+// Enough padding for ceil(size / stride) windows, with the odd element at the end.
+void pad_same(Builder *builder, WindowDimension *window, int64_t size);
 
 // How many elements a window spans, and how many times it fits along an axis of this size.
 int64_t window_extent(Builder *builder, const WindowDimension *window);

@@ -17,7 +17,7 @@ for op in raw.ResizeNearestNeighbor, raw.ResizeBilinear, raw.ResizeBicubic, raw.
     name = op.__name__
     for mode, attrs in MODES.items():
         if (op, mode) != (raw.ResizeArea, "centres"):
-            case(f"{name}_{mode}", resize(op, [[7, 3], [1, 11], [4, 5]], **attrs), normal(1, 4, 5, 2))
+            case(f"{name}_{mode}", resize(op, [[7, 3], [1, 11], [4, 5], [8, 10]], **attrs), normal(1, 4, 5, 2))
     for dtype in SIGNED + ["u8", "u16"] + FLOATS:
         case(f"{name}_{dtype}", lambda x: op(images=x, size=[3, 2]), some(dtype, 1, 2, 3, 1))
     case(f"{name}_edges", lambda x: [op(images=x, size=size) for size in ([1, 4], [1, 9], [1, 14])],

@@ -29,8 +29,9 @@ static Value sample_positions(Lowering *op, Value boxes, int64_t axis, int64_t c
   if (count == 1)
     return strictly(HLO_MULTIPLY, multiply(add(start, end), scalar_like(end, 0.5)), last);
   Value span = subtract(end, start), gaps = scalar_like(last, (double)(count - 1));
-  Value step = op->rule->variant == DIVIDES_FIRST ? strictly(HLO_MULTIPLY, span, strictly(HLO_DIVIDE, last, gaps))
-                                                  : strictly(HLO_DIVIDE, strictly(HLO_MULTIPLY, span, last), gaps);
+  Value step = op->rule->variant == DIVIDES_FIRST
+                   ? strictly(HLO_MULTIPLY, span, strictly(HLO_DIVIDE, last, gaps))
+                   : strictly(HLO_DIVIDE, strictly(HLO_MULTIPLY, span, last), gaps);
   Value steps = iota(builder, TYPE_F32, dims_with(builder, INTS(1, 1, 1), axis, count), axis);
   return strictly_fused(start, last, strictly(HLO_MULTIPLY, steps, step));
 }
@@ -55,8 +56,10 @@ static Crops crops_of(Lowering *op, size_t index, Ints images, Ints size) {
   Crops crops = {.image = reshape(input_of_dims(op, index + 1, INTS(count)), INTS(count, 1, 1)),
                  .is_nearest =
                      has_attr(op, "method") && choice_attr(op, "method", "bilinear|nearest")};
-  crops.rows = sample_axis(op, boxes, HEIGHT, size.items[0], images.items[HEIGHT], crops.is_nearest);
-  crops.columns = sample_axis(op, boxes, WIDTH, size.items[1], images.items[WIDTH], crops.is_nearest);
+  crops.rows =
+      sample_axis(op, boxes, HEIGHT, size.items[0], images.items[HEIGHT], crops.is_nearest);
+  crops.columns =
+      sample_axis(op, boxes, WIDTH, size.items[1], images.items[WIDTH], crops.is_nearest);
   crops.is_inside = expand_dims(bit_and(crops.rows.is_inside, crops.columns.is_inside), -1);
   return crops;
 }

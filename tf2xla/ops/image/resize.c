@@ -60,16 +60,27 @@ static Value weighted(Value taps, int64_t axis, const Sampling *sampling) {
                                    INTS(axis, 4)));
 }
 
-// Each new pixel's tap of this number.
+static Value repeat_each(Value x, int64_t axis, int64_t times) {
+  Builder *builder = builder_of(x);
+  if (times == 1) return x;
+  Ints spread = dims_insert(builder, dims_of(x), axis + 1, times);
+  Value repeated =
+      broadcast_in_dim(x, spread, axes_except(builder, length_of(spread), INTS(axis + 1)));
+  return reshape(repeated, dims_with(builder, dims_of(x), axis, dim(x, axis) * times));
+}
+
+// Each new pixel's tap of this number. Enlarging by a whole factor mostly needs no table.
 static Value read_column(Value x, int64_t axis, const Sampling *sampling, int64_t tap) {
   Builder *builder = builder_of(x);
   IntVec indices = {0};
-  bool is_identity = sampling->axis.from == sampling->axis.to;
+  int64_t times = sampling->axis.to / sampling->axis.from;
+  bool repeats = sampling->axis.to % sampling->axis.from == 0;
   for (int64_t pixel = 0; pixel < sampling->axis.to; pixel++) {
     vec_push(builder->arena, &indices, sampling->indices[pixel * sampling->width + tap]);
-    is_identity = is_identity && indices.items[pixel] == pixel;
+    repeats = repeats && indices.items[pixel] == pixel / times;
   }
-  return is_identity ? x : read_taps(x, axis, constant_ints(builder, TYPE_S32, INTS_OF(indices)));
+  if (repeats) return repeat_each(x, axis, times);
+  return read_taps(x, axis, constant_ints(builder, TYPE_S32, INTS_OF(indices)));
 }
 
 static Value interpolate_axis(Value x, int64_t axis, const Sampling *sampling) {

@@ -75,19 +75,6 @@ static Value forward(const Plan *plan, Value x, Value filter) {
   return convolve(x, reshape(filter, plan->filter), &convolution);
 }
 
-// XLA's CPU back end misreads a convolution's negative padding, so that is done beforehand.
-static Value cut_edges(Value x, int64_t axis, WindowDimension *window) {
-  if (window->padding_low >= 0 && window->padding_high >= 0) return x;
-  Builder *builder = builder_of(x);
-  Ints none = dims_filled(builder, rank_of(x), 0);
-  x = pad(x, scalar_like(x, 0), dims_with(builder, none, axis, window->padding_low),
-          dims_with(builder, none, axis, window->padding_high),
-          dims_with(builder, none, axis, window->base_dilation - 1));
-  window->padding_low = window->padding_high = 0;
-  window->base_dilation = 1;
-  return x;
-}
-
 // [spatial..., all the input features, the output features of one group]
 static Value regroup_filter(const Plan *plan, Value filter) {
   Builder *builder = builder_of(filter);
@@ -107,10 +94,8 @@ static Value input_gradient(const Plan *plan, Value filter, Value dy) {
   if (is_empty(plan)) return full(builder, type_of(dy), plan->x, 0);
   Ints spatial = plan->axes.spatial;
   WindowDimension *window = window_new(builder, length_of(spatial));
-  for (size_t i = 0; i < spatial.count; i++) {
+  for (size_t i = 0; i < spatial.count; i++)
     window[i] = transposed_window(builder, &plan->window[i], plan->x.items[spatial.items[i]]);
-    dy = cut_edges(dy, spatial.items[i], &window[i]);
-  }
   Convolution convolution = {
       .dims = {image_side(plan), filter_side(builder, plan, -2, -1), image_side(plan)},
       .window = {window, spatial.count},
@@ -134,7 +119,6 @@ static Value filter_gradient(const Plan *plan, Value x, Value dy) {
     window[i].padding_low = original->padding_low;
     int64_t reach = window_extent(builder, &window[i]) - 1 + window_extent(builder, original);
     window[i].padding_high = reach - dim(x, spatial.items[i]) - original->padding_low;
-    x = cut_edges(x, spatial.items[i], &window[i]);
   }
   ConvSide swapped = {plan->axes.feature, 0, spatial};
   Convolution convolution = {
