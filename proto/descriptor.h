@@ -14,9 +14,10 @@ typedef const ProtobufCFieldDescriptor *ProtoField;
 
 // NULL if the message has no such field.
 static inline ProtoField field_by_number(ProtoType type, uint32_t number) {
-  if (number - 1 < type->n_fields && type->fields[number - 1].id == number)
-    return &type->fields[number - 1];
-  return protobuf_c_message_descriptor_get_field(type, number);
+  // Fields are sorted, and their numbers have few gaps.
+  size_t at = number < type->n_fields ? number : type->n_fields;
+  while (at && type->fields[at - 1].id > number) at--;
+  return at && type->fields[at - 1].id == number ? &type->fields[at - 1] : NULL;
 }
 
 // Of one value, not of a packed run.

@@ -31,10 +31,10 @@ void hlo_set(HloInstruction *instruction, HloAttribute attribute, HloValue value
     instruction->attributes[i].value = value;
     return;
   }
-  // The array has room up to the next power of two.
-  if ((count & (count - 1)) == 0) {
+  // The array has room up to the next power of two, from 2.
+  if ((count & (count - 1)) == 0 && count != 1) {
     HloAttributeValue *grown =
-        NEW_ARRAY(arena_of(instruction), HloAttributeValue, count ? 2 * count : 1);
+        NEW_ARRAY(arena_of(instruction), HloAttributeValue, count ? 2 * count : 2);
     for (uint32_t i = 0; i < count; i++) grown[i] = instruction->attributes[i];
     instruction->attributes = grown;
   }

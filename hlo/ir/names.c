@@ -5,6 +5,12 @@
 #include "base/number.h"
 #include "base/table.h"
 
+// A row for every 32 characters.
+const char hlo_name_characters[256] = "                                "
+                                      "             ## ##########      "
+                                      " ##########################    #"
+                                      " ##########################     ";
+
 static bool is_type_name(Span name) {
   if (name.size > sizeof "f8e4m3b11fnuz" || memchr(name.data, '.', name.size)) return false;
   ElementType type = type_from_name(name);
@@ -108,16 +114,43 @@ static void uniquer_start(Uniquer *uniquer, Arena *scratch, Arena *arena, size_t
   vec_reserve(scratch, &uniquer->taken, count + 1);
 }
 
+// The number after the name's last dot, or SIZE_MAX if it has none or one with leading zeros.
+static size_t number_of(Span name) {
+  size_t number = 0, scale = 1, at = name.size;
+  for (; at > 2 && is_digit(name.data[at - 1]) && scale <= UINT32_MAX; at--, scale *= 10)
+    number += scale * (size_t)(name.data[at - 1] - '0');
+  return at && at < name.size && name.data[at - 1] == '.' && name.data[at] != '0' ? number
+                                                                                  : SIZE_MAX;
+}
+
+// Most writers give each instruction a number of its own, which shows more cheaply than a table of
+// names does that no name repeats.
+static bool have_own_numbers(Arena *scratch, const HloModule *module, size_t count) {
+  size_t limit = 16 * count;
+  bool *is_taken = NEW_ARRAY(scratch, bool, limit);
+  for (size_t c = 0; c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    for (size_t i = 0; i < computation->instructions.count; i++) {
+      size_t number = number_of(computation->instructions.items[i]->name);
+      if (number >= limit || is_taken[number]) return false;
+      is_taken[number] = true;
+    }
+  }
+  return true;
+}
+
 void hlo_module_make_names_unique(HloModule *module) {
   if (module->has_unique_names) return;
   Arena *scratch = arena_new(arena_context(module->arena));
+  size_t count = hlo_instruction_count(module);
+  bool needs_table = !have_own_numbers(scratch, module, count);
   Uniquer computations, instructions;
   uniquer_start(&computations, scratch, module->arena, module->computations.count);
-  uniquer_start(&instructions, scratch, module->arena, hlo_instruction_count(module));
+  uniquer_start(&instructions, scratch, module->arena, needs_table ? count : 0);
   for (size_t c = 0; c < module->computations.count; c++) {
     HloComputation *computation = module->computations.items[c];
     computation->name = unique_name(&computations, computation->name);
-    for (size_t i = 0; i < computation->instructions.count; i++) {
+    for (size_t i = 0; needs_table && i < computation->instructions.count; i++) {
       HloInstruction *instruction = computation->instructions.items[i];
       instruction->name = unique_name(&instructions, instruction->name);
     }

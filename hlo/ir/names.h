@@ -4,9 +4,10 @@
 
 #include "hlo/ir/module.h"
 
-static inline bool hlo_is_name_character(char c) {
-  return is_letter(c) || is_digit(c) || c == '_' || c == '.' || c == '-';
-}
+// Letters, digits, `_`, `.` and `-`.
+extern const char hlo_name_characters[256];
+
+static inline bool hlo_is_name_character(char c) { return hlo_name_characters[(uint8_t)c] == '#'; }
 
 // The name itself if XLA takes it, or else the nearest that it does.
 Span hlo_name_sanitize(Arena *arena, Span name);

@@ -22,6 +22,22 @@ static inline bool field_set_has(FieldSet set, uint32_t number) {
   return number < 128 && (set.words[number / 64] >> number % 64 & 1);
 }
 
+// One instruction's proto, and where in it each field that is present lies.
+typedef struct {
+  Span wire;
+  FieldSet present;
+  Span extents[128]; // From a field's first occurrence to the end of its last.
+} InstructionFields;
+
+// Values that have been read, by their bytes. Instructions repeat a few of them very often.
+typedef struct {
+  struct {
+    Span wire;
+    const AttributeInfo *attribute;
+    HloValue value;
+  } slots[512];
+} KnownValues;
+
 // The field numbers from HloInstructionProto down to an attribute's value.
 typedef struct {
   uint8_t numbers[3];
@@ -34,7 +50,8 @@ FieldPath attribute_path(HloOpcode opcode, HloAttribute attribute);
 size_t record_width(ValueKind kind);
 
 // The instruction has its shape and operands. Returns what is wrong, or NULL.
-const char *attributes_read(HloInstruction *instruction, Span wire, FieldSet present);
+const char *attributes_read(HloInstruction *instruction, const InstructionFields *fields,
+                            KnownValues *known);
 void attributes_write(Buffer *out, const HloInstruction *instruction);
 
 // Parts that modules and fragments have too. Each writer appends a repeated field, or all the

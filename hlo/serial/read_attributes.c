@@ -5,6 +5,8 @@
 #include "hlo/serial/sharding.h"
 #include "hlo/serial/value.h"
 
+enum { LONGEST_KNOWN_VALUE = 256 };
+
 // Where one attribute's value is: a field of `message`.
 typedef struct {
   Arena *arena;
@@ -219,31 +221,57 @@ static bool is_given(AttributeUse use, Span wire, FieldSet present, uint32_t num
          use.attribute == ATTR_API_VERSION || use.attribute == ATTR_OUTFEED_SHAPE;
 }
 
-static const char *read_attribute(HloInstruction *instruction, AttributeUse use, Span wire,
-                                  FieldSet present) {
-  FieldPath path = attribute_path(instruction->opcode, use.attribute);
-  if (!path.count || !is_given(use, wire, present, path.numbers[0])) return NULL;
-  Place place = {instruction->parent->module->arena, instruction,
-                 &hlo_attributes[use.attribute],     wire,
-                 path.numbers[path.count - 1],       NULL};
+// Whether the value follows from the bytes of its own field alone.
+static bool is_self_contained(ValueKind kind) {
+  return kind != VALUE_REPLICA_GROUPS && kind != VALUE_DOMAIN && kind != VALUE_INTS_LIST;
+}
+
+static HloValue read_at_path(Place *place, FieldPath path) {
   for (size_t i = 0; i + 1 < path.count; i++)
-    place.message = wire_get_message(place.arena, place.message, path.numbers[i]);
-  HloValue value = read_value(&place);
-  bool needs_field = place.info->kind == VALUE_NAMED_ENUM || place.info->kind == VALUE_CONV_DIMS;
-  if (needs_field && !field_set_has(present, place.number)) place.problem = "it is missing";
+    place->message = wire_get_message(place->arena, place->message, path.numbers[i]);
+  return read_value(place);
+}
+
+static HloValue read_or_recall(Place *place, FieldPath path, KnownValues *known) {
+  Span wire = place->message;
+  if (wire.size > LONGEST_KNOWN_VALUE || !is_self_contained(place->info->kind))
+    return read_at_path(place, path);
+  size_t slot = (span_hash(wire) + (size_t)(place->info - hlo_attributes)) % COUNT_OF(known->slots);
+  if (known->slots[slot].attribute != place->info || !span_equal(known->slots[slot].wire, wire)) {
+    known->slots[slot].wire = wire;
+    known->slots[slot].value = read_at_path(place, path);
+    known->slots[slot].attribute = place->problem ? NULL : place->info;
+  }
+  return known->slots[slot].value;
+}
+
+static const char *read_attribute(HloInstruction *instruction, AttributeUse use,
+                                  const InstructionFields *fields, KnownValues *known) {
+  const AttributeInfo *info = &hlo_attributes[use.attribute];
+  FieldPath path = attribute_path(instruction->opcode, use.attribute);
+  if (!path.count || !is_given(use, fields->wire, fields->present, path.numbers[0])) return NULL;
+  bool is_present = field_set_has(fields->present, path.numbers[0]);
+  Place place = {instruction->parent->module->arena, instruction, info, fields->wire,
+                 path.numbers[path.count - 1],       NULL};
+  if (is_self_contained(info->kind))
+    place.message = is_present ? fields->extents[path.numbers[0]] : (Span){0};
+  HloValue value = read_or_recall(&place, path, known);
+  if (!is_present && (info->kind == VALUE_NAMED_ENUM || info->kind == VALUE_CONV_DIMS))
+    place.problem = "it is missing";
   if (place.problem)
-    return arena_format(place.arena, "bad %s: %s", place.info->name.data, place.problem).data;
+    return arena_format(place.arena, "bad %s: %s", info->name.data, place.problem).data;
   hlo_set(instruction, use.attribute, value);
   return NULL;
 }
 
-const char *attributes_read(HloInstruction *instruction, Span wire, FieldSet present) {
+const char *attributes_read(HloInstruction *instruction, const InstructionFields *fields,
+                            KnownValues *known) {
   const char *problem = NULL;
   const AttributeUse *use = hlo_opcodes[instruction->opcode].attributes;
   for (; !problem && use->role != USE_END; use++)
-    problem = read_attribute(instruction, *use, wire, present);
+    problem = read_attribute(instruction, *use, fields, known);
   for (use = hlo_common_attributes; !problem && use->role != USE_END; use++)
-    if (field_set_has(present, hlo_attributes[use->attribute].path[0]))
-      problem = read_attribute(instruction, *use, wire, present);
+    if (field_set_has(fields->present, hlo_attributes[use->attribute].path[0]))
+      problem = read_attribute(instruction, *use, fields, known);
   return problem;
 }

@@ -6,10 +6,10 @@
 #include "proto/descriptor.h"
 #include "proto/schema/xla_hlo.pb-c.h"
 
+// Those that every instruction has. Reader.fields has the others.
 typedef struct {
-  Span wire, name, opcode, shape, metadata;
+  Span name, opcode, shape, metadata;
   int64_t id;
-  FieldSet present;
   Buffer unknown;
 } Fields;
 
@@ -35,6 +35,14 @@ static bool says_nothing(const WireField *field) {
           field->number == HloInstructionProto_precision_config);
 }
 
+static void note_extent(InstructionFields *fields, const WireField *field) {
+  Span *extent = &fields->extents[field->number];
+  bool is_first = !field_set_has(fields->present, field->number);
+  if (is_first && says_nothing(field)) return;
+  *extent = span_between(is_first ? field->whole.data : extent->data, span_end(field->whole));
+  field_set_add(&fields->present, field->number);
+}
+
 static bool take_operands(Reader *reader, const WireField *field) {
   IdMap instructions = vec_last(&reader->instructions);
   WireScalars ids = {.number = field->number, .type = WIRE_VARINT};
@@ -56,7 +64,7 @@ static bool gather_fields(Reader *reader, Fields *fields) {
   size_t shapes = 0, metadata = 0;
   reader->operands.count = 0;
   WireField field;
-  for (Span rest = fields->wire; wire_next(&rest, &field);) {
+  for (Span rest = reader->fields.wire; wire_next(&rest, &field);) {
     if (!field_set_has(reader->understood[field.type], field.number)) {
       buffer_append(&fields->unknown, field.whole);
       continue;
@@ -70,15 +78,15 @@ static bool gather_fields(Reader *reader, Fields *fields) {
     case HloInstructionProto_operand_ids:
       if (!take_operands(reader, &field)) return false;
       break;
-    default:
-      if (!says_nothing(&field)) field_set_add(&fields->present, field.number);
+    default: note_extent(&reader->fields, &field);
     }
   }
   // The occurrences of a message merge.
   if (shapes > 1)
-    fields->shape = wire_get_message(reader->arena, fields->wire, HloInstructionProto_shape);
+    fields->shape = wire_get_message(reader->arena, reader->fields.wire, HloInstructionProto_shape);
   if (metadata > 1)
-    fields->metadata = wire_get_message(reader->arena, fields->wire, HloInstructionProto_metadata);
+    fields->metadata =
+        wire_get_message(reader->arena, reader->fields.wire, HloInstructionProto_metadata);
   return true;
 }
 
@@ -109,7 +117,8 @@ static bool takes_callees(const HloInstruction *instruction, size_t count) {
   return count == slots;
 }
 
-static const char *read_callees(Reader *reader, HloInstruction *instruction, const Fields *fields) {
+static const char *read_callees(Reader *reader, HloInstruction *instruction) {
+  const InstructionFields *fields = &reader->fields;
   Ints ids =
       field_set_has(fields->present, HloInstructionProto_called_computation_ids)
           ? wire_get_ints(reader->scratch, fields->wire, HloInstructionProto_called_computation_ids)
@@ -151,7 +160,7 @@ static int64_t direction_of_old_opcode(Span name) {
   return enum_value(&(EnumNames){names, COUNT_OF(names), false}, name);
 }
 
-static void read_retired_fields(HloInstruction *instruction, const Fields *fields) {
+static void read_retired_fields(HloInstruction *instruction, const InstructionFields *fields) {
   if (field_set_has(fields->present, HloInstructionProto_all_reduce_id) &&
       hlo_opcode_is(instruction->opcode, OPCODE_COLLECTIVE) &&
       !hlo_has(instruction, ATTR_CHANNEL_ID))
@@ -185,16 +194,17 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
       instruction->opcode == HLO_COMPARE ? direction_of_old_opcode(fields->opcode) : -1;
   const char *problem = hlo_arity_problem(reader->scratch, instruction);
   if (!problem) problem = read_result_shape(reader, instruction, fields->shape);
-  if (!problem) problem = read_callees(reader, instruction, fields);
+  if (!problem) problem = read_callees(reader, instruction);
   if (!problem && old_direction < 0)
-    problem = attributes_read(instruction, fields->wire, fields->present);
+    problem = attributes_read(instruction, &reader->fields, &reader->known_values);
   if (old_direction >= 0) hlo_set_int(instruction, ATTR_DIRECTION, old_direction);
-  if (!problem && field_set_has(fields->present, HloInstructionProto_control_predecessor_ids))
-    problem = read_predecessors(reader, instruction, fields->wire);
+  if (!problem &&
+      field_set_has(reader->fields.present, HloInstructionProto_control_predecessor_ids))
+    problem = read_predecessors(reader, instruction, reader->fields.wire);
   if (!problem && instruction->opcode == HLO_CONSTANT)
     problem = settle_constant(reader, instruction);
   if (problem) return problem;
-  read_retired_fields(instruction, fields);
+  read_retired_fields(instruction, &reader->fields);
   hlo_spread_sharding(instruction);
   if (fields->unknown.size)
     hlo_set(instruction, ATTR_UNKNOWN_FIELDS, (HloValue){.string = buffer_span(&fields->unknown)});
@@ -205,7 +215,9 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
 }
 
 bool read_instruction(Reader *reader, HloComputation *computation, Span wire) {
-  Fields fields = {.wire = wire, .unknown = {.arena = reader->arena}};
+  Fields fields = {.unknown = {.arena = reader->arena}};
+  reader->fields.wire = wire;
+  reader->fields.present = (FieldSet){0};
   if (!gather_fields(reader, &fields)) return false;
   if (!fields.name.size) return reader_refuse(reader, wire.data, "this instruction has no name");
   HloOpcode opcode = hlo_opcode_from_name(fields.opcode);

@@ -16,7 +16,9 @@ typedef struct {
   IdMap computations;
   Vec(IdMap) instructions; // By computation, the one being read last.
   Vec(HloInstruction *) operands;
-  FieldSet understood[8]; // Of HloInstructionProto, by wire type.
+  FieldSet understood[8];   // Of HloInstructionProto, by wire type.
+  InstructionFields fields; // Of the instruction being read.
+  KnownValues known_values;
   // A module repeats a few shapes very often.
   struct {
     Span wire;

@@ -55,12 +55,30 @@ static void set_callee(HloInstruction *instruction, size_t slot, HloComputation 
   hlo_set_callees(instruction, slots, slots[1] ? 2 : 1);
 }
 
+// For the kinds that end at a closing brace, whatever follows it.
+static HloValue parse_or_recall(Parser *parser, const AttributeInfo *info) {
+  const char *start = parser->at;
+  bool is_hit;
+  Known *known = find_known(parser, info->kind, '}', &is_hit);
+  if (is_hit) {
+    move_to(parser, start + known->text.size);
+    return known->value;
+  }
+  HloValue value = parse_value(parser, info);
+  *known = (Known){span_between(start, parser->at), info->kind, value};
+  return value;
+}
+
 static void parse_attribute(Parser *parser, HloInstruction *instruction, HloAttribute attribute) {
   const AttributeInfo *info = &hlo_attributes[attribute];
   switch (info->kind) {
   case VALUE_METADATA: instruction->metadata = parse_metadata(parser).string; break;
   case VALUE_CALLEE: set_callee(instruction, info->slot, parse_callee(parser)); break;
   case VALUE_CALLEES: parse_callees(parser, instruction); break;
+  case VALUE_INTS:
+  case VALUE_WINDOW:
+  case VALUE_SHARDING:
+  case VALUE_FRONTEND: hlo_set(instruction, attribute, parse_or_recall(parser, info)); break;
   case VALUE_INSTRUCTIONS:
     hlo_set(instruction, attribute, (HloValue){.instructions = parse_instruction_names(parser)});
     break;

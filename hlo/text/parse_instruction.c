@@ -16,10 +16,9 @@ HloInstruction *find_instruction(Parser *parser, Span name) {
   give_up(parser);
 }
 
-static void declare(Parser *parser, const HloInstruction *instruction) {
+static void declare(Parser *parser, const HloInstruction *instruction, uint32_t hash) {
   Span name = instruction->name;
-  if (name_index_add(&parser->scope->names, instruction->index, name_hash(name)) !=
-      instruction->index)
+  if (name_index_add(&parser->scope->names, instruction->index, hash) != instruction->index)
     fail_at(parser, instruction->at, "this computation already has an instruction named %s",
             quoted(parser->context, name));
 }
@@ -33,7 +32,7 @@ static HloInstruction *invent_parameter(Parser *parser, Span name, const Shape *
   parameter->at = parser->at;
   hlo_set_int(parameter, ATTR_PARAMETER_NUMBER, (int64_t)number);
   hlo_computation_append(computation, parameter);
-  declare(parser, parameter);
+  declare(parser, parameter, name_hash(parameter->name));
   return parameter;
 }
 
@@ -145,7 +144,9 @@ void parse_instruction(Parser *parser) {
     fail_at(parser, name.data, "XLA reserves the name %s; %s would do",
             quoted(parser->context, name), quoted(parser->context, legal));
   expect(parser, '=');
+  uint32_t hash = name_hash(name);
+  name_index_prefetch(&parser->scope->names, hash);
   HloInstruction *instruction = parse_operation(parser, name, true);
-  declare(parser, instruction);
+  declare(parser, instruction, hash);
   if (is_root) computation->root = instruction;
 }

@@ -96,12 +96,18 @@ bool accept_symbol(Parser *parser, const char *symbol) {
   return true;
 }
 
+Known *find_known(Parser *parser, ValueKind kind, char closer, bool *is_hit) {
+  Span rest = span_between(parser->at, parser->end), head = span_take(rest, LONGEST_KNOWN);
+  Known *known =
+      &parser->known[span_hash(span_take(head, span_find_byte(head, closer))) % KNOWN_COUNT];
+  *is_hit = known->kind == kind && known->text.size && span_starts_with(rest, known->text);
+  return known;
+}
+
 Span peek_word(const Parser *parser) {
-  // A bit for each ASCII character that hlo_is_name_character takes.
-  static const uint64_t name_characters[4] = {0x03ff600000000000, 0x07fffffe87fffffe};
   const char *at = parser->at;
   if (is_letter(peek(parser)) || peek(parser) == '_')
-    while (at < parser->end && name_characters[(uint8_t)*at >> 6] >> (*at & 63) & 1) at++;
+    while (at < parser->end && hlo_is_name_character(*at)) at++;
   return span_between(parser->at, at);
 }
 
@@ -155,7 +161,7 @@ static _Noreturn void fail_with_choices(Parser *parser, Span word, const char *c
 size_t parse_key_of(Parser *parser, const char *const *keys, size_t count, unsigned *seen) {
   Span key = parse_key(parser);
   for (size_t i = 0; i < count; i++) {
-    if (!keys[i] || !span_is(key, keys[i])) continue;
+    if (!keys[i] || keys[i][0] != key.data[0] || !span_is(key, keys[i])) continue;
     if (*seen >> i & 1) fail_at(parser, key.data, "%s is given twice", keys[i]);
     *seen |= 1U << i;
     return i;

@@ -9,12 +9,14 @@
 #include "base/table.h"
 #include "hlo/ir/names.h"
 
+// A module repeats a few shapes and values very often, so they are remembered by their text.
 typedef struct {
   Span text;
-  const Shape *shape;
-} KnownShape;
+  ValueKind kind;
+  HloValue value;
+} Known;
 
-enum { KNOWN_SHAPE_COUNT = 256 };
+enum { KNOWN_COUNT = 512, LONGEST_KNOWN = 128 };
 
 typedef struct {
   const char *at, *end;
@@ -31,7 +33,7 @@ typedef struct {
   Vec(int64_t) ints;   // These two are stacks, for lists of a length not yet known.
   Vec(HloInstruction *) operands;
   Buffer bytes; // For one message at a time.
-  KnownShape known_shapes[KNOWN_SHAPE_COUNT];
+  Known known[KNOWN_COUNT];
   jmp_buf escape;
 } Parser;
 
@@ -93,6 +95,10 @@ static inline bool list_next(Parser *parser, char close) {
   expect(parser, close);
   return false;
 }
+
+// The slot for what starts here, chosen by the text up to the first `closer`. Sets `*is_hit` if the
+// text that the slot holds, of this kind, is next.
+Known *find_known(Parser *parser, ValueKind kind, char closer, bool *is_hit);
 
 // The identifier that starts here, or an empty span.
 Span peek_word(const Parser *parser);

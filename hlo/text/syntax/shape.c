@@ -1,5 +1,4 @@
-// Parses shapes and layouts; hlo/ir/shape_print.c prints them. A module repeats a few array shapes
-// very often, so the parser remembers the text of those it has seen.
+// Parses shapes and layouts; hlo/ir/shape_print.c prints them.
 #include "base/limits.h"
 #include "hlo/text/syntax.h"
 
@@ -149,19 +148,13 @@ static const Shape *parse_type_and_dims(Parser *parser) {
   return shape_dynamic_array(parser->arena, type, (Ints){sizes, rank}, dynamic);
 }
 
-static KnownShape *known_shape_slot(Parser *parser) {
-  uint32_t hash = 0;
-  for (const char *at = parser->at; at < parser->end && *at != ']' && *at != ' '; at++)
-    hash = hash * 31 + (uint8_t)*at;
-  return &parser->known_shapes[hash % KNOWN_SHAPE_COUNT];
-}
-
 static const Shape *parse_array(Parser *parser, bool is_annotation) {
   const char *start = parser->at;
-  KnownShape *known = known_shape_slot(parser);
-  if (known->shape && span_starts_with(span_between(start, parser->end), known->text)) {
+  bool is_hit;
+  Known *known = find_known(parser, VALUE_SHAPE, ']', &is_hit);
+  if (is_hit) {
     move_to(parser, start + known->text.size);
-    if (span_end(known->text)[-1] == '}' || !at_layout(parser)) return known->shape;
+    if (span_end(known->text)[-1] == '}' || !at_layout(parser)) return known->value.shape;
     parser->at = start;
   }
   const Shape *plain = parse_type_and_dims(parser), *shape = plain;
@@ -172,7 +165,7 @@ static const Shape *parse_array(Parser *parser, bool is_annotation) {
     end = parser->at + 1;
     move_to(parser, end);
   }
-  *known = (KnownShape){span_between(start, end), shape};
+  if (shape) *known = (Known){span_between(start, end), VALUE_SHAPE, {.shape = shape}};
   return shape ? shape : plain;
 }
 
