@@ -28,14 +28,15 @@ Edges signed_edges_input(Lowering *op, size_t index, int64_t count) {
           "%s should have the shape [%lld,2], but is %s", input_name(op, index), (long long)count,
           shape_text(input(op, index)));
   Ints pairs = ints_input(op, index);
-  IntVec sides[2] = {{0}};
-  for (size_t i = 0; i < pairs.count; i++) vec_push(op->arena, &sides[i % 2], pairs.items[i]);
-  return (Edges){INTS_OF(sides[0]), INTS_OF(sides[1])};
+  int64_t *low = NEW_ARRAY(op->arena, int64_t, (size_t)count);
+  int64_t *high = NEW_ARRAY(op->arena, int64_t, (size_t)count);
+  for (size_t i = 0; i < pairs.count; i++) (i % 2 ? high : low)[i / 2] = pairs.items[i];
+  return (Edges){{low, (size_t)count}, {high, (size_t)count}};
 }
 
 Edges edges_input(Lowering *op, size_t index, int64_t count) {
   Edges edges = signed_edges_input(op, index, count);
-  for (int64_t i = 0; i < count; i++)
+  for (size_t i = 0; i < edges.high.count; i++)
     require(op, edges.low.items[i] >= 0 && edges.high.items[i] >= 0, "%s holds a negative number",
             input_name(op, index));
   return edges;

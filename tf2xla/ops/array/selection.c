@@ -77,23 +77,20 @@ static void lower_unique(Lowering *op) {
   const Literal *slices = sizing_input(op, 0, move_axis(x, axis, 0));
   require(op, dim(x, axis) <= MOST_INDICES, "its input is too large");
   int64_t *ids = NEW_ARRAY(op->arena, int64_t, (size_t)dim(x, axis));
+  int64_t *counts = NEW_ARRAY(op->arena, int64_t, (size_t)dim(x, axis));
   SliceSet set = slice_set(op->arena);
-  IntVec firsts = {0}, counts = {0};
+  IntVec firsts = {0};
   for (int64_t i = 0; i < dim(x, axis); i++) {
     TableEntry *entry = slice_entry(&set, slices, i);
-    if (entry && entry->value) {
-      ids[i] = *(const int64_t *)entry->value;
-      counts.items[ids[i]]++;
-      continue;
-    }
-    ids[i] = (int64_t)firsts.count;
+    const int64_t *earlier = entry ? entry->value : NULL;
+    ids[i] = earlier ? *earlier : (int64_t)firsts.count;
+    counts[ids[i]]++;
     if (entry) entry->value = &ids[i];
-    vec_push(op->arena, &firsts, i);
-    vec_push(op->arena, &counts, 1);
+    if (!earlier) vec_push(op->arena, &firsts, i);
   }
   set_output(op, 0, gather_listed(x, INTS_OF(firsts), axis));
   set_indices(op, 1, (Ints){ids, (size_t)dim(x, axis)});
-  if (op->output_count > 2) set_indices(op, 2, INTS_OF(counts));
+  if (op->output_count > 2) set_indices(op, 2, (Ints){counts, firsts.count});
 }
 
 static void lower_list_diff(Lowering *op) {
