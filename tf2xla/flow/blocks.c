@@ -15,6 +15,8 @@ static void mark_fork_ready(FlowPlan *plan, Fork *fork) {
 
 static void mark_ready(FlowPlan *plan, Vertex *vertex) {
   if (vertex->fork) vec_push(plan->arena, &vertex->fork->ready_merges, vertex);
+  else if (is_free_read(plan->graph, graph_node(plan->graph, vertex->id)))
+    vec_push(plan->arena, &vertex->guard->ready_reads, vertex);
   else vec_push(plan->arena, &vertex->guard->ready, vertex);
   mark_fork_ready(plan, vertex->fork ? vertex->fork : vertex->guard->fork);
 }
@@ -49,12 +51,12 @@ static void add_conditional(FlowPlan *plan, Fork *fork, Block *block) {
 
 // Recurses as deep as guards are.
 static void fill_block(FlowPlan *plan, Guard *guard, Block *block) {
-  while (guard->ready.count || guard->ready_forks.count) {
-    if (!guard->ready.count) {
+  while (guard->ready.count || guard->ready_forks.count || guard->ready_reads.count) {
+    if (!guard->ready.count && guard->ready_forks.count) {
       add_conditional(plan, vec_pop(&guard->ready_forks), block);
       continue;
     }
-    Vertex *vertex = vec_pop(&guard->ready);
+    Vertex *vertex = guard->ready.count ? vec_pop(&guard->ready) : vec_pop(&guard->ready_reads);
     vec_push(plan->arena, &block->steps, (Step){vertex});
     place(plan, vertex, block);
   }

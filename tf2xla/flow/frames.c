@@ -26,8 +26,9 @@ static void report_mixed_frames(FlowPlan *plan, const Vertex *vertex, const Vert
   Diagnostic *error = plan_error(plan, vertex, "its input %s is %s, but its input %s is %s",
                                  vertex_name(plan, a), frame_text(plan, frame_of_outputs(a)),
                                  vertex_name(plan, b), frame_text(plan, frame_of_outputs(b)));
-  bool is_fed = node_is_placeholder(graph_node(plan->graph, a->id)) ||
-                node_is_placeholder(graph_node(plan->graph, b->id));
+  bool is_fed = false;
+  for (size_t i = 0; i < vertex->data_count; i++)
+    is_fed |= node_is_placeholder(graph_node(plan->graph, vertex->inputs[i].vertex->id));
   report_hint(plan->graph->context, error, "%s",
               is_fed ? "a tensor inside a loop cannot be fed; feed one that enters or leaves it"
                      : "a value goes into a loop through an Enter, and out through an Exit");

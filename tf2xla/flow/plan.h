@@ -39,6 +39,7 @@ typedef struct Guard {
   // While blocks are made: what has no consumer left to place.
   Vertices ready;
   Vec(Fork *) ready_forks;
+  Vertices ready_reads; // Those that no edge orders, which are placed last and so run first.
 } Guard;
 
 struct Fork {

@@ -46,8 +46,10 @@ static void reach(Scheduler *scheduler, NodeId id) {
   vec_push(scheduler->arena, &scheduler->path, (Visit){id});
 }
 
-static bool waits_for_nothing(const Graph *graph, NodeId id) {
-  return id != NO_NODE && graph_node(graph, id)->input_count == 0;
+bool is_free_read(const Graph *graph, const Node *node) {
+  if (node->input_count != 1 || !node_is(node, "ReadVariableOp")) return false;
+  NodeId handle = node_inputs(graph, node)[0].node;
+  return handle != NO_NODE && graph_node(graph, handle)->input_count == 0;
 }
 
 // A read that no edge orders could see a write or not. In TensorFlow it is ready at once, while
@@ -57,9 +59,8 @@ static Schedule with_free_reads_first(Arena *arena, const Graph *graph, Schedule
   Schedule result = {0};
   for (size_t i = 0; i < order.count; i++) {
     const Node *node = graph_node(graph, order.items[i]);
-    if (node->input_count != 1 || !node_is(node, "ReadVariableOp")) continue;
+    if (!is_free_read(graph, node)) continue;
     NodeId handle = node_inputs(graph, node)[0].node;
-    if (!waits_for_nothing(graph, handle)) continue;
     if (!is_early) is_early = NEW_ARRAY(arena, bool, graph_size(graph));
     if (!is_early[handle]) vec_push(arena, &result, handle);
     vec_push(arena, &result, order.items[i]);

@@ -13,4 +13,7 @@ typedef Vec(NodeId) Schedule;
 // Each cycle is reported, and cut: the node that closes it comes before one of its inputs.
 Schedule schedule_nodes(Arena *arena, const Graph *graph, const NodeId *roots, size_t root_count);
 
+// Whether a node reads a variable and no edge orders it. Such a read comes before any write.
+bool is_free_read(const Graph *graph, const Node *node);
+
 #endif

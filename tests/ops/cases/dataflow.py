@@ -78,6 +78,9 @@ for_flags("cond_gradient_nested", 2, lambda p, q, x: tf.gradients(tf.square(tf.c
 for_flags("case", 2, lambda p, q, x: tf.case([(p, lambda: x + 1), (q, lambda: x * 2)], lambda: -x), normal(2))
 for_flags("cond_writes_variable", 1, lambda p, x, v: after(
     [tf.cond(p, lambda: v.assign_add(x) * 2, lambda: x)], v.read_value), normal(2), variables=[normal(2)])
+case("read_without_order_is_first", lambda p, x, v: (v.read_value() + 0, tf.cond(
+    p, lambda: v.assign_add(x), lambda: x), v.read_value() + 0), YES, normal(2), variables=[normal(2)],
+    reference=lambda p, x, v: (lambda old: (old, after([old], lambda: v.assign_add(x)), old))(v.read_value() + 0))
 case("cond_constant_flag", lambda x: tf.cond(v1.placeholder_with_default(False, []), lambda: unlowerable(x), lambda: x * 2), normal(2))
 case("cond_constant_gives_shape", lambda x: tf.reshape(x, tf.cond(
     v1.placeholder_with_default(True, []), lambda: tf.constant([3, 2]), lambda: tf.constant([6]))), normal(6))
