@@ -137,12 +137,15 @@ static const Vertex *named_after(const Conditional *conditional) {
 static void lower_sides(Lowering *op, Branching *branching) {
   Datums resources = {branching->resources.items, branching->resources.count};
   Datums before = datums_copy(op->arena, resources);
+  size_t *open_side = &branching->run->open_sides[branching->conditional->predicate->source];
   bool is_sound = true;
   for (size_t side = 0; side < branching->side_count; side++) {
+    *open_side = side + 1;
     is_sound &= walk_try(branching->run->walk, named_after(branching->conditional)->id, lower_side,
                          &(SideWork){branching, side});
     restore_resources(resources, before);
   }
+  *open_side = 0;
   if (!is_sound) builder_abandon(op->builder);
 }
 

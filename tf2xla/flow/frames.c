@@ -142,10 +142,9 @@ void find_frames(FlowPlan *plan, Schedule schedule) {
   if (plan->has_failed) return;
   for (size_t i = 0; i < plan->result_count; i++) check_result(plan, plan->results[i].vertex);
   for (size_t i = 0; i < plan->frames.count && !plan->has_failed; i++) {
-    const Frame *frame = plan->frames.items[i];
+    Frame *frame = plan->frames.items[i];
     check_variables(plan, frame);
-    if (frame->condition && !frame->variables.count)
-      plan_error(plan, frame->condition, "its loop has no Merge of an Enter and a NextIteration");
+    if (!frame->variables.count) frame->condition = NULL; // With one turn, it is any predicate.
     if (frame->variables.count && !frame->condition)
       plan_error(plan, frame->variables.items[0], "there is no LoopCond %s",
                  frame_text(plan, frame));

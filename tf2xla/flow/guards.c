@@ -6,6 +6,7 @@
 #define KEY(array) ((Span){(const char *)(array), sizeof(array)})
 
 enum { UNSEEN, OPEN, DONE };
+enum { MOST_STEPS_BACK = 4 * LIMIT_CALL_DEPTH };
 
 const Guard *guard_find(const Guard *guard, const Predicate *predicate) {
   for (; guard->fork; guard = guard->fork->parent)
@@ -97,6 +98,18 @@ static void note_origins(FlowPlan *plan, Vertex *vertex) {
   for (size_t i = 0; i < vertex->data_count; i++) vertex->origins[i] = origin_of(vertex->inputs[i]);
 }
 
+// One tensor may enter a loop several times, as it does a gradient's. The outer frames have no
+// origins yet, so the way back is followed here.
+static Output before_entering(Output output) {
+  for (int step = 0; step < MOST_STEPS_BACK; step++) {
+    const Vertex *vertex = output.vertex;
+    bool is_identity = vertex->role == FLOW_IDENTITY && vertex->data_count == 1;
+    if (!is_identity && vertex->role != FLOW_ENTER && vertex->role != FLOW_SWITCH) break;
+    output = vertex->inputs[0];
+  }
+  return output;
+}
+
 static const Predicate *find_predicate(FlowPlan *plan, const Vertex *vertex) {
   const Node *node = graph_node(plan->graph, vertex->id);
   bool is_index = node_is(node, "_SwitchN");
@@ -106,9 +119,15 @@ static const Predicate *find_predicate(FlowPlan *plan, const Vertex *vertex) {
     return NULL;
   }
   Predicate predicate = {vertex->origins[1], vertex, (size_t)side_count, is_index};
-  int64_t key[] = {predicate.origin.vertex->id, predicate.origin.port, side_count, is_index};
+  Output source = before_entering(predicate.origin);
+  int64_t source_key[] = {source.vertex->id, source.port, side_count, is_index};
+  TableEntry *first = table_entry(&plan->sources, KEY(source_key));
+  predicate.source =
+      first->value ? ((Predicate *)first->value)->source : table_count(&plan->sources) - 1;
+  size_t key[] = {vertex->frame->index, predicate.source};
   TableEntry *entry = table_entry(&plan->predicates, KEY(key));
   if (!entry->value) entry->value = arena_copy(plan->arena, &predicate, sizeof predicate);
+  if (!first->value) first->value = entry->value;
   return entry->value;
 }
 

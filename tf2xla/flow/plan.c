@@ -74,6 +74,7 @@ const FlowPlan *flow_plan(const Graph *graph, Schedule schedule, const Edge *res
                      arena,
                      NEW_ARRAY(arena, Vertex, graph_size(graph)),
                      .predicates = {arena},
+                     .sources = {arena},
                      .forks = {arena},
                      .results = NEW_ARRAY(arena, Output, count),
                      .result_count = count};

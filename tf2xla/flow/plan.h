@@ -28,6 +28,7 @@ typedef struct {
   const Vertex *first_switch;
   size_t side_count;
   bool is_index;
+  size_t source; // A number that it shares with the same tensor's predicates in other frames.
 } Predicate;
 
 // A condition: the parent's, and that the fork's predicate takes this side. A frame's own guard has
@@ -108,7 +109,7 @@ struct FlowPlan {
   Arena *arena;
   Vertex *vertices;    // By node.
   Vec(Frame *) frames; // Each after its parent.
-  Table predicates, forks;
+  Table predicates, sources, forks;
   Output *results;
   size_t result_count;
   bool has_failed;

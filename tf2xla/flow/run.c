@@ -21,6 +21,7 @@ Datum needed_datum(Lowering *op, const Run *run, Output output) {
 int64_t known_side(const Run *run, const Predicate *predicate) {
   const Vertex *origin = predicate->origin.vertex;
   if (origin == origin->frame->condition) return run->frames[origin->frame->index].side;
+  if (run->open_sides[predicate->source]) return (int64_t)run->open_sides[predicate->source] - 1;
   const Datum *datum = find_datum(run, predicate->origin);
   Value value = datum ? datum->tensor : NULL;
   if (!value || rank_of(value) || type_of(value) != (predicate->is_index ? TYPE_S32 : TYPE_PRED))
@@ -127,7 +128,8 @@ static void check_result(Lowering *op, void *state) {
 bool flow_run(Walk *walk, const FlowPlan *plan) {
   if (plan->has_failed) return false;
   Arena *arena = walk->translation->arena;
-  Run run = {walk, plan, arena, NEW_ARRAY(arena, FrameState, plan->frames.count)};
+  Run run = {walk, plan, arena, NEW_ARRAY(arena, FrameState, plan->frames.count),
+             NEW_ARRAY(arena, size_t, table_count(&plan->sources))};
   if (!run_block(&run, &plan->frames.items[0]->block)) return false;
   bool is_sound = true;
   for (size_t i = 0; i < plan->result_count; i++) {

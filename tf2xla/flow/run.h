@@ -22,6 +22,7 @@ typedef struct {
   const FlowPlan *plan;
   Arena *arena;
   FrameState *frames;
+  size_t *open_sides; // By a predicate's source: one more than the side being lowered, or 0.
   DatumVec scratch;
 } Run;
 

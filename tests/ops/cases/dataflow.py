@@ -190,6 +190,12 @@ def in_function(name):
     return edit
 
 
+def one_turn(x):
+    """What is left of a loop once an optimiser has found that it never runs."""
+    enter = lambda data: raw.Enter(data=data, frame_name="once")
+    return raw.Exit(data=switch(enter(x) + enter(x), raw.LoopCond(input=enter(False)))[0])
+
+
 def mixed(p, x):
     return tf.identity(times(3, lambda i, s: [tf.cond(p, lambda: s * s, lambda: s + 1)], x)[0], "y")
 
@@ -220,6 +226,11 @@ case("while_shape_changes", lambda x: tf.while_loop(
     lambda s: tf.size(s) < 9, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]), normal(2), refused="shapes cannot change")
 for_flags("while_with_cond", 1, mixed, normal(2))
 for_flags("while_in_cond", 1, lambda p, x: tf.cond(p, lambda: times(3, lambda i, s: [s * x], x)[0], lambda: -x), normal(2))
+for_flags("while_in_cond_gradient", 1, lambda p, x: tf.gradients(tf.cond(p, lambda: times(2, lambda i, s: [
+    tf.cond(i < 1, lambda: s * s, lambda: tf.sin(s))], x)[0], lambda: -x), x), normal(2), edit=with_limits(2))
+case("while_switches_on_outer_flag", lambda p, x: tf.cond(p, lambda: times(2, lambda i, s: [
+    tf.cond(p, lambda: s * s, lambda: unlowerable(s))], x)[0], lambda: -x), YES, normal(2))
+case("frame_with_one_turn", one_turn, normal(2))
 for_flags("while_then_second_stretch", 1, leak_from_loop, normal(2))
 case("reference_forms", mixed, YES, normal(2), edit=as_references)
 case("nodes_in_reverse", mixed, YES, normal(2), edit=reverse_nodes)
