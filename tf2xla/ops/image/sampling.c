@@ -121,7 +121,7 @@ Sampling sample_area(Lowering *op, AxisResize axis) {
 
 static double sinc(double x) {
   double angle = acos(-1) * x;
-  return angle ? sin(angle) / angle : 1;
+  return angle != 0 ? sin(angle) / angle : 1;
 }
 
 // Each takes a distance, which is not negative, and the radius of the filter.
