@@ -122,11 +122,18 @@ static bool details_match(const Layout *a, const Layout *b, unsigned ignore) {
          lists_equal(a->splits, b->splits) && sparse_parts_equal(a, b);
 }
 
+Ints row_major_order(Arena *arena, size_t rank) {
+  int64_t *order = NEW_ARRAY(arena, int64_t, rank);
+  for (size_t i = 0; i < rank; i++) order[i] = (int64_t)(rank - 1 - i);
+  return (Ints){order, rank};
+}
+
 bool layout_is_plain(const Layout *layout) {
   size_t rank = layout->minor_to_major.count;
   for (size_t i = 0; i < rank; i++)
     if (layout->minor_to_major.items[i] != (int64_t)(rank - 1 - i)) return false;
-  return !layout->metadata_prefix_bytes && details_match(layout, NULL, 0);
+  return !layout->faulty_order.count && !layout->metadata_prefix_bytes &&
+         details_match(layout, NULL, 0);
 }
 
 static bool layouts_match(const Shape *a, const Shape *b, unsigned ignore) {

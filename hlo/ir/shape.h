@@ -22,6 +22,9 @@ typedef struct {
 
 typedef struct {
   Ints minor_to_major;
+  // XLA's parser takes any numbers for an order. Such a one is only printed back, and
+  // minor_to_major is row-major.
+  Ints faulty_order;
   IntsList tiles;
   int64_t tail_alignment; // In elements; 0 stands for the default of 1.
   int64_t element_bits;   // 0 for the type's own size.
@@ -116,6 +119,8 @@ static inline bool shape_compatible(const Shape *a, const Shape *b) {
 // Why an array's dimensions, or a layout for that rank, cannot be; or NULL.
 const char *dims_problem(ElementType type, Ints dims, const bool *dynamic);
 const char *layout_problem(Arena *arena, const Layout *layout, size_t rank);
+// rank - 1, ..., 1, 0
+Ints row_major_order(Arena *arena, size_t rank);
 // Whether a layout says nothing but "row-major", so that a shape need not hold it.
 bool layout_is_plain(const Layout *layout);
 

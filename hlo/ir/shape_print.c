@@ -60,9 +60,10 @@ static void print_details(Buffer *out, const Layout *layout) {
 static void print_layout(Buffer *out, const Shape *shape) {
   if (shape->lacks_layout || (!shape->layout && !shape_rank(shape))) return;
   buffer_append_byte(out, '{');
+  const int64_t *faulty = shape->layout ? shape->layout->faulty_order.items : NULL;
   for (size_t i = 0; i < shape_rank(shape); i++) {
     if (i) buffer_append_byte(out, ',');
-    buffer_append_int(out, shape_minor_to_major(shape, i));
+    buffer_append_int(out, faulty ? faulty[i] : shape_minor_to_major(shape, i));
   }
   if (shape->layout) print_details(out, shape->layout);
   buffer_append_byte(out, '}');

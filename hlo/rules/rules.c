@@ -278,6 +278,7 @@ static const Shape *with_transposed_layout(Rule *rule, const Shape *result) {
   for (size_t i = 0; i < permutation.count; i++) order[i] = inverse[shape_minor_to_major(input, i)];
   Layout *layout = NEW(rule->arena, Layout);
   if (input->layout) *layout = *input->layout;
+  layout->faulty_order = NO_INTS;
   layout->minor_to_major = (Ints){order, permutation.count};
   Shape *shape = shape_copy(rule->arena, result);
   shape->layout = layout_is_plain(layout) ? NULL : layout;

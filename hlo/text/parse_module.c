@@ -136,9 +136,8 @@ static const Shape *in_row_major_order(Arena *arena, const Shape *shape) {
   copy->elements = elements;
   if (!shape->layout) return copy;
   Layout *layout = arena_copy(arena, shape->layout, sizeof *layout);
-  int64_t *order = NEW_ARRAY(arena, int64_t, shape_rank(shape));
-  for (size_t i = 0; i < shape_rank(shape); i++) order[i] = (int64_t)(shape_rank(shape) - 1 - i);
-  layout->minor_to_major.items = order;
+  layout->minor_to_major = row_major_order(arena, shape_rank(shape));
+  layout->faulty_order = NO_INTS;
   copy->layout = layout_is_plain(layout) ? NULL : layout;
   return copy;
 }

@@ -3,6 +3,10 @@
 
 static bool verify_declared(Verifier *verifier, const HloInstruction *instruction,
                             const Shape *expected, const char *what) {
+  const Layout *faulty = find_faulty_layout(expected);
+  if (faulty)
+    return verifier_refuse(verifier, instruction, "%s of the module needs a valid layout, not %s",
+                           what, ints_string(verifier->scratch, faulty->faulty_order));
   unsigned ignore = verifier->options.layout_sensitive ? IGNORE_TILES | IGNORE_MEMORY_SPACE
                                                        : IGNORE_LAYOUT | IGNORE_DYNAMIC;
   const char *problem =

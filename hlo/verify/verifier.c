@@ -50,3 +50,10 @@ Users users_of(Verifier *verifier, const HloInstruction *instruction) {
   if (!*all) *all = find_users(verifier->arena, instruction->parent);
   return (*all)[instruction->index];
 }
+
+const Layout *find_faulty_layout(const Shape *shape) {
+  const Layout *found = shape->layout && shape->layout->faulty_order.count ? shape->layout : NULL;
+  for (size_t i = 0; !found && i < shape->element_count; i++)
+    found = find_faulty_layout(shape->elements[i]);
+  return found;
+}

@@ -54,6 +54,9 @@ static inline ComputationRole *role_of(Verifier *verifier, const HloComputation 
 // Worked out for a whole computation when first asked for.
 Users users_of(Verifier *verifier, const HloInstruction *instruction);
 
+// The first layout in `shape` that was written with something other than an order of dimensions.
+const Layout *find_faulty_layout(const Shape *shape);
+
 // calls.c: threads, fusions and what an async-start wraps.
 bool verify_calls(Verifier *verifier, const HloInstruction *instruction);
 bool verify_fused(Verifier *verifier, const HloInstruction *instruction);

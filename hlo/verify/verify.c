@@ -74,11 +74,13 @@ static bool verify_shape(Verifier *verifier, const HloInstruction *instruction) 
               "%s has a dimension without a bound",
               shape_string(verifier->scratch, instruction->shape)))
     return false;
+  if (verifier->options.strict && find_faulty_layout(instruction->shape))
+    return verifier_refuse(verifier, instruction, "its layout is not an order of dimensions");
   InferredShape result = hlo_check_shape(verifier->scratch, instruction, verifier->options);
   if (!result.shape) return verifier_refuse(verifier, instruction, "%s", result.problem);
   if (result.doubt && report_has_room(verifier->context, SEVERITY_WARNING))
     report_warning(verifier->context, hlo_locate(verifier->module, instruction->at),
-                   "%s: %s; XLA's verifier lets that pass, but it has no meaning",
+                   "%s: %s; XLA's verifier lets that pass, but `hlo run` does not",
                    instruction_label(verifier, instruction), result.doubt);
   return true;
 }

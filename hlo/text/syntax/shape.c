@@ -100,6 +100,16 @@ static bool at_layout(Parser *parser) {
   return is_digit(next) || next == '-' || next == ':';
 }
 
+static void set_aside_faulty_order(Parser *parser, Layout *layout, const char *at) {
+  Ints order = layout->minor_to_major;
+  if (ints_are_permutation(parser->scratch, order)) return;
+  report_warning(parser->context, parser_location(parser, at),
+                 "the layout %s is not an order of dimensions; it counts as row-major",
+                 ints_string(parser->scratch, order));
+  layout->faulty_order = order;
+  layout->minor_to_major = row_major_order(parser->arena, order.count);
+}
+
 // layout = "{" [integer {"," integer}] [":" details] "}"
 // Leaves `at` on the closing brace. Returns NULL for a faulty annotation.
 static const Shape *parse_layout(Parser *parser, const Shape *plain, bool is_annotation) {
@@ -112,6 +122,7 @@ static const Shape *parse_layout(Parser *parser, const Shape *plain, bool is_ann
   Layout layout = {.minor_to_major = pop_ints(parser, mark)};
   if (accept(parser, ':')) parse_layout_details(parser, &layout);
   if (peek(parser) != '}') fail_expecting(parser, "the \"}\" that ends the layout");
+  if (!is_annotation) set_aside_faulty_order(parser, &layout, start);
   const char *problem = shape_is_array(plain)
                             ? layout_problem(parser->scratch, &layout, shape_rank(plain))
                             : "only an array has one";

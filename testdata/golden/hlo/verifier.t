@@ -63,3 +63,24 @@ The verifier counts with the devices that it is given.
       4 |   all = f32[4] all-gather(x), channel_id=1, dimensions={0}
         |   ^
   [1]
+
+Like XLA, the verifier takes a layout that is no order of dimensions, but not on the module's own
+parameters and result. Text keeps it; a proto, which XLA would refuse, does not.
+
+  $ cat > layout.hlo <<EOF
+  > HloModule m
+  > ENTRY main {
+  >   x = f32[2,3] parameter(0)
+  >   y = f32[2,3]{9,0} negate(x)
+  >   ROOT z = f32[2,3] abs(y)
+  > }
+  > EOF
+  $ tfprep hlo verify layout.hlo --to hlo | grep negate
+  layout.hlo:4:15: warning: the layout {9,0} is not an order of dimensions; it counts as row-major
+      4 |   y = f32[2,3]{9,0} negate(x)
+        |               ^
+    %y = f32[2,3]{9,0} negate(%x)
+  $ tfprep hlo convert layout.hlo --to pb 2>/dev/null | tfprep hlo verify --to hlo | grep negate
+    %y = f32[2,3]{1,0} negate(%x)
+  $ sed '/ROOT/d' layout.hlo | tfprep hlo verify 2>&1 | grep error
+  <stdin>:4:3: error: negate "y": the result of the module needs a valid layout, not {9,0}

@@ -94,7 +94,7 @@ static void faults_are_reported_at_their_place(void **state) {
       {"y = call(x), to_apply=e", "no computation before this one is named \"e\""},
       {"y = f32[] parameter(0)", "has two parameters numbered 0"},
       {"y = f32[] parameter(2)", "so none is number 2"},
-      {"y = f32[2,3]{0,0} copy(x)", "{0,0} is not an order of 2 dimensions"},
+      {"y = f32[2,3]{0} copy(x)", "{0} is not an order of 2 dimensions"},
       {"y = f32[4294967296,4294967296] copy(x)", "does not fit 64 bits"},
       {"y = copy(x), sharding={devices=[2]<=[3]}", "places for 2 devices"},
       {"y = f32[2,3] negate-done(x)", "must be an async-start or an async-update"},
