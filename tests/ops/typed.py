@@ -1,7 +1,7 @@
 """Cases that run one op on many element types, a result or more for each."""
 import numpy as np
 import tensorflow as tf
-from recording import INTEGERS, TYPES, case, exactly, raw
+from recording import INTEGERS, TYPES, case, exactly, raw, some
 
 
 def op(name, **attrs):
@@ -28,6 +28,10 @@ def each_type(name, build, dtypes, *inputs, no_kernel=(), reference=None, **opti
     answers = [widened(answer, dtype) if dtype in no_kernel else answer for dtype in dtypes]
     makers = [make(dtype) if callable(make) else exactly(make, dtype) for dtype in dtypes for make in inputs]
     case(name, for_all([build] * len(dtypes)), *makers, reference=for_all(answers), **options)
+
+
+def small(*shape):
+    return lambda dtype: some(dtype, *shape)
 
 
 def pairs(values):

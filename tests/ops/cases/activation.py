@@ -1,13 +1,8 @@
 """Activations and their gradients, biases, softmax and cross-entropy."""
-from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, case, exactly, inf, ints, nan, normal, some, between
-from typed import each_type, op
+from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, between, case, exactly, inf, ints, nan, normal
+from typed import each_type, op, small
 
 EDGES = [0, -1e-8, 6, 7, -20, 20, -100, 100, inf, -inf, nan]
-
-
-def small(*shape):
-    return lambda dtype: some(dtype, *shape)
-
 
 for name, more in [("Relu", INTEGERS), ("Relu6", INTEGERS), ("Elu", []), ("Selu", []), ("Softplus", []), ("Softsign", []),
                    ("LeakyRelu", []), ("Sigmoid", COMPLEX), ("Tanh", COMPLEX)]:

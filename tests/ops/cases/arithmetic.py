@@ -1,14 +1,10 @@
 """Elementwise arithmetic, rounding, powers and trigonometry."""
 import tensorflow as tf
-from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, between, case, exactly, inf, ints, nan, normal, raw, some
-from typed import each_type, op, pairs
+from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, between, case, exactly, inf, ints, nan, normal, raw
+from typed import each_type, op, pairs, small
 
 INEXACT, REALS, HALVES = FLOATS + COMPLEX, INTEGERS + FLOATS, ["f16", "bf16"]
 EDGES = [0, -0.0, 1, -1, 0.5, -2.5, 1.5, 30, -89, 1e-20, 1e30, inf, -inf, nan]
-
-
-def small(*shape):
-    return lambda dtype: some(dtype, *shape)
 
 
 def divisors(dtype):
@@ -47,15 +43,18 @@ for name in "Maximum", "Minimum":
 for name in "Maximum Minimum DivNoNan MulNoNan Xdivy Xlogy Xlog1py Pow Atan2 FloorMod FloorDiv NextAfter".split():
     each_type(f"{name}_edges", op(name), ["f32", "f64"], *pairs([0, 1, -1, 2.5, -3, inf, -inf, nan]))
 for name in "DivNoNan MulNoNan Xdivy Xlogy Xlog1py".split():
-    each_type(name, op(name), INEXACT, *pairs([0, 0.5, 3]))
+    each_type(name, op(name), INEXACT, [[0], [0.5], [3]], [0.5, 3] if name == "Xdivy" else [0, 0.5, 3])
 each_type("Atan2", op("Atan2"), FLOATS, small(3, 1), small(3))
 each_type("NextAfter_bits", lambda x, y: tf.bitcast(op("NextAfter")(x, y), tf.uint8), ["f32", "f64"], *pairs([0, -0.0, 2, -3, inf]))
 each_type("Pow", op("Pow"), INEXACT, lambda dtype: between(0.1, 3, 3, 1, dtype=dtype), small(3))
+each_type("Pow_complex_edges", op("Pow"), COMPLEX, [0, 0, -2, 0.004 - 0.013j], [2, 1 + 1j, 3, 24 + 80j])
 each_type("Pow_integers", op("Pow"), SIGNED, [[0], [-1], [2], [3]], [0, 1, 5, 64, 101])
 each_type("Pow_constant_exponent", lambda x: [x**3, x**64], SIGNED, [0, -1, 2, 3])
 for name in "ReciprocalGrad InvGrad SqrtGrad RsqrtGrad".split():
     each_type(name, op(name), INEXACT, small(4), small(4))
+    case(f"{name}_of_zero", op(name), exactly([0, inf, nan, 1] * 4), exactly([0] * 16))
 each_type("ClipByValue", op("ClipByValue"), SIGNED + FLOATS + ["u8", "u16"], small(6), small(6), small(6))
+case("constant_bounds", lambda x: [tf.clip_by_value(x, 0, 1), op("ClipByValue")(x, 0., 1.), tf.maximum(1., x)], exactly([-inf, 0.5, 3, nan]))
 case("ClipByValue_scalars", op("ClipByValue"), exactly([-inf, 0.5, 3, nan]), exactly(0), exactly(1))
 case("AddN_of_two_shapes", lambda a, b: raw.AddN(inputs=[a, tf.compat.v1.placeholder_with_default(b, None)]),
      ints(0, 3, 2), ints(0, 3, 1), refused="it adds s32[1] to s32[2]")

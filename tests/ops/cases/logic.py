@@ -1,13 +1,9 @@
 """Comparisons, choices, bits, casts and the parts of complex numbers."""
 import tensorflow as tf
-from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, TYPES, between, bools, case, exactly, inf, ints, nan, normal, some, v1
-from typed import each_type, op, pairs
+from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, TYPES, between, bools, case, exactly, inf, ints, nan, normal, v1
+from typed import each_type, op, pairs, small
 
 ALL = NUMBERS + ["pred"]
-
-
-def small(*shape):
-    return lambda dtype: some(dtype, *shape)
 
 
 def unshaped(x):
@@ -42,6 +38,7 @@ def to_all(x):
 
 each_type("Cast", to_all, ALL, lambda dtype: bools(4) if dtype == "pred" else between(0, 100, 3, dtype=dtype))
 each_type("Cast_wraps", to_all, ["s32", "s64"], [-1, 300, -70000, 0])
+each_type("Cast_floats_wrap", lambda x: to_all(x)[:len(INTEGERS)], ["f32", "f64"], [-1.5, -200, 300, 70000])
 each_type("Cast_towards_zero", lambda x: tf.cast(x, tf.int32), FLOATS, [-1.75, -0.5, 2.5])
 each_type("Cast_to_bool", lambda x: tf.cast(x, tf.bool), FLOATS, [0, -0.0, 0.25, nan])
 case("Cast_complex_to_bool", op("Cast", DstT=tf.bool), exactly([0, 1, 1j], "c64"))

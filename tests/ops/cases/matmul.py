@@ -2,13 +2,9 @@
 import tensorflow as tf
 from recording import COMPLEX, FLOATS, INTEGERS, case, normal, raw, some, through_xla, v1
 from tensorflow.compiler.tf2xla.python import xla
-from typed import each_type, op
+from typed import each_type, op, small
 
 PRODUCTS, BOTH = FLOATS + COMPLEX + ["s32", "s64"], [(a, b) for a in (False, True) for b in (False, True)]
-
-
-def small(*shape):
-    return lambda dtype: some(dtype, *shape)
 
 
 def einsum(equation):
@@ -31,7 +27,8 @@ for equation, *shapes in [
         ("...ij,...jk->...ik", (2, 1, 2, 3), (3, 3, 2)), ("i...,...i->...", (3, 1, 2), (4, 1, 3)), ("ij,jk->ik", (2, 0), (0, 3))]:
     case(f"Einsum {equation}", einsum(equation), *[normal(*shape) for shape in shapes])
 case("Einsum_of_wrong_rank", einsum("ij->i"), normal(2), refused="does not fit operand 0")
-case("Einsum_of_unknown_label", einsum("i->j"), normal(2), refused="label 'j'")
-case("Einsum_without_arrow", einsum("ij"), normal(2, 2), refused="lacks \"->\"")
+for name, equation, words in ("unknown_label", b"i->j", "label 'j'"), ("no_arrow", b"i", 'lacks "->"'):
+    case(f"Einsum_with_{name}", einsum("i->i"), normal(2), refused=words,
+         edit=lambda graph: setattr(graph.node[-1].attr["equation"], "s", equation))
 contraction = lambda a, b: xla.einsum(a, b, equation="ab,cb->ca")
 case("XlaEinsum", contraction, normal(2, 3), normal(4, 3), reference=through_xla(contraction))

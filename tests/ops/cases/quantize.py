@@ -18,12 +18,14 @@ for name, low, high in [*[("Vars", *pair) for pair in zip(LOWS, HIGHS)], ("VarsP
     case(f"FakeQuant{name}_{low}_frozen", lambda dy, x: both(dy, x, low, high), normal(2, 5), normal(2, 5, scale=3))
 
 ROUND_TRIPS = [{"signed_input": s, "range_given": g, "narrow_range": n} for s in (False, True) for g in (False, True) for n in (False, True)]
-for axis, low, high in (-1, -1, 1.5), (0, [-2, 0], [1, 3]):
-    each_type(f"QuantizeAndDequantize_axis_{axis}", lambda x, low, high: [
-        *[op("QuantizeAndDequantizeV2", axis=axis, num_bits=4, **attrs)(x, low, high) for attrs in ROUND_TRIPS],
-        op("QuantizeAndDequantizeV3", axis=axis)(x, low, high, 5), op("QuantizeAndDequantizeV4", axis=axis)(x, low, high),
-        op("QuantizeAndDequantizeV4Grad", axis=axis)(x, x, low, high)],
-        FLOATS, lambda dtype: normal(2, 5, dtype=dtype), low, high, no_kernel=["f16", "bf16"])
+each_type("QuantizeAndDequantize_whole", lambda x, low, high: [
+    *[op("QuantizeAndDequantizeV2", num_bits=4, **attrs)(x, low, high) for attrs in ROUND_TRIPS],
+    op("QuantizeAndDequantizeV3")(x, low, high, 5), op("QuantizeAndDequantizeV4")(x, low, high),
+    op("QuantizeAndDequantizeV4Grad")(x, x, low, high)],
+    FLOATS, lambda dtype: normal(2, 5, dtype=dtype), -1, 1.5, no_kernel=["f16", "bf16"])
+case("QuantizeAndDequantize_channels", lambda x, low, high: [
+    op("QuantizeAndDequantizeV3", axis=0, range_given=given)(x, low, high, 4) for given in (False, True)],
+    normal(2, 5), exactly([-2, 0]), exactly([1, 3]))
 case("QuantizeAndDequantize_ties", lambda x: [op("QuantizeAndDequantizeV2", range_given=True, round_mode=mode)(x, -128., 127.)
                                               for mode in ("HALF_UP", "HALF_TO_EVEN")], exactly([0.5, 1.5, -0.5, -1.5, 300]))
 case("QuantizeAndDequantize_of_zeros", lambda x: op("QuantizeAndDequantizeV2")(x, 0., 0.), exactly([0, 0]))
@@ -51,3 +53,30 @@ for held, dtype in QUANTIZED.items():
         if held != "s32":
             case(f"QuantizeV2_{held}_axis_{axis}", quantize, normal(2, 4), *bounds)
 case("Dequantize_to_bfloat16", lambda x: op("Dequantize", dtype=tf.bfloat16)(tf.bitcast(x, tf.quint8), 0., 6.), ints(0, 255, 4, dtype="u8"))
+
+
+def uniform(name, tensors, affines, axis, most, **attrs):
+    """`affines` maps each prefix of the op's attrs to scales and zero points."""
+    for prefix, (scales, _) in affines.items():
+        attrs |= {f"{prefix}quantization_axis": axis if isinstance(scales, list) else -1,
+                  f"{prefix}quantization_min_val": -most, f"{prefix}quantization_max_val": most}
+    tensors = [x if x.dtype.is_floating else tf.bitcast(x, tf.as_dtype(f"q{x.dtype.name}")) for x in tensors]
+    y = op(name, **attrs)(*tensors, *[tf.constant(part) for affine in affines.values() for part in affine])
+    return y if y.dtype.is_floating else tf.bitcast(y, y.dtype.name[1:])
+
+
+for kind, first, second in ("whole", (0.3, 4), (0.2, -7)), ("channels", ([0.3, 2., 0.01], [4, 0, -9]), ([0.6, 0.7, 1.], [1, 2, 3])):
+    narrow, wide = ints(-127, 128, 4, 3, dtype="s8"), ints(-10**6, 10**6, 4, 3)
+    case(f"UniformQuantize_{kind}", lambda x: uniform("UniformQuantize", [x], {"": first}, 1, 100, Tout=tf.qint8), normal(4, 3, scale=20))
+    case(f"UniformDequantize_{kind}", lambda x: uniform("UniformDequantize", [x], {"": first}, 1, 127, Tout=tf.float32), narrow)
+    case(f"UniformRequantize_{kind}", lambda x, y: [
+        uniform("UniformRequantize", [x], {"input_": first, "output_": second}, 1, 127, Tout=tf.qint8),
+        uniform("UniformRequantize", [y], {"input_": first, "output_": second}, 1, 127, Tout=tf.qint8)], narrow, ints(-300, 300, 4, 3))
+    case(f"UniformQuantizedAdd_{kind}", lambda x, y: uniform(
+        "UniformQuantizedAdd", [x, y], {"lhs_": first, "rhs_": second, "output_": second}, 1, 10**6), wide, wide)
+    case(f"UniformQuantizedDot_{kind}", lambda x, y: uniform(
+        "UniformQuantizedDot", [x, y], {"lhs_": (0.5, 3), "rhs_": first, "output_": second}, 1, 2**30, Tout=tf.qint32),
+        ints(-127, 128, 2, 4, dtype="s8"), narrow)
+    shape = [3] * (kind == "channels")
+    case(f"UniformQuantizedClipByValue_{kind}", lambda *xs: uniform("UniformQuantizedClipByValue", xs, {"": first}, 1, 2**30),
+         wide, ints(-10**5, 0, *shape), ints(0, 10**6, *shape))

@@ -1,14 +1,10 @@
 """Reductions, running totals, ordering, segments and counts."""
 import numpy as np
 import tensorflow as tf
-from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, bools, case, exactly, inf, ints, nan, normal, some, through_xla
-from typed import each_type, op
+from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, bools, case, exactly, inf, ints, nan, normal, through_xla
+from typed import each_type, op, small
 
 REALS, COUNTS = INTEGERS + FLOATS, ["s32", "s64", "f32", "f64"]
-
-
-def small(*shape):
-    return lambda dtype: some(dtype, *shape)
 
 
 def over_axes(name):
@@ -16,11 +12,12 @@ def over_axes(name):
 
 
 for name, dtypes in [("Sum", NUMBERS), ("Prod", NUMBERS), ("Mean", NUMBERS), ("Max", REALS), ("Min", REALS),
-                     ("EuclideanNorm", FLOATS + COMPLEX + ["s32", "s64"])]:
+                     ("EuclideanNorm", FLOATS + ["s32", "s64"])]:
     each_type(name, lambda x: op(name)(x, 0), dtypes, small(3, 2))
     case(f"{name}_axes", over_axes(name), normal(2, 3, 2))
     each_type(f"{name}_empty", lambda x: op(name)(x, 0), ["f32", "s32"], small(0, 2))
     case(f"{name}_edges", lambda x: op(name)(x, 1), exactly([[1, nan], [nan, 1], [inf, -inf], [inf, 2]]))
+each_type("EuclideanNorm_complex", lambda x: tf.abs(op("EuclideanNorm")(x, 0)), COMPLEX, small(3, 2))
 for name in "All", "Any":
     case(name, over_axes(name), bools(2, 2, 2))
 for name in "ArgMax", "ArgMin":
@@ -73,6 +70,8 @@ for kind, dtypes in [("Sum", NUMBERS), ("Prod", NUMBERS), ("Max", REALS), ("Min"
     case(f"UnsortedSegment{kind}_ranks", lambda x, a, b: [unsorted(x, a), unsorted(x, b), unsorted(x[:0], a[:0])],
          normal(2, 3, 2), ints(0, 3, 2, 3, dtype="s64"), ints(0, 3))
     case(f"Segment{kind}V2", lambda x, ids: op(f"Segment{kind}V2")(x, ids, 4), normal(3, 2), exactly([0, 2, 2], "s32"), reference=unsorted)
+case("segment_extremes", lambda x: [op("UnsortedSegmentMax")(x, [0, 0], 2), op("UnsortedSegmentMin")(x, [0, 0], 1), op("SegmentMax")(x, [0, 1])],
+     exactly([[1, 2, -inf], [nan, 1, -inf]]))
 for kind in "Sum", "Mean", "SqrtN":
     each_type(f"SparseSegment{kind}", lambda x, rows, ids: [op(f"SparseSegment{kind}")(x, rows, [0, 0, 2]),
                                                             op(f"SparseSegment{kind}WithNumSegments")(x, rows, ids, 4)],

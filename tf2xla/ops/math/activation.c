@@ -4,10 +4,7 @@
 
 static Value relu(Value x) { return maximum(x, scalar_like(x, 0)); }
 
-static Value relu6(Value x) {
-  Value low = scalar_like(x, 0);
-  return clamp(low, x, scalar_like(x, 6));
-}
+static Value relu6(Value x) { return extreme(HLO_MINIMUM, relu(x), scalar_like(x, 6)); }
 
 // x / (1 + |x|)
 static Value softsign(Value x) { return divide(x, add(absolute(x), scalar_like(x, 1))); }
@@ -30,12 +27,11 @@ static Value softplus(Value x) {
 
 // In the gradients, `x` is the activation's argument, `y` its result, and `dy` that one's gradient.
 
-static Value relu_gradient(Value dy, Value x) {
-  return choose(is_above(x, 0), dy, scalar_like(dy, 0));
-}
+// Where these are shut, a gradient that is not finite still comes through, as NaN.
+static Value relu_gradient(Value dy, Value x) { return choose(is_above(x, 0), dy, times(dy, 0)); }
 
 static Value relu6_gradient(Value dy, Value x) {
-  return choose(bit_and(is_above(x, 0), is_below(x, 6)), dy, scalar_like(dy, 0));
+  return choose(bit_and(is_above(x, 0), is_below(x, 6)), dy, times(dy, 0));
 }
 
 static Value elu_gradient(Value dy, Value y) {
@@ -53,13 +49,9 @@ static Value softsign_gradient(Value dy, Value x) {
   return divide(dy, square(plus(absolute(x), 1)));
 }
 
-static Value sigmoid_gradient(Value y, Value dy) {
-  return multiply(dy, conjugate(multiply(y, one_minus(y))));
-}
+static Value sigmoid_gradient(Value y, Value dy) { return multiply(dy, multiply(y, one_minus(y))); }
 
-static Value tanh_gradient(Value y, Value dy) {
-  return multiply(dy, conjugate(one_minus(square(y))));
-}
+static Value tanh_gradient(Value y, Value dy) { return multiply(dy, one_minus(square(y))); }
 
 // Serves the gradient too: the first input is scaled wherever the last is not positive.
 static void lower_leaky_relu(Lowering *op) {

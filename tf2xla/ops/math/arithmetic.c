@@ -44,8 +44,14 @@ static Value x_divide_y(Value x, Value y) {
   return replace_where(is_exactly(x, 0), 0, divide(x, y));
 }
 
+// XLA's complex log-plus-one is wrong at -1, and is only needed near zero.
+static Value any_log1p(Value x) {
+  if (!has_kind(x, KIND_COMPLEX)) return log_plus_one(x);
+  return choose(is_below(absolute(x), 0.5), log_plus_one(x), logarithm(plus(x, 1)));
+}
+
 static Value x_log_y(Value x, Value y) { return multiply_no_nan(logarithm(y), x); }
-static Value x_log1p_y(Value x, Value y) { return multiply_no_nan(log_plus_one(y), x); }
+static Value x_log1p_y(Value x, Value y) { return multiply_no_nan(any_log1p(y), x); }
 
 static Value round_nearest(Value x) {
   if (has_kind(x, KIND_INTEGER)) return x;
@@ -79,7 +85,15 @@ static Value integer_power(Value x, Value y) {
                        product);
 }
 
+// XLA's own overflows on the way to some modest results.
+static Value complex_power(Value x, Value y) {
+  Value of_zero = convert(is_exactly(y, 0), type_of(y));
+  return choose(bit_and(is_exactly(x, 0), bit_not(is_below(real_part(y), 0))), of_zero,
+                exponential(multiply(y, logarithm(x))));
+}
+
 static Value any_power(Value x, Value y) {
+  if (has_kind(x, KIND_COMPLEX)) return complex_power(x, y);
   return suits_power_opcode(y) ? power(x, y) : integer_power(x, y);
 }
 
@@ -95,17 +109,22 @@ static Value next_after(Value x, Value target) {
   return replace_where(bit_or(is_nan(x), is_nan(target)), NAN, next);
 }
 
-// Each gradient takes the function's result, then the gradient of that result.
+// Each gradient takes the function's result, then the gradient of that result. Where that is
+// zero so is the answer, even at a pole.
 
 static Value reciprocal_gradient(Value y, Value dy) {
-  return negate(multiply(dy, square(conjugate(y))));
+  return multiply_no_nan(negate(square(conjugate(y))), dy);
 }
 
-static Value sqrt_gradient(Value y, Value dy) { return divide(times(dy, 0.5), conjugate(y)); }
+static Value sqrt_gradient(Value y, Value dy) { return x_divide_y(times(dy, 0.5), conjugate(y)); }
 
 static Value rsqrt_gradient(Value y, Value dy) {
   y = conjugate(y);
-  return multiply(times(multiply(dy, y), -0.5), square(y));
+  return replace_where(is_exactly(dy, 0), 0, multiply(times(multiply(dy, y), -0.5), square(y)));
+}
+
+static void lower_extreme(Lowering *op) {
+  set_output(op, 0, extreme(op->rule->opcode, input(op, 0), input(op, 1)));
 }
 
 static void lower_add_n(Lowering *op) {
@@ -126,8 +145,9 @@ static void lower_add_n(Lowering *op) {
 // The lower bound wins where the two cross.
 static void lower_clip_by_value(Lowering *op) {
   Value x = input(op, 0);
-  Value low = broadcast_to(input(op, 1), dims_of(x)), high = broadcast_to(input(op, 2), dims_of(x));
-  set_output(op, 0, maximum(minimum(x, high), low));
+  for (size_t i = 1; i < 3; i++)
+    if (rank_of(input(op, i))) require_inputs_alike(op, 0, i);
+  set_output(op, 0, extreme(HLO_MAXIMUM, extreme(HLO_MINIMUM, x, input(op, 2)), input(op, 1)));
 }
 
 const LoweringRule arithmetic_rules[] = {
@@ -148,9 +168,9 @@ const LoweringRule arithmetic_rules[] = {
     {"Inv", lower_unary, NUMERIC, .unary = reciprocal},
     {"InvGrad", lower_wide_binary, FLOATING | COMPLEX, .binary = reciprocal_gradient},
     {"Log", lower_unary, FLOATING | COMPLEX, HLO_LOG},
-    {"Log1p", lower_wide_unary, FLOATING | COMPLEX, .unary = log_plus_one},
-    {"Maximum", lower_binary, REAL, HLO_MAXIMUM},
-    {"Minimum", lower_binary, REAL, HLO_MINIMUM},
+    {"Log1p", lower_wide_unary, FLOATING | COMPLEX, .unary = any_log1p},
+    {"Maximum", lower_extreme, REAL, HLO_MAXIMUM},
+    {"Minimum", lower_extreme, REAL, HLO_MINIMUM},
     {"Mod", lower_binary, REAL, HLO_REMAINDER},
     {"Mul", lower_binary, NUMERIC, HLO_MULTIPLY},
     {"MulNoNan", lower_binary, FLOATING | COMPLEX, .binary = multiply_no_nan},

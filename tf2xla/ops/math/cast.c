@@ -11,6 +11,13 @@ static Value truncate_mantissa(Value x, ElementType narrower) {
   return choose(is_nan(x), x, truncated);
 }
 
+// A number out of a narrow or unsigned type's range wraps in TensorFlow, where HLO saturates.
+static Value wrap_to_integer(Value x, ElementType type) {
+  if (type == TYPE_U64)
+    return choose(is_below(x, 0), convert(convert(x, TYPE_S64), type), convert(x, type));
+  return convert(convert(x, type == TYPE_U32 || type == TYPE_S64 ? TYPE_S64 : TYPE_S32), type);
+}
+
 static void lower_cast(Lowering *op) {
   Value x = input(op, 0);
   ElementType type = output_type(op, 0), part = type_component(type);
@@ -21,7 +28,9 @@ static void lower_cast(Lowering *op) {
             ? make_complex(real, truncate_mantissa(imaginary_part(x), part))
             : real;
   }
-  set_output(op, 0, convert(x, type));
+  if (!type_is(type, KIND_COMPLEX)) x = real_part(x);
+  bool wraps = has_kind(x, KIND_FLOAT) && type_is(type, KIND_INTEGER);
+  set_output(op, 0, wraps ? wrap_to_integer(x, type) : convert(x, type));
 }
 
 // The same bytes as elements of a real type, in one row.

@@ -23,8 +23,30 @@ Value with_sign_of(Value x, Value size) {
 }
 
 // XLA would multiply by a constant divisor's rounded reciprocal, and so make 41 / 41 less than 1.
-// The choice changes no result, but leaves it nothing to invert.
-Value exact_divide(Value x, Value y) { return divide(x, choose(is_nan(x), x, y)); }
+// The choice changes no result, but leaves it nothing to invert or regroup.
+Value exact_divide(Value x, Value y) {
+  return divide(x, is_constant(x) ? replace_where(is_nan(y), NAN, y) : choose(is_nan(x), x, y));
+}
+
+static bool is_one_number(Value x) {
+  const Literal *known = element_count(x) == 1 && is_constant(x) ? fold(x, NULL) : NULL;
+  return known && !isnan(element_load_double(type_of(x), known->data));
+}
+
+Value extreme(HloOpcode opcode, Value x, Value y) {
+  if (!has_kind(x, KIND_FLOAT)) return binary(opcode, x, y);
+  int64_t wins = opcode == HLO_MAXIMUM ? COMPARE_GT : COMPARE_LT;
+  if (is_one_number(y)) return choose(compare(wins, y, x), y, x);
+  if (is_one_number(x)) return choose(compare(wins, x, y), x, y);
+  return choose(is_nan(y), y, binary(opcode, x, y));
+}
+
+Scope *faithful_reducer(Builder *builder, HloOpcode opcode, ElementType type) {
+  if (!type_is(type, KIND_FLOAT) || !is_extreme(opcode)) return reducer(builder, opcode, type);
+  computation_open(builder, hlo_opcode_name(opcode));
+  Value a = scalar_parameter(builder, type), b = scalar_parameter(builder, type);
+  return computation_close(extreme(opcode, a, b));
+}
 
 Value polynomial(Value x, const double *coefficients, size_t count) {
   Value sum = scalar_like(x, coefficients[count - 1]);

@@ -39,6 +39,17 @@ Value with_sign_of(Value x, Value size);
 // A correctly rounded quotient, for when its last bit decides which way something rounds.
 Value exact_divide(Value x, Value y);
 
+static inline bool is_extreme(HloOpcode opcode) {
+  return opcode == HLO_MAXIMUM || opcode == HLO_MINIMUM;
+}
+
+// HLO_MAXIMUM or HLO_MINIMUM, which is NaN if either operand is. On XLA's CPU back end the opcode
+// keeps only its first operand's NaN, and not even that once two of them are merged into a clamp.
+Value extreme(HloOpcode opcode, Value x, Value y);
+
+// As reducer(), with that for its maximum and minimum.
+Scope *faithful_reducer(Builder *builder, HloOpcode opcode, ElementType type);
+
 // The coefficients start with the constant term.
 Value polynomial(Value x, const double *coefficients, size_t count);
 

@@ -13,8 +13,13 @@ static void lower_reduction(Lowering *op) {
   Value x = input(op, 0);
   Ints axes = axes_input(op, 1, rank_of(x));
   HloOpcode opcode = op->rule->opcode;
-  bool rounds = axes.count && (opcode == HLO_ADD || opcode == HLO_MULTIPLY);
-  set_reduced_output(op, reduce(opcode, rounds ? widen(x) : x, axes), axes);
+  if (axes.count) {
+    if (!is_extreme(opcode)) x = widen(x);
+    Value start = identity_value(op->builder, opcode, type_of(x));
+    Scope *combiner = faithful_reducer(op->builder, opcode, type_of(x));
+    x = reduce_many(VALUES(x), VALUES(start), combiner, axes).items[0];
+  }
+  set_reduced_output(op, x, axes);
 }
 
 static void lower_mean(Lowering *op) {
@@ -42,7 +47,7 @@ static Value l2_loss(Value x) {
 
 // log(e^x + e^y)
 static Value log_add_exp(Value x, Value y) {
-  Value high = maximum(x, y), low = minimum(x, y);
+  Value high = extreme(HLO_MAXIMUM, x, y), low = minimum(x, y);
   Value sum = add(high, log_plus_one(exponential(subtract(low, high))));
   return choose(is_infinite(high), high, sum);
 }

@@ -4,13 +4,6 @@
 // What a segment's total is divided by.
 enum { BY_NOTHING, BY_COUNT, BY_ROOT_OF_COUNT };
 
-// TensorFlow starts a maximum or a minimum from a finite number.
-static Value starting_value(Builder *builder, HloOpcode opcode, ElementType type) {
-  if (!type_is(type, KIND_FLOAT) || (opcode != HLO_MAXIMUM && opcode != HLO_MINIMUM))
-    return identity_value(builder, opcode, type);
-  return scalar(builder, type, type_largest_finite(type) * (opcode == HLO_MAXIMUM ? -1 : 1));
-}
-
 // The leading axes of `data` are those of `ids`, and become one of `count` segments.
 static Value reduce_segments(HloOpcode opcode, Value data, Value ids, int64_t count) {
   Builder *builder = builder_of(data);
@@ -19,14 +12,14 @@ static Value reduce_segments(HloOpcode opcode, Value data, Value ids, int64_t co
       !ints_equal(dims_slice(builder, dims_of(data), 0, leading), dims_of(ids)))
     builder_fail(builder, "the ids %s do not fit the data %s", shape_text(ids), shape_text(data));
   Ints dims = dims_insert(builder, dims_from(builder, dims_of(data), leading), 0, count);
-  Value start = broadcast_to(starting_value(builder, opcode, type_of(data)), dims);
+  Value start = broadcast_to(identity_value(builder, opcode, type_of(data)), dims);
   if (!element_count(start) || !element_count(data)) return start;
   if (type_bits(type_of(ids)) < 32) ids = convert(ids, TYPE_S32);
   ScatterDims rows = {.update_window_dims = axes_range(builder, leading, rank_of(data)),
                       .inserted_window_dims = INTS(0),
                       .scatter_dims_to_operand_dims = INTS(0),
                       .index_vector_dim = leading};
-  return scatter(start, ids, data, reducer(builder, opcode, type_of(data)), &rows);
+  return scatter(start, ids, data, faithful_reducer(builder, opcode, type_of(data)), &rows);
 }
 
 static int64_t count_input(Lowering *op, size_t index) {
@@ -44,7 +37,7 @@ static Value segment_sizes(Value ids, Value totals, ElementType type) {
 
 static Value segment_totals(Lowering *op, Value data, Value ids, int64_t count) {
   HloOpcode opcode = op->rule->opcode;
-  Value wide = opcode == HLO_ADD || opcode == HLO_MULTIPLY ? widen(data) : data;
+  Value wide = is_extreme(opcode) ? data : widen(data);
   Value totals = reduce_segments(opcode, wide, ids, count);
   if (op->rule->variant != BY_NOTHING) {
     Value sizes = segment_sizes(ids, totals, type_component(type_of(totals)));
@@ -56,7 +49,14 @@ static Value segment_totals(Lowering *op, Value data, Value ids, int64_t count) 
 }
 
 static void lower_counted_segments(Lowering *op) {
-  set_output(op, 0, segment_totals(op, input(op, 0), input(op, 1), count_input(op, 2)));
+  HloOpcode opcode = op->rule->opcode;
+  Value totals = segment_totals(op, input(op, 0), input(op, 1), count_input(op, 2));
+  // These ops start a maximum or a minimum from a finite number.
+  if (is_extreme(opcode) && has_kind(totals, KIND_FLOAT)) {
+    double start = type_largest_finite(type_of(totals)) * (opcode == HLO_MAXIMUM ? -1 : 1);
+    totals = extreme(opcode, totals, scalar_like(totals, start));
+  }
+  set_output(op, 0, totals);
 }
 
 // With no count given, the last id decides the result's shape, so the ids must be constant.
@@ -72,7 +72,7 @@ static int64_t count_from_ids(Lowering *op, size_t index) {
 static void lower_sorted_segments(Lowering *op) {
   Value ids = input(op, 1), totals = segment_totals(op, input(op, 0), ids, count_from_ids(op, 1));
   // Here the maximum or minimum of no rows is zero.
-  if (op->rule->opcode == HLO_MAXIMUM || op->rule->opcode == HLO_MINIMUM)
+  if (is_extreme(op->rule->opcode))
     totals = replace_where(is_exactly(segment_sizes(ids, totals, TYPE_S32), 0), 0, totals);
   set_output(op, 0, totals);
 }

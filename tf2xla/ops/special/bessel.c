@@ -47,7 +47,8 @@ static void lower_bessel_k(Lowering *op) {
   Value far = far_series(order->k_far, K_FAR, x);
   if (op->rule->variant < SCALED) far = multiply(far, exponential(negate(x)));
   else near = multiply(near, exponential(x));
-  set_result(op, replace_where(is_exactly(x, 0), INFINITY, choose(is_above(x, K_FAR), far, near)));
+  set_result(op, replace_where(less_equal(x, scalar_like(x, 0)), INFINITY,
+                               choose(is_above(x, K_FAR), far, near)));
 }
 
 static Value j_near(const Order *order, Value x) {
@@ -82,7 +83,7 @@ static void lower_bessel_y(Lowering *op) {
   Value singular = times(multiply(logarithm(x), j_near(order, x)), 2 / PI);
   Value near = add(order->is_odd ? divide(smooth, x) : smooth, singular);
   Value y = choose(is_above(x, FAR), wave(order, x, order->is_odd + 1), near);
-  set_result(op, replace_where(is_exactly(x, 0), -INFINITY, y));
+  set_result(op, replace_where(less_equal(x, scalar_like(x, 0)), -INFINITY, y));
 }
 
 const LoweringRule bessel_rules[] = {

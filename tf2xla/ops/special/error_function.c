@@ -20,17 +20,13 @@ static Value inverse_error_given(Value x, Value room) {
   return multiply(x, replace_where(is_exactly(room, 0), INFINITY, ratio));
 }
 
-// Like TensorFlow's, these are infinite, not NaN, beyond the ends of their domains.
-
 static Value inverse_error(Value x) {
-  Value room = multiply(one_minus(x), plus(x, 1));
-  return inverse_error_given(x, replace_where(is_below(room, 0), 0, room));
+  return inverse_error_given(x, multiply(one_minus(x), plus(x, 1)));
 }
 
 Value normal_quantile(Value p) {
   Value room = times(multiply(p, one_minus(p)), 4);
-  return inverse_error_given(times(plus(p, -0.5), 2 * ROOT_TWO),
-                             replace_where(is_below(room, 0), 0, room));
+  return inverse_error_given(times(plus(p, -0.5), 2 * ROOT_TWO), room);
 }
 
 const LoweringRule error_function_rules[] = {

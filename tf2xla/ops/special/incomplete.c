@@ -104,6 +104,7 @@ enum { LOWER_TAIL, UPPER_TAIL, TAIL_GRADIENT, SAMPLE_GRADIENT };
 
 static Value incomplete_gamma(int64_t variant, Value a, Value x) {
   GammaTail found = gamma_tail(a, x);
+  found.derivative = replace_where(is_infinite(add(a, x)), 0, found.derivative);
   if (variant == SAMPLE_GRADIENT) return negate(multiply(found.derivative, x));
   if (variant == TAIL_GRADIENT) return multiply(found.derivative, gamma_factor(a, x));
   Value tail = multiply(found.tail, gamma_factor(a, x));
@@ -114,7 +115,7 @@ static Value incomplete_gamma(int64_t variant, Value a, Value x) {
 static void lower_incomplete_gamma(Lowering *op) {
   Value a = precise_input(op, 0), x = precise_input(op, 1);
   Value y = incomplete_gamma(op->rule->variant, a, x);
-  y = replace_where(bit_or(is_below(x, 0), bit_not(is_above(a, 0))), NAN, y);
+  y = replace_where(bit_not(bit_and(greater_equal(x, scalar_like(x, 0)), is_above(a, 0))), NAN, y);
   if (op->rule->variant != UPPER_TAIL) y = replace_where(is_exactly(x, 0), 0, y);
   set_output(op, 0, convert(y, output_type(op, 0)));
 }
