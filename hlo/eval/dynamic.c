@@ -166,7 +166,8 @@ static void match_sizes(Step *step, int64_t **sizes) {
     size_t alike = opcode == HLO_SORT ? step->operand_count : step->operand_count / 2;
     Ints axes = ints_range(step_scratch(step), 0, step_operand(step, 0).dims.count);
     // The first round finds the least sizes, and the second hands them out.
-    for (size_t i = 0; i < 2 * alike; i++) match_axes(sizes[0], axes, sizes[i % alike], axes);
+    for (int round = 0; round < 2; round++)
+      for (size_t i = 1; i < alike; i++) match_axes(sizes[0], axes, sizes[i], axes);
   }
 }
 

@@ -73,6 +73,7 @@ static void transform_line(const Transform *plan) {
 // The inverse is the conjugate of the transform of the conjugate, over the length.
 static void transform_axis(Arena *arena, Array array, size_t axis, bool inverse) {
   size_t length = array_dim(array, axis), stride = view_whole(arena, array.dims).strides[axis];
+  if (length <= 1) return;
   Transform plan = transform_new(arena, length);
   for (size_t line = 0; line < array.count / length; line++) {
     Complex *x = (Complex *)array.data + line / stride * stride * length + line % stride;
