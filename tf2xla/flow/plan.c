@@ -58,9 +58,9 @@ static void add_vertex(FlowPlan *plan, NodeId id) {
   vertex->data_count = vertex->input_count;
   for (size_t i = 0; i < node->input_count; i++)
     if (edge_is_control(edges[i])) add_input(plan, vertex, edges[i]);
-  size_t wanted = vertex->role == FLOW_SWITCH ? 2 : 1;
+  size_t wanted = vertex->role == FLOW_SWITCH ? 2 : vertex->role != FLOW_TRIGGER;
   bool is_list = vertex->role == FLOW_MERGE && vertex->data_count;
-  if (vertex->role >= FLOW_SWITCH && vertex->data_count != wanted && !is_list)
+  if (vertex->role >= FLOW_TRIGGER && vertex->data_count != wanted && !is_list)
     plan_error(plan, vertex, "it should have %zu input%s, but has %zu", wanted, plural(wanted),
                vertex->data_count);
 }

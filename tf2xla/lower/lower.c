@@ -120,6 +120,10 @@ static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
   const Config *config = entry->config;
   Edge edge = model_find_tensor(entry->translation->model, fetch);
   NodeResult result = entry->walk.results[edge.node];
+  // A node that lacks an input is passed over in silence, which must never be all that is said.
+  if (!result.outputs && !config->context->error_count)
+    report_error(config->context, config_locate(config, fetch, PART_NODE), "%s gets no value",
+                 config_describe(config, fetch));
   if (!result.outputs) return;
   if ((size_t)edge.port >= result.count) {
     report_error(config->context, config_locate(config, fetch, PART_PORT),

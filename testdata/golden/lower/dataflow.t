@@ -123,6 +123,8 @@ Loops that are not whole.
   error: cannot find the control flow around node "w/neg": it takes the NextIteration "w/next", but is not a Merge of that and an Enter
   $ broken '/"Switch"/s|input: "w/cond"||'
   error: cannot find the control flow around node "w/switch": it should have 2 inputs, but has 1
+  $ broken 's/"Square"/"ControlTrigger"/'
+  error: cannot find the control flow around node "w/square": it should have 0 inputs, but has 1
   $ broken '/"NextIteration"/s|w/square|w/switch|'
   error: cannot lower node "w/cond" (LoopCond): the loop's node "w/next" is in a branch that is never taken
   $ broken '/"Square"/s|"w/switch:1"|& input: "^x"|'
