@@ -39,6 +39,11 @@ PRINTF_LIKE(2) void buffer_format(Buffer *buffer, const char *format, ...);
 // Appends `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.
 void buffer_append_json(Buffer *buffer, Span text);
 
+// In double quotes with C's escapes, so that it is harmless on a terminal. A name goes without them
+// if it needs none.
+void buffer_append_quoted(Buffer *buffer, Span text);
+void buffer_append_name(Buffer *buffer, Span name);
+
 // Both views last until the buffer next grows.
 static inline Span buffer_span(const Buffer *buffer) { return (Span){buffer->data, buffer->size}; }
 

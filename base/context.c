@@ -41,3 +41,11 @@ void context_out_of_memory(Context *context) {
   if (!context->escape) abort(); // The caller forgot context_run.
   longjmp(*context->escape, 1);
 }
+
+void context_begin_stage(const Context *context, const char *stage, size_t nodes) {
+  if (context->watcher.begin) context->watcher.begin(context->watcher.state, stage, nodes);
+}
+
+void context_end_stage(const Context *context, size_t nodes, size_t bytes) {
+  if (context->watcher.end) context->watcher.end(context->watcher.state, nodes, bytes);
+}

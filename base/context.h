@@ -20,6 +20,13 @@ typedef enum {
   STATUS_SYSTEM = 3,  // A file could not be read or written, or memory ran out.
 } Status;
 
+// Told of each stage of the work, so that a caller can show progress. Stages do not nest.
+typedef struct {
+  void (*begin)(void *state, const char *stage, size_t nodes);
+  void (*end)(void *state, size_t nodes, size_t bytes);
+  void *state;
+} StageWatcher;
+
 typedef struct tfp_context {
   Arena *arena;  // Lives as long as the context.
   Arena *arenas; // All that are alive, as a list.
@@ -28,6 +35,7 @@ typedef struct tfp_context {
   bool out_of_memory;
   Diagnostic *first_diagnostic, *last_diagnostic;
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
+  StageWatcher watcher; // All NULL if there is none.
 } Context;
 
 // Returns NULL if there is no memory.
@@ -39,5 +47,8 @@ bool context_run(Context *context, void (*work)(Context *, void *state), void *s
 
 // Unwinds to the innermost context_run.
 _Noreturn void context_out_of_memory(Context *context);
+
+void context_begin_stage(const Context *context, const char *stage, size_t nodes);
+void context_end_stage(const Context *context, size_t nodes, size_t bytes);
 
 #endif

@@ -128,16 +128,7 @@ void report_rewind(Context *context, ReportMark mark) {
 
 const char *quoted(Context *context, Span text) {
   Buffer out = {.arena = context->arena};
-  buffer_append_byte(&out, '"');
-  while (text.size && out.size < LONGEST_QUOTE) {
-    size_t length = span_utf8_length(text);
-    unsigned char lead = (unsigned char)text.data[0];
-    if (lead == '"' || lead == '\\') buffer_format(&out, "\\%c", lead);
-    else if (lead == '\n') buffer_append_text(&out, "\\n");
-    else if (length == 0 || lead < 0x20 || lead == 0x7f) buffer_format(&out, "\\%03o", lead);
-    else buffer_append(&out, span_take(text, length));
-    text = span_drop(text, length ? length : 1);
-  }
-  buffer_append_text(&out, text.size ? "\"..." : "\"");
+  buffer_append_quoted(&out, span_take(text, LONGEST_QUOTE));
+  if (text.size > LONGEST_QUOTE) buffer_append_text(&out, "...");
   return buffer_text(&out);
 }

@@ -14,17 +14,12 @@ typedef struct {
 static const Palette plain = {"", "", "", "", ""};
 static const Palette coloured = {"\033[1m", "\033[1;31m", "\033[1;35m", "\033[1;36m", "\033[0m"};
 
-static bool is_control(Span character) {
-  unsigned char lead = (unsigned char)character.data[0];
-  return lead < 0x20 || lead == 0x7f || (lead == 0xc2 && (unsigned char)character.data[1] < 0xa0);
-}
-
 // One character out for each one in, so that a caret stays under its column.
 static void append_harmless(Buffer *out, Span text) {
   while (text.size) {
     size_t length = span_utf8_length(text);
     if (text.data[0] == '\t') buffer_append_byte(out, ' ');
-    else if (length == 0 || is_control(text)) buffer_append_byte(out, '?');
+    else if (length == 0 || span_starts_with_control(text)) buffer_append_byte(out, '?');
     else buffer_append(out, span_take(text, length));
     text = span_drop(text, length ? length : 1);
   }

@@ -57,3 +57,8 @@ size_t span_utf8_length(Span span) {
   bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
   return code < smallest[length] || code > 0x10ffff || is_surrogate ? 0 : length;
 }
+
+bool span_starts_with_control(Span span) {
+  uint8_t lead = span.size ? (uint8_t)span.data[0] : ' ';
+  return lead < ' ' || lead == 0x7f || (lead == 0xc2 && span_utf8_length(span) && (uint8_t)span.data[1] < 0xa0);
+}

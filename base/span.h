@@ -89,4 +89,7 @@ uint64_t span_hash(Span span);
 // The length of the well-formed UTF-8 character at the front, or 0 if there is none.
 size_t span_utf8_length(Span span);
 
+// Whether it starts with a character that a terminal obeys: a C0 or C1 control, or DEL.
+bool span_starts_with_control(Span span);
+
 #endif

@@ -5,6 +5,7 @@
 #include "base/suggest.h"
 #include "cli/frame/command.h"
 #include "cli/frame/files.h"
+#include "cli/frame/progress.h"
 
 typedef struct {
   char *const *words;
@@ -49,6 +50,7 @@ static void dispatch(Invocation *call, CommandLine line, bool wants_help, Buffer
       call->context, arena_format(call->arena, "%s%s", prefix, line.words[last_name_word]));
   if (!call->command) return;
   if (!wants_help && !parse_arguments(call, line.count - used, line.words + used)) return;
+  progress_start(call);
   if (wants_help || option_given(call, &help_option)) help_for_command(call->command, text);
   else call->command->run(call);
 }
@@ -63,6 +65,7 @@ static void run(Context *context, void *state) {
   else
     dispatch(&call, (CommandLine){line.words + help_words, line.count - help_words}, help_words,
              &text);
+  progress_stop();
   if (text.size) outputs_add_span(&call.outputs, "-", buffer_span(&text));
   if (context->status == STATUS_OK) outputs_commit(&call.outputs);
 }
@@ -85,6 +88,7 @@ int main(int argc, char **argv) {
   Context *context = context_new();
   if (context) {
     context_run(context, run, &line);
+    progress_stop();
     context_run(context, show_diagnostics, NULL);
   }
   if (!context || context->out_of_memory) print_note(SPAN("tfprep: error: out of memory\n"));

@@ -109,4 +109,8 @@ Diagnostic *node_error(const Graph *graph, const Node *node, const char *format,
 Diagnostic *graph_report_missing(const Graph *graph, Location where, Span name);
 void graph_report_missing_input(const Graph *graph, const Node *node, size_t index);
 
+// Tell the context's watcher of a stage on this graph. The second returns `is_done`.
+void graph_begin_stage(const Graph *graph, const char *stage);
+bool graph_end_stage(const Graph *graph, bool is_done);
+
 #endif

@@ -44,3 +44,14 @@ void graph_report_missing_input(const Graph *graph, const Node *node, size_t ind
                                    quoted(context, node->name), quoted(context, name));
   suggest_nodes(graph, error, name);
 }
+
+void graph_begin_stage(const Graph *graph, const char *stage) { context_begin_stage(graph->context, stage, graph_size(graph)); }
+
+bool graph_end_stage(const Graph *graph, bool is_done) {
+  if (!graph->context->watcher.end || !is_done) return is_done;
+  size_t bytes = 0;
+  for (NodeId id = 0; id < graph_size(graph); id++) bytes += graph_node(graph, id)->wire.size;
+  for (size_t i = 0; i < graph->other_fields.count; i++) bytes += graph->other_fields.items[i].size;
+  context_end_stage(graph->context, graph_size(graph), bytes);
+  return true;
+}

@@ -89,15 +89,20 @@ static void take_shape_from_graph(Model *model, ConfigEntry *feed) {
               SPAN_ARGS(tensor_id_text(model->arena, feed->id)));
 }
 
-bool model_set_config(Model *model, Config *config, int64_t batch) {
-  ReportMark mark = report_mark(model->context);
+void model_attach_config(Model *model, Config *config) {
   model->config = config;
   model->feeds = (Table){.arena = model->arena};
   for (size_t i = 0; i < config->feeds.count; i++) {
     ConfigEntry *feed = &config->feeds.items[i];
     table_set(&model->feeds, tensor_id_text(model->arena, user_tensor_id(feed->id)), feed);
-    if (feed->shape_from_graph) take_shape_from_graph(model, feed);
   }
+}
+
+bool model_set_config(Model *model, Config *config, int64_t batch) {
+  ReportMark mark = report_mark(model->context);
+  model_attach_config(model, config);
+  for (size_t i = 0; i < config->feeds.count; i++)
+    if (config->feeds.items[i].shape_from_graph) take_shape_from_graph(model, &config->feeds.items[i]);
   config_set_batch(config, batch);
   config_validate(config);
   return no_errors_since(model->context, mark);

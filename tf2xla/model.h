@@ -22,6 +22,7 @@ typedef struct {
   Table remappings; // "node:port" to Remapping.
   bool is_sharded;  // Plain `shard` has run, so it must not spread its own results further.
   bool is_checked;  // An earlier stage has matched the Config to the graph.
+  Table *lowered_shapes; // If it is set, lowering maps each "node:port" to its TensorShape there.
 } Model;
 
 Model *model_new(Graph *graph);
@@ -29,6 +30,9 @@ Model *model_new(Graph *graph);
 // Takes the shapes that the Config leaves to the graph, fills in `batch` unless it is 0, and
 // validates the Config. Returns false after reporting.
 bool model_set_config(Model *model, Config *config, int64_t batch);
+
+// Only sets it, for a caller that needs no sizes, or has changed its feeds.
+void model_attach_config(Model *model, Config *config);
 
 // "aot_feed_1/x" for x:1.
 Span placeholder_name(Arena *arena, TensorId fed);

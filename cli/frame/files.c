@@ -23,7 +23,10 @@ const Source *open_path(Invocation *call, const char *path) {
 }
 
 const Source *open_input(Invocation *call) {
-  if (call->operands.count) return open_path(call, call->operands.items[0]);
+  return call->operands.count ? open_path(call, call->operands.items[0]) : open_stdin(call);
+}
+
+const Source *open_stdin(Invocation *call) {
   if (!isatty(STDIN_FILENO)) return open_path(call, "-");
   usage_error(call, "there is no input: name a file, pipe one in, or pass - to type it");
   return NULL;
@@ -74,6 +77,8 @@ void write_message(Invocation *call, const char *path, ProtoType type, Span wire
   if (proto_encode(type, &message, proto_form(form), &content))
     outputs_add(&call->outputs, path, &content);
 }
+
+void write_text(Invocation *call, const Buffer *text) { outputs_add_span(&call->outputs, output_path(call), buffer_span(text)); }
 
 void print_note(Span text) {
   if (text.size) (void)fwrite(text.data, 1, text.size, stderr);

@@ -14,6 +14,7 @@ extern const Option format_option; // --format
 // Opens a file that the user named, or standard input for "-". Each returns NULL after reporting.
 const Source *open_path(Invocation *call, const char *path);
 const Source *open_input(Invocation *call); // The first operand, or standard input.
+const Source *open_stdin(Invocation *call); // Unless it is a terminal, which is wrong usage.
 
 // Each of these takes the text form of what is read or written, FORM_PBTXT or FORM_HLO, which is
 // what "txt" means. Those that return a bool have reported if it is false.
@@ -40,6 +41,9 @@ static inline bool writes_to_stdout(const Invocation *call) {
 
 // Queues a small message for `path`.
 void write_message(Invocation *call, const char *path, ProtoType type, Span wire, Form form);
+
+// Queues text for the output.
+void write_text(Invocation *call, const Buffer *text);
 
 // Shows text on standard error now.
 void print_note(Span text);

@@ -7,6 +7,7 @@ const Option config_option = {"config", 'c', "FILE", "the Config; else the strea
 const Option feed_option = {"feed", 0, "TENSOR[=SHAPE]", "a feed, such as 'x:0=f32[1,28,28]'",
                             .repeats = true};
 const Option fetch_option = {"fetch", 0, "TENSOR", "a fetch, such as y or y:1", .repeats = true};
+const Option constant_option = {"constant", 0, "NAME=VALUE", "pin a scalar, such as is_training=false", .repeats = true};
 const Option batch_option = {"batch", 0, "N", "the size of unknown leading dimensions"};
 const Option op_defs_option = {"op-defs", 0, "FILE", "an OpList of custom ops", .repeats = true};
 const Option config_out_option = {"config-out", 0, "FILE",
@@ -31,60 +32,69 @@ OpRegistry *read_op_defs(Invocation *call) {
 
 Model *read_graph(Invocation *call, const Source *source, Form form, Stream *stream) {
   OpRegistry *ops = read_op_defs(call);
-  if (!source || !ops || !stream_read(call->arena, source, proto_form(form), stream)) return NULL;
-  Graph *graph = graph_new(call->arena, &stream->graph, ops);
-  return graph ? model_new(graph) : NULL;
+  if (!source || !ops) return NULL;
+  context_begin_stage(call->context, "read", 0);
+  Graph *graph = stream_read(call->arena, source, proto_form(form), stream) ? graph_new(call->arena, &stream->graph, ops) : NULL;
+  if (!graph) return NULL;
+  context_end_stage(call->context, graph_size(graph), source->bytes.size);
+  return model_new(graph);
 }
 
-// The entries that --feed and --fetch give.
-static Config *read_config_options(Invocation *call) {
-  Config *config = config_new(call->arena);
+bool read_config_options(Invocation *call, ConfigOptions *options) {
+  *options = (ConfigOptions){.given = config_new(call->arena)};
   for (size_t i = 0; i < call->options.count; i++) {
     GivenOption given = call->options.items[i];
     if (given.option != &feed_option && given.option != &fetch_option) continue;
     Role role = given.option == &feed_option ? ROLE_FEED : ROLE_FETCH;
-    if (!config_add_spec(config, role, span_of(given.value))) return NULL;
+    if (!config_add_spec(options->given, role, span_of(given.value))) return false;
   }
-  return config;
+  if (!option_integer(call, &batch_option, 1, &options->batch)) return false;
+  const char *path = option_value(call, &config_option);
+  options->base = path ? read_config(call, path, FORM_UNKNOWN) : NULL;
+  return !path || options->base;
 }
 
-// --feed replaces the feeds of any other Config, and --fetch its fetches.
-static Config *combine(Config *base, Config *given) {
+Config *combine_configs(Config *base, Config *given) {
   if (!base) return given->feeds.count || given->fetches.count ? given : NULL;
   if (given->feeds.count) base->feeds = given->feeds;
   if (given->fetches.count) base->fetches = given->fetches;
   return base;
 }
 
-// `base` is the Config of -c, if there is one.
-static Model *read_plain_model(Invocation *call, Config *base, Config *given, int64_t batch) {
+static Model *read_plain_model(Invocation *call, ConfigOptions options) {
   Form form;
   Stream stream;
-  Model *model = input_form(call, FORM_PBTXT, &form)
-                     ? read_graph(call, open_input(call), form, &stream)
-                     : NULL;
+  Model *model = input_form(call, FORM_PBTXT, &form) ? read_graph(call, open_input(call), form, &stream) : NULL;
   if (!model) return NULL;
-  if (!base) {
-    base = stream_config(call->arena, &stream);
-    if (base && !given->feeds.count && !given->fetches.count) stream_restore(&stream, model);
+  if (!options.base) {
+    options.base = stream_config(call->arena, &stream);
+    if (options.base && !options.given->feeds.count && !options.given->fetches.count) stream_restore(&stream, model);
   }
-  Config *config = combine(base, given);
-  return !config || model_set_config(model, config, batch) ? model : NULL;
+  Config *config = combine_configs(options.base, options.given);
+  return !config || model_set_config(model, config, options.batch) ? model : NULL;
+}
+
+static bool pin_constants(Invocation *call, Model *model) {
+  bool is_pinned = true;
+  for (size_t i = 0; i < call->options.count; i++) {
+    if (call->options.items[i].option != &constant_option) continue;
+    Span spec = span_of(call->options.items[i].value);
+    size_t equals = span_find_last_byte(spec, '=');
+    if (equals == SPAN_NOT_FOUND) return usage_error(call, "--constant takes NAME=VALUE, not %s", quoted(call->context, spec));
+    is_pinned &= stage_pin_constant(model, span_take(spec, equals), span_drop(spec, equals + 1));
+  }
+  return is_pinned;
 }
 
 Model *read_model(Invocation *call, ModelNeed need) {
-  int64_t batch = 0;
-  Config *given = read_config_options(call);
-  if (!given || !option_integer(call, &batch_option, 1, &batch)) return NULL;
-  const char *config_path = option_value(call, &config_option);
-  Config *base = config_path ? read_config(call, config_path, FORM_UNKNOWN) : NULL;
-  if (config_path && !base) return NULL;
+  ConfigOptions options;
+  if (!read_config_options(call, &options)) return NULL;
   const char *path = call->operands.count ? call->operands.items[0] : "-";
-  if (need == FREEZE_REQUIRED || needs_freezing(call, path))
-    return read_frozen_model(
-        call, path, (FreezeOptions){base ? combine(base, given) : NULL, given, .batch = batch});
-  Model *model = read_plain_model(call, base, given, batch);
-  if (!model || model->config || need == CONFIG_OPTIONAL) return model;
+  FreezeOptions freezing = {options.base ? combine_configs(options.base, options.given) : NULL, options.given, .batch = options.batch};
+  Model *model = need == FREEZE_REQUIRED || needs_freezing(call, path) ? read_frozen_model(call, path, freezing) : read_plain_model(call, options);
+  if (!model) return NULL;
+  if (model->config) return pin_constants(call, model) ? model : NULL;
+  if (need == CONFIG_OPTIONAL && !option_given(call, &constant_option)) return model;
   report_no_config(call);
   return NULL;
 }
@@ -125,7 +135,9 @@ void run_stage(Invocation *call, ModelNeed need, bool (*stage)(Invocation *call,
   Form form;
   Model *model = output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, need) : NULL;
   if (!model || (stage && !stage(call, model))) return;
+  graph_begin_stage(model->graph, "encode");
   Rope graph = graph_write(model->graph, call->arena);
   write_graph(call, &graph, stream_state_of_model(model), form);
+  context_end_stage(call->context, graph_size(model->graph), graph.size);
   write_model_notes(call, model);
 }

@@ -6,10 +6,10 @@
 #include "tf2xla/stream.h"
 
 extern const Option config_option, feed_option, fetch_option, batch_option, op_defs_option;
-extern const Option config_out_option, remapping_out_option;
+extern const Option constant_option, config_out_option, remapping_out_option;
 
 #define MODEL_INPUT_OPTIONS                                                                        \
-  &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &format_option,     \
+  &config_option, &feed_option, &fetch_option, &constant_option, &batch_option, &op_defs_option, &format_option,     \
       SAVED_MODEL_OPTIONS
 #define MODEL_OUTPUT_OPTIONS &output_option, &to_option, &config_out_option, &remapping_out_option
 
@@ -17,6 +17,17 @@ extern const Option config_out_option, remapping_out_option;
 
 Config *read_config(Invocation *call, const char *path, Form form);
 OpRegistry *read_op_defs(Invocation *call);
+
+typedef struct {
+  Config *base;  // Of -c, or NULL.
+  Config *given; // What --feed and --fetch give.
+  int64_t batch;
+} ConfigOptions;
+
+bool read_config_options(Invocation *call, ConfigOptions *options);
+
+// --feed replaces the feeds of any other Config, and --fetch its fetches. NULL if there is nothing.
+Config *combine_configs(Config *base, Config *given);
 
 // The graph in `source`, with no Config yet.
 Model *read_graph(Invocation *call, const Source *source, Form form, Stream *stream);

@@ -16,7 +16,7 @@ static void list_ops(Invocation *call) {
   }
   Buffer text = {.arena = call->arena};
   kernel_list_text(&text);
-  outputs_add_span(&call->outputs, output_path(call), buffer_span(&text));
+  write_text(call, &text);
 }
 
 static void try_graph(Invocation *call) {

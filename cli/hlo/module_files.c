@@ -49,12 +49,21 @@ HloVerifyOptions module_verify_options(const Invocation *call) {
                             .newer = option_given(call, &newer_xla_option)};
 }
 
+static size_t count_instructions(const HloGroup *group) {
+  size_t count = 0;
+  for (size_t i = 0; i < group->modules.count; i++) count += hlo_instruction_count(group->modules.items[i]);
+  return count;
+}
+
 HloGroup *read_modules(Invocation *call, bool verifies) {
   HloLoadOptions options;
   const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
   if (!source) return NULL;
-  return verifies ? hlo_load_group(call->arena, source, options, module_verify_options(call))
-                  : hlo_load_group_unverified(call->arena, source, options);
+  context_begin_stage(call->context, verifies ? "verify" : "read", 0);
+  HloGroup *group = verifies ? hlo_load_group(call->arena, source, options, module_verify_options(call))
+                             : hlo_load_group_unverified(call->arena, source, options);
+  if (group) context_end_stage(call->context, count_instructions(group), source->bytes.size);
+  return group;
 }
 
 void write_modules(Invocation *call, const HloGroup *group) {
@@ -65,8 +74,10 @@ void write_modules(Invocation *call, const HloGroup *group) {
     return;
   }
   Rope content = {.arena = call->arena};
-  if (hlo_write_group(&content, group, options))
-    outputs_add(&call->outputs, output_path(call), &content);
+  context_begin_stage(call->context, "encode", count_instructions(group));
+  if (!hlo_write_group(&content, group, options)) return;
+  context_end_stage(call->context, count_instructions(group), content.size);
+  outputs_add(&call->outputs, output_path(call), &content);
 }
 
 void write_module(Invocation *call, HloModule *module) {

@@ -12,7 +12,7 @@ static void run(Invocation *call) {
   Buffer text = {.arena = call->arena};
   if (option_given(call, &json_option)) hlo_signature_print_json(&text, &signature);
   else hlo_signature_print(&text, &signature);
-  outputs_add_span(&call->outputs, output_path(call), buffer_span(&text));
+  write_text(call, &text);
 }
 
 const Command hlo_signature_command = {

@@ -227,6 +227,7 @@ bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
   read_kept_names(&freezer);
   if (!no_errors_since(graph->context, mark) || !stage_prune(model) || !collect_variables(&freezer))
     return false;
+  graph_begin_stage(graph, "freeze");
   model->graph = rewrite_graph(&freezer, frozen);
-  return no_errors_since(graph->context, mark);
+  return model->graph && graph_end_stage(model->graph, no_errors_since(graph->context, mark));
 }

@@ -163,6 +163,19 @@ static void finish_module(void *state) {
   entry->module = builder_finish(root);
 }
 
+static void record_shapes(const Walk *walk, Table *shapes) {
+  for (NodeId id = 0; id < graph_size(walk->graph); id++) {
+    NodeResult result = walk->results[id];
+    for (size_t port = 0; result.outputs && port < result.count; port++) {
+      Value value = result.outputs[port].tensor;
+      if (!value) continue;
+      TensorId tensor = {graph_node(walk->graph, id)->name, (int64_t)port};
+      TensorShape shape = {dims_of(value).items, dims_of(value).count};
+      table_set(shapes, tensor_id_text(shapes->arena, tensor), arena_copy(shapes->arena, &shape, sizeof shape));
+    }
+  }
+}
+
 static Translation *translation_new(const Model *model) {
   Arena *arena = model->arena;
   Translation *translation = NEW(arena, Translation);
@@ -190,6 +203,7 @@ HloModule *lower_model(Model *model) {
   add_parameters(&entry, &config->feeds, add_feed);
   add_parameters(&entry, &config->variables, add_variable);
   Schedule schedule = lower_nodes(model, &entry.walk);
+  if (model->lowered_shapes) record_shapes(&entry.walk, model->lowered_shapes);
   blockers_report(translation, schedule);
   for (size_t i = 0; i < config->fetches.count; i++) add_fetch(&entry, &config->fetches.items[i]);
   if (!no_errors_since(model->context, mark)) return NULL;

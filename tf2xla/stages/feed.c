@@ -204,7 +204,8 @@ static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) 
 }
 
 bool stage_feed(Model *model, Severity contradiction) {
-  return feed_tensors(model, true, contradiction);
+  graph_begin_stage(model->graph, "feed");
+  return graph_end_stage(model->graph, feed_tensors(model, true, contradiction));
 }
 
 bool stage_feed_inner_tensors(Model *model) { return feed_tensors(model, false, SEVERITY_WARNING); }

@@ -40,9 +40,16 @@ static void find_further_faults(Model *model) {
   if (is_fed && stage_prune(model) && stage_shard(model, NULL)) lower_model(model);
 }
 
+static HloModule *lower_watched(Model *model) {
+  graph_begin_stage(model->graph, "lower");
+  HloModule *module = lower_model(model);
+  if (module) context_end_stage(model->context, hlo_instruction_count(module), 0);
+  return module;
+}
+
 HloModule *stage_lower(Model *model) {
   if (stage_feed(model, SEVERITY_ERROR))
-    return stage_prune(model) && stage_shard(model, NULL) ? lower_model(model) : NULL;
+    return stage_prune(model) && stage_shard(model, NULL) ? lower_watched(model) : NULL;
   find_further_faults(model);
   return NULL;
 }

@@ -55,10 +55,11 @@ static bool finish_walk(Walk *walk, ReportMark mark) {
   bool is_sound = no_errors_since(model->context, mark);
   if (is_sound) graph_keep(model->graph, walk->needed);
   arena_free(walk->scratch);
-  return is_sound;
+  return graph_end_stage(model->graph, is_sound);
 }
 
 bool stage_prune(Model *model) {
+  graph_begin_stage(model->graph, "prune");
   if (!stage_feed_inner_tensors(model)) return false;
   Walk walk = start_walk(model);
   for (Role role = ROLE_FEED; role <= ROLE_FETCH; role++)
@@ -77,6 +78,7 @@ static void mark_fed_output(Walk *walk, const ConfigEntry *feed) {
 }
 
 bool stage_prune_exact(Model *model) {
+  graph_begin_stage(model->graph, "prune");
   const Config *config = model->config;
   ReportMark mark = report_mark(model->context);
   Walk walk = start_walk(model);

@@ -109,11 +109,12 @@ static void shard_boundary(Sharder *sharder, const Model *model, Role role, cons
 bool stage_shard(Model *model, Buffer *explanation) {
   if (model->is_sharded) return true;
   if (model->config && !model->is_checked && !model_check_nodes(model)) return false;
+  graph_begin_stage(model->graph, "shard");
   Sharder sharder = start_sharding(model->graph, explanation);
   shard_boundary(&sharder, model, ROLE_FEED, "_Arg", FROM_OUTPUTS);
   shard_boundary(&sharder, model, ROLE_FETCH, "_Retval", FROM_INPUTS);
   model->is_sharded = model->config != NULL;
-  return finish_sharding(&sharder);
+  return graph_end_stage(model->graph, finish_sharding(&sharder));
 }
 
 bool stage_shard_node(Model *model, Span name, ShardSide side, Buffer *explanation) {
@@ -122,9 +123,10 @@ bool stage_shard_node(Model *model, Span name, ShardSide side, Buffer *explanati
     graph_report_missing(model->graph, location_of_file(model->graph->file.source), name);
     return false;
   }
+  graph_begin_stage(model->graph, "shard");
   Sharder sharder = start_sharding(model->graph, explanation);
   take_after(&sharder, id, best_neighbour(&sharder, id, side));
-  return finish_sharding(&sharder);
+  return graph_end_stage(model->graph, finish_sharding(&sharder));
 }
 
 // Replaces `frontier` by its unsharded neighbours, each once.
@@ -179,10 +181,12 @@ static bool spread_in_function(Graph *graph, const Function *function, Buffer *e
 
 bool stage_shard_all(Model *model, Buffer *explanation) {
   Graph *graph = model->graph;
-  bool is_spread = stage_shard(model, explanation) && spread(graph, explanation);
+  if (!stage_shard(model, explanation)) return false;
+  graph_begin_stage(graph, "spread");
+  bool is_spread = spread(graph, explanation);
   for (TableEntry *each = NULL; is_spread && (each = table_next(graph->functions, each));) {
     const Function *function = graph_find_function(graph, each->key);
     is_spread = !function || spread_in_function(graph, function, explanation);
   }
-  return is_spread;
+  return graph_end_stage(graph, is_spread);
 }

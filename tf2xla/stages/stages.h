@@ -14,6 +14,9 @@ bool stage_feed(Model *model, Severity contradiction);
 // The same, but a feed of a Placeholder is left as it is.
 bool stage_feed_inner_tensors(Model *model);
 
+// Makes a scalar tensor, or the feed of that name, a constant with the value that the text gives.
+bool stage_pin_constant(Model *model, Span name, Span value);
+
 // The feeds' placeholders as a JSON object, keyed by "node:port".
 void remappings_to_json(const Model *model, Buffer *out);
 
