@@ -25,14 +25,15 @@ void buffer_append_json(Buffer *buffer, Span text) {
     unsigned char lead = (unsigned char)text.data[0];
     if (length == 0) buffer_append_text(buffer, "\\ufffd");
     else if (lead == '"' || lead == '\\') buffer_format(buffer, "\\%c", lead);
-    else if (span_starts_with_control(text)) buffer_format(buffer, "\\u%04x", (unsigned char)text.data[length - 1]);
+    else if (span_starts_with_control(text))
+      buffer_format(buffer, "\\u%04x", (unsigned char)text.data[length - 1]);
     else buffer_append(buffer, span_take(text, length));
     text = span_drop(text, length ? length : 1);
   }
   buffer_append_byte(buffer, '"');
 }
 
-void buffer_append_quoted(Buffer *buffer, Span text) {
+void buffer_append_readable(Buffer *buffer, Span text) {
   buffer_append_byte(buffer, '"');
   while (text.size) {
     size_t length = span_starts_with_control(text) ? 0 : span_utf8_length(text);
@@ -48,7 +49,9 @@ void buffer_append_quoted(Buffer *buffer, Span text) {
 
 void buffer_append_name(Buffer *buffer, Span name) {
   size_t plain = 0;
-  while (plain < name.size && name.data[plain] > ' ' && name.data[plain] < 0x7f && !strchr("\"\\,()", name.data[plain])) plain++;
+  while (plain < name.size && name.data[plain] > ' ' && name.data[plain] < 0x7f &&
+         !strchr("\"\\,()", name.data[plain]))
+    plain++;
   if (plain && plain == name.size) buffer_append(buffer, name);
-  else buffer_append_quoted(buffer, name);
+  else buffer_append_readable(buffer, name);
 }

@@ -41,7 +41,7 @@ void buffer_append_json(Buffer *buffer, Span text);
 
 // In double quotes with C's escapes, so that it is harmless on a terminal. A name goes without them
 // if it needs none.
-void buffer_append_quoted(Buffer *buffer, Span text);
+void buffer_append_readable(Buffer *buffer, Span text);
 void buffer_append_name(Buffer *buffer, Span name);
 
 // Both views last until the buffer next grows.

@@ -35,7 +35,7 @@ typedef struct tfp_context {
   bool out_of_memory;
   Diagnostic *first_diagnostic, *last_diagnostic;
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
-  StageWatcher watcher; // All NULL if there is none.
+  StageWatcher watcher;              // All NULL if there is none.
 } Context;
 
 // Returns NULL if there is no memory.

@@ -128,7 +128,7 @@ void report_rewind(Context *context, ReportMark mark) {
 
 const char *quoted(Context *context, Span text) {
   Buffer out = {.arena = context->arena};
-  buffer_append_quoted(&out, span_take(text, LONGEST_QUOTE));
+  buffer_append_readable(&out, span_take(text, LONGEST_QUOTE));
   if (text.size > LONGEST_QUOTE) buffer_append_text(&out, "...");
   return buffer_text(&out);
 }

@@ -13,7 +13,8 @@ static void copy_arrows(const Picture *from, const uint32_t *new_ids, Picture *t
   for (size_t i = 0; i < from->arrows.count; i++) {
     Arrow arrow = from->arrows.items[i];
     uint32_t key[] = {new_ids[arrow.from], new_ids[arrow.to], arrow.is_dashed};
-    if (key[0] == NO_ID || key[1] == NO_ID || (key[0] == key[1] && arrow.from != arrow.to)) continue;
+    if (key[0] == NO_ID || key[1] == NO_ID || (key[0] == key[1] && arrow.from != arrow.to))
+      continue;
     TableEntry *slot = table_entry(&seen, (Span){(const char *)key, sizeof key});
     if (!slot->value) vec_push(to->arena, &to->arrows, (Arrow){key[0], key[1], arrow.is_dashed});
     slot->value = slot;
@@ -24,7 +25,8 @@ static void copy_arrows(const Picture *from, const uint32_t *new_ids, Picture *t
 static bool reach_further(const Picture *picture, int64_t *rounds, int64_t round) {
   bool has_grown = false;
   for (size_t i = 0; i < picture->arrows.count; i++) {
-    int64_t *from = &rounds[picture->arrows.items[i].from], *to = &rounds[picture->arrows.items[i].to];
+    int64_t *from = &rounds[picture->arrows.items[i].from],
+            *to = &rounds[picture->arrows.items[i].to];
     if (*from + *to != round || (*from && *to)) continue;
     *(*from ? to : from) = round + 1;
     has_grown = true;
@@ -60,7 +62,8 @@ typedef struct {
   size_t members;
 } Group;
 
-static uint32_t join_group(Picture *folded, Table *groups, const Box *box, Span scope, Buffer *key) {
+static uint32_t join_group(Picture *folded, Table *groups, const Box *box, Span scope,
+                           Buffer *key) {
   key->size = 0;
   buffer_format(key, "%zu %" PRId64 " %d ", box->cluster.size, box->core, box->is_faded);
   buffer_append(key, box->cluster);
@@ -83,7 +86,8 @@ Picture picture_fold(const Picture *picture, int64_t depth) {
   for (size_t i = 0; i < picture->boxes.count; i++) {
     const Box *box = &picture->boxes.items[i];
     Span scope = scope_of(box, depth);
-    new_ids[i] = scope.size ? join_group(&folded, &groups, box, scope, &key) : (uint32_t)folded.boxes.count;
+    new_ids[i] =
+        scope.size ? join_group(&folded, &groups, box, scope, &key) : (uint32_t)folded.boxes.count;
     if (!scope.size) vec_push(folded.arena, &folded.boxes, *box);
   }
   for (TableEntry *each = NULL; (each = table_next(&groups, each));) {
@@ -112,7 +116,8 @@ static void append_label(Buffer *out, Span text) {
   while (text.size) {
     size_t length = span_utf8_length(text);
     char lead = text.data[0];
-    if (length == 0 || span_starts_with_control(text)) buffer_format(out, "\\\\%03o", (unsigned char)lead), length = 1;
+    if (length == 0 || span_starts_with_control(text))
+      buffer_format(out, "\\\\%03o", (unsigned char)lead), length = 1;
     else if (lead == '"' || lead == '\\') buffer_format(out, "\\%c", lead);
     else if (lead == '&') buffer_append_text(out, "&amp;");
     else buffer_append(out, span_take(text, length));
@@ -143,18 +148,22 @@ static void write_box(const Box *box, size_t id, Buffer *out) {
   append_short_label(out, box->name);
   buffer_append_text(out, "\\n");
   append_short_label(out, box->detail);
-  if (box->core >= 0) buffer_format(out, "\\ncore %" PRId64 "\" fillcolor=\"/pastel19/%d", box->core, (int)(box->core % 8) + 1);
+  if (box->core >= 0)
+    buffer_format(out, "\\ncore %" PRId64 "\" fillcolor=\"/pastel19/%d", box->core,
+                  (int)(box->core % 8) + 1);
   if (box->name.size > LONGEST_LABEL) {
     buffer_append_text(out, "\" tooltip=\"");
     append_label(out, box->name);
   }
-  buffer_format(out, "\"%s%s%s];\n", looks[box->look], box->is_faded ? " style=\"filled,dashed\" color=gray fontcolor=gray" : "",
+  buffer_format(out, "\"%s%s%s];\n", looks[box->look],
+                box->is_faded ? " style=\"filled,dashed\" color=gray fontcolor=gray" : "",
                 box->is_centre ? " color=red penwidth=3" : "");
 }
 
 void picture_write(const Picture *picture, Buffer *out) {
-  buffer_append_text(out, "digraph {\n  graph [fontname=Helvetica ranksep=0.3];\n"
-                          "  node [fontname=Helvetica fontsize=11 shape=box style=filled fillcolor=white];\n");
+  buffer_append_text(
+      out, "digraph {\n  graph [fontname=Helvetica ranksep=0.3];\n"
+           "  node [fontname=Helvetica fontsize=11 shape=box style=filled fillcolor=white];\n");
   Span cluster = {0};
   for (size_t i = 0; i < picture->boxes.count; i++) {
     const Box *box = &picture->boxes.items[i];
@@ -170,7 +179,8 @@ void picture_write(const Picture *picture, Buffer *out) {
   if (cluster.size) buffer_append_text(out, "  }\n");
   for (size_t i = 0; i < picture->arrows.count; i++) {
     Arrow arrow = picture->arrows.items[i];
-    buffer_format(out, "  n%" PRIu32 " -> n%" PRIu32 "%s%s;\n", arrow.from, arrow.to, arrow.is_dashed ? " [style=dashed]" : "",
+    buffer_format(out, "  n%" PRIu32 " -> n%" PRIu32 "%s%s;\n", arrow.from, arrow.to,
+                  arrow.is_dashed ? " [style=dashed]" : "",
                   picture->boxes.items[arrow.to].is_faded ? " [color=gray]" : "");
   }
   buffer_append_text(out, "}\n");

@@ -60,5 +60,6 @@ size_t span_utf8_length(Span span) {
 
 bool span_starts_with_control(Span span) {
   uint8_t lead = span.size ? (uint8_t)span.data[0] : ' ';
-  return lead < ' ' || lead == 0x7f || (lead == 0xc2 && span_utf8_length(span) && (uint8_t)span.data[1] < 0xa0);
+  return lead < ' ' || lead == 0x7f ||
+         (lead == 0xc2 && span_utf8_length(span) && (uint8_t)span.data[1] < 0xa0);
 }

@@ -45,7 +45,9 @@ void graph_report_missing_input(const Graph *graph, const Node *node, size_t ind
   suggest_nodes(graph, error, name);
 }
 
-void graph_begin_stage(const Graph *graph, const char *stage) { context_begin_stage(graph->context, stage, graph_size(graph)); }
+void graph_begin_stage(const Graph *graph, const char *stage) {
+  context_begin_stage(graph->context, stage, graph_size(graph));
+}
 
 bool graph_end_stage(const Graph *graph, bool is_done) {
   if (!graph->context->watcher.end || !is_done) return is_done;

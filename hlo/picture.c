@@ -4,9 +4,11 @@
 #include "hlo/ir/metadata.h"
 
 static bool is_drawn(const HloComputation *computation) {
-  if (computation == computation->module->entry || computation->instructions.count > 12) return true;
+  if (computation == computation->module->entry || computation->instructions.count > 12)
+    return true;
   for (size_t i = 0; i < computation->parameter_count; i++)
-    if (!computation->parameters[i] || !shape_is_scalar(computation->parameters[i]->shape)) return true;
+    if (!computation->parameters[i] || !shape_is_scalar(computation->parameters[i]->shape))
+      return true;
   return false;
 }
 
@@ -19,23 +21,29 @@ static Box box_of(Arena *arena, const HloInstruction *instruction) {
   const char *shape = shape_string(arena, instruction->shape);
   return (Box){
       .name = instruction->name,
-      .detail = arena_format(arena, "%s %.24s%s", hlo_opcode_name(instruction->opcode), shape, strlen(shape) > 24 ? "..." : ""),
+      .detail = arena_format(arena, "%s %.24s%s", hlo_opcode_name(instruction->opcode), shape,
+                             strlen(shape) > 24 ? "..." : ""),
       .path = hlo_metadata_op_name(instruction->metadata),
       .cluster = parent == parent->module->entry ? (Span){0} : parent->name,
       .look = look,
-      .core = sharding && sharding->kind == SHARDING_MAXIMAL && sharding->devices.count ? sharding->devices.items[0] : -1,
+      .core = sharding && sharding->kind == SHARDING_MAXIMAL && sharding->devices.count
+                  ? sharding->devices.items[0]
+                  : -1,
   };
 }
 
 // `first_box` is by computation, and NO_ID for one that is not drawn.
-static void add_arrows(Picture *picture, const HloInstruction *instruction, const uint32_t *first_box) {
+static void add_arrows(Picture *picture, const HloInstruction *instruction,
+                       const uint32_t *first_box) {
   uint32_t first = first_box[instruction->parent->index], self = first + instruction->index;
   for (size_t i = 0; i < instruction->operand_count; i++)
-    vec_push(picture->arena, &picture->arrows, (Arrow){first + instruction->operands[i]->index, self});
+    vec_push(picture->arena, &picture->arrows,
+             (Arrow){first + instruction->operands[i]->index, self});
   for (size_t i = 0; i < instruction->callee_count; i++) {
     const HloComputation *callee = instruction->callees[i];
     if (callee && first_box[callee->index] != NO_ID)
-      vec_push(picture->arena, &picture->arrows, (Arrow){first_box[callee->index] + callee->root->index, self, true});
+      vec_push(picture->arena, &picture->arrows,
+               (Arrow){first_box[callee->index] + callee->root->index, self, true});
   }
 }
 

@@ -102,7 +102,8 @@ bool model_set_config(Model *model, Config *config, int64_t batch) {
   ReportMark mark = report_mark(model->context);
   model_attach_config(model, config);
   for (size_t i = 0; i < config->feeds.count; i++)
-    if (config->feeds.items[i].shape_from_graph) take_shape_from_graph(model, &config->feeds.items[i]);
+    if (config->feeds.items[i].shape_from_graph)
+      take_shape_from_graph(model, &config->feeds.items[i]);
   config_set_batch(config, batch);
   config_validate(config);
   return no_errors_since(model->context, mark);

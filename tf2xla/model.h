@@ -17,11 +17,11 @@ typedef struct {
   Context *context;
   Arena *arena;
   Graph *graph;
-  Config *config;   // As the user gave it; NULL if there is none.
-  Table feeds;      // "node:port" to ConfigEntry.
-  Table remappings; // "node:port" to Remapping.
-  bool is_sharded;  // Plain `shard` has run, so it must not spread its own results further.
-  bool is_checked;  // An earlier stage has matched the Config to the graph.
+  Config *config;        // As the user gave it; NULL if there is none.
+  Table feeds;           // "node:port" to ConfigEntry.
+  Table remappings;      // "node:port" to Remapping.
+  bool is_sharded;       // Plain `shard` has run, so it must not spread its own results further.
+  bool is_checked;       // An earlier stage has matched the Config to the graph.
   Table *lowered_shapes; // If it is set, lowering maps each "node:port" to its TensorShape there.
 } Model;
 

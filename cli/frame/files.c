@@ -78,7 +78,9 @@ void write_message(Invocation *call, const char *path, ProtoType type, Span wire
     outputs_add(&call->outputs, path, &content);
 }
 
-void write_text(Invocation *call, const Buffer *text) { outputs_add_span(&call->outputs, output_path(call), buffer_span(text)); }
+void write_text(Invocation *call, const Buffer *text) {
+  outputs_add_span(&call->outputs, output_path(call), buffer_span(text));
+}
 
 void print_note(Span text) {
   if (text.size) (void)fwrite(text.data, 1, text.size, stderr);

@@ -48,7 +48,9 @@ static void begin_stage(void *state, const char *stage, size_t nodes) {
   Watch *watch = state;
   if (watch->is_on_terminal && !watch->is_timing) {
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
-    setitimer(ITIMER_REAL, &(struct itimerval){.it_interval = {.tv_usec = 250000}, .it_value = {.tv_sec = 1}}, NULL);
+    setitimer(ITIMER_REAL,
+              &(struct itimerval){.it_interval = {.tv_usec = 250000}, .it_value = {.tv_sec = 1}},
+              NULL);
     watch->is_timing = true;
   }
   running_stage = stage;
@@ -63,14 +65,17 @@ static void end_stage(void *state, size_t nodes, size_t bytes) {
   clear_line();
   if (!watch->is_verbose || !stage) return;
   clock_gettime(CLOCK_MONOTONIC, &now);
-  double milliseconds = ((double)(now.tv_sec - watch->start.tv_sec) * 1e3) + ((double)(now.tv_nsec - watch->start.tv_nsec) / 1e6);
-  (void)fprintf(stderr, "tfprep: %-6s %9zu nodes in %9zu out %12zu bytes %9.1f ms\n", stage, watch->nodes, nodes, bytes, milliseconds);
+  double milliseconds = ((double)(now.tv_sec - watch->start.tv_sec) * 1e3) +
+                        ((double)(now.tv_nsec - watch->start.tv_nsec) / 1e6);
+  (void)fprintf(stderr, "tfprep: %-6s %9zu nodes in %9zu out %12zu bytes %9.1f ms\n", stage,
+                watch->nodes, nodes, bytes, milliseconds);
 }
 
 void progress_start(const Invocation *call) {
   Watch *watch = NEW(call->arena, Watch);
   *watch = (Watch){option_given(call, &verbose_option), isatty(STDERR_FILENO)};
-  if (watch->is_verbose || watch->is_on_terminal) call->context->watcher = (StageWatcher){begin_stage, end_stage, watch};
+  if (watch->is_verbose || watch->is_on_terminal)
+    call->context->watcher = (StageWatcher){begin_stage, end_stage, watch};
 }
 
 void progress_stop(void) { clear_line(); }

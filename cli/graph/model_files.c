@@ -7,7 +7,8 @@ const Option config_option = {"config", 'c', "FILE", "the Config; else the strea
 const Option feed_option = {"feed", 0, "TENSOR[=SHAPE]", "a feed, such as 'x:0=f32[1,28,28]'",
                             .repeats = true};
 const Option fetch_option = {"fetch", 0, "TENSOR", "a fetch, such as y or y:1", .repeats = true};
-const Option constant_option = {"constant", 0, "NAME=VALUE", "pin a scalar, such as is_training=false", .repeats = true};
+const Option constant_option = {"constant", 0, "NAME=VALUE",
+                                "pin a scalar, such as is_training=false", .repeats = true};
 const Option batch_option = {"batch", 0, "N", "the size of unknown leading dimensions"};
 const Option op_defs_option = {"op-defs", 0, "FILE", "an OpList of custom ops", .repeats = true};
 const Option config_out_option = {"config-out", 0, "FILE",
@@ -34,7 +35,9 @@ Model *read_graph(Invocation *call, const Source *source, Form form, Stream *str
   OpRegistry *ops = read_op_defs(call);
   if (!source || !ops) return NULL;
   context_begin_stage(call->context, "read", 0);
-  Graph *graph = stream_read(call->arena, source, proto_form(form), stream) ? graph_new(call->arena, &stream->graph, ops) : NULL;
+  Graph *graph = stream_read(call->arena, source, proto_form(form), stream)
+                     ? graph_new(call->arena, &stream->graph, ops)
+                     : NULL;
   if (!graph) return NULL;
   context_end_stage(call->context, graph_size(graph), source->bytes.size);
   return model_new(graph);
@@ -64,11 +67,14 @@ Config *combine_configs(Config *base, Config *given) {
 static Model *read_plain_model(Invocation *call, ConfigOptions options) {
   Form form;
   Stream stream;
-  Model *model = input_form(call, FORM_PBTXT, &form) ? read_graph(call, open_input(call), form, &stream) : NULL;
+  Model *model = input_form(call, FORM_PBTXT, &form)
+                     ? read_graph(call, open_input(call), form, &stream)
+                     : NULL;
   if (!model) return NULL;
   if (!options.base) {
     options.base = stream_config(call->arena, &stream);
-    if (options.base && !options.given->feeds.count && !options.given->fetches.count) stream_restore(&stream, model);
+    if (options.base && !options.given->feeds.count && !options.given->fetches.count)
+      stream_restore(&stream, model);
   }
   Config *config = combine_configs(options.base, options.given);
   return !config || model_set_config(model, config, options.batch) ? model : NULL;
@@ -80,7 +86,8 @@ static bool pin_constants(Invocation *call, Model *model) {
     if (call->options.items[i].option != &constant_option) continue;
     Span spec = span_of(call->options.items[i].value);
     size_t equals = span_find_last_byte(spec, '=');
-    if (equals == SPAN_NOT_FOUND) return usage_error(call, "--constant takes NAME=VALUE, not %s", quoted(call->context, spec));
+    if (equals == SPAN_NOT_FOUND)
+      return usage_error(call, "--constant takes NAME=VALUE, not %s", quoted(call->context, spec));
     is_pinned &= stage_pin_constant(model, span_take(spec, equals), span_drop(spec, equals + 1));
   }
   return is_pinned;
@@ -90,8 +97,11 @@ Model *read_model(Invocation *call, ModelNeed need) {
   ConfigOptions options;
   if (!read_config_options(call, &options)) return NULL;
   const char *path = call->operands.count ? call->operands.items[0] : "-";
-  FreezeOptions freezing = {options.base ? combine_configs(options.base, options.given) : NULL, options.given, .batch = options.batch};
-  Model *model = need == FREEZE_REQUIRED || needs_freezing(call, path) ? read_frozen_model(call, path, freezing) : read_plain_model(call, options);
+  FreezeOptions freezing = {options.base ? combine_configs(options.base, options.given) : NULL,
+                            options.given, .batch = options.batch};
+  Model *model = need == FREEZE_REQUIRED || needs_freezing(call, path)
+                     ? read_frozen_model(call, path, freezing)
+                     : read_plain_model(call, options);
   if (!model) return NULL;
   if (model->config) return pin_constants(call, model) ? model : NULL;
   if (need == CONFIG_OPTIONAL && !option_given(call, &constant_option)) return model;

@@ -9,8 +9,8 @@ extern const Option config_option, feed_option, fetch_option, batch_option, op_d
 extern const Option constant_option, config_out_option, remapping_out_option;
 
 #define MODEL_INPUT_OPTIONS                                                                        \
-  &config_option, &feed_option, &fetch_option, &constant_option, &batch_option, &op_defs_option, &format_option,     \
-      SAVED_MODEL_OPTIONS
+  &config_option, &feed_option, &fetch_option, &constant_option, &batch_option, &op_defs_option,   \
+      &format_option, SAVED_MODEL_OPTIONS
 #define MODEL_OUTPUT_OPTIONS &output_option, &to_option, &config_out_option, &remapping_out_option
 
 // Each of these returns NULL or false after reporting.

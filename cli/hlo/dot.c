@@ -5,8 +5,11 @@
 static void run(Invocation *call) {
   const HloGroup *group = read_modules(call, false);
   if (!group) return;
-  if (group->modules.count == 1) write_picture(call, hlo_picture(call->arena, group->modules.items[0]));
-  else report_error(call->context, NOWHERE, "the input has %zu modules: split it with `hlo ungroup`", group->modules.count);
+  if (group->modules.count == 1)
+    write_picture(call, hlo_picture(call->arena, group->modules.items[0]));
+  else
+    report_error(call->context, NOWHERE, "the input has %zu modules: split it with `hlo ungroup`",
+                 group->modules.count);
 }
 
 const Command hlo_dot_command = {

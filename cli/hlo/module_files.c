@@ -51,7 +51,8 @@ HloVerifyOptions module_verify_options(const Invocation *call) {
 
 static size_t count_instructions(const HloGroup *group) {
   size_t count = 0;
-  for (size_t i = 0; i < group->modules.count; i++) count += hlo_instruction_count(group->modules.items[i]);
+  for (size_t i = 0; i < group->modules.count; i++)
+    count += hlo_instruction_count(group->modules.items[i]);
   return count;
 }
 
@@ -60,8 +61,9 @@ HloGroup *read_modules(Invocation *call, bool verifies) {
   const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
   if (!source) return NULL;
   context_begin_stage(call->context, verifies ? "verify" : "read", 0);
-  HloGroup *group = verifies ? hlo_load_group(call->arena, source, options, module_verify_options(call))
-                             : hlo_load_group_unverified(call->arena, source, options);
+  HloGroup *group = verifies
+                        ? hlo_load_group(call->arena, source, options, module_verify_options(call))
+                        : hlo_load_group_unverified(call->arena, source, options);
   if (group) context_end_stage(call->context, count_instructions(group), source->bytes.size);
   return group;
 }

@@ -3,7 +3,8 @@
 #include "tf2xla/survey/summary.h"
 
 static const Option json_option = {"json", 0, NULL, "write JSON, with nothing cut short"};
-static const Option nodes_option = {"nodes", 0, "PATTERN", "list the nodes whose names match or contain it"};
+static const Option nodes_option = {"nodes", 0, "PATTERN",
+                                    "list the nodes whose names match or contain it"};
 
 static void run(Invocation *call) {
   MetaGraph meta;

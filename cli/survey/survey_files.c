@@ -11,8 +11,11 @@ const Option radius_option = {"radius", 0, "N", "how many edges away is near; el
 
 static Model *read_any_graph(Invocation *call, const char *path, MetaGraph *meta, Stream *stream) {
   Form form;
-  if (path && is_saved_model_path(path)) return read_meta_graph(call, path, meta) ? model_new(meta->graph) : NULL;
-  const Source *source = !input_form(call, FORM_PBTXT, &form) ? NULL : path ? open_path(call, path) : open_stdin(call);
+  if (path && is_saved_model_path(path))
+    return read_meta_graph(call, path, meta) ? model_new(meta->graph) : NULL;
+  const Source *source = !input_form(call, FORM_PBTXT, &form) ? NULL
+                         : path                               ? open_path(call, path)
+                                                              : open_stdin(call);
   if (source && looks_like_meta_graph(source->bytes)) {
     OpRegistry *ops = read_op_defs(call);
     return ops && meta_graph_read(call->arena, source, ops, meta) ? model_new(meta->graph) : NULL;
@@ -23,13 +26,16 @@ static Model *read_any_graph(Invocation *call, const char *path, MetaGraph *meta
 }
 
 // With no --signature, a model that has no default one is only left without a Config.
-static Config *config_of_signature(const Invocation *call, const MetaGraph *meta, const Config *given) {
+static Config *config_of_signature(const Invocation *call, const MetaGraph *meta,
+                                   const Config *given) {
   const char *key = option_value(call, &signature_option);
   Signature signature;
   ReportMark mark = report_mark(call->context);
-  Config *config = meta_graph_find_signature(meta, key, &signature)
-                       ? signature_config(meta->graph, &signature, (FreezeOptions){.changes = given, .allows_unknown_sizes = true})
-                       : NULL;
+  Config *config =
+      meta_graph_find_signature(meta, key, &signature)
+          ? signature_config(meta->graph, &signature,
+                             (FreezeOptions){.changes = given, .allows_unknown_sizes = true})
+          : NULL;
   if (!config && !key) report_rewind(call->context, mark);
   return config;
 }
@@ -37,7 +43,8 @@ static Config *config_of_signature(const Invocation *call, const MetaGraph *meta
 Model *read_model_as_it_is(Invocation *call, const char *path, MetaGraph *meta) {
   ConfigOptions options;
   Stream stream = {0};
-  Model *model = read_config_options(call, &options) ? read_any_graph(call, path, meta, &stream) : NULL;
+  Model *model =
+      read_config_options(call, &options) ? read_any_graph(call, path, meta, &stream) : NULL;
   if (!model) return NULL;
   Config *config = options.base ? options.base : stream_config(call->arena, &stream);
   Config *of_signature = config ? NULL : config_of_signature(call, meta, options.given);
@@ -45,7 +52,8 @@ Model *read_model_as_it_is(Invocation *call, const char *path, MetaGraph *meta) 
   if (call->context->status != STATUS_OK) return NULL;
   if (!config) return model;
   for (size_t i = 0; i < config->feeds.count; i++)
-    config->feeds.items[i].shape = tensor_shape_with_batch(call->arena, config->feeds.items[i].shape, options.batch);
+    config->feeds.items[i].shape =
+        tensor_shape_with_batch(call->arena, config->feeds.items[i].shape, options.batch);
   model_attach_config(model, config);
   return model_check_nodes(model) ? model : NULL;
 }
@@ -58,14 +66,17 @@ static uint32_t find_box(Context *context, const Picture *picture, Span name) {
     if (span_equal(picture->boxes.items[i].name, name)) return i;
     suggest_offer(&near, picture->boxes.items[i].name);
   }
-  suggest_hint(context, report_error(context, NOWHERE, "nothing is named %s", quoted(context, name)), &near);
+  suggest_hint(context,
+               report_error(context, NOWHERE, "nothing is named %s", quoted(context, name)), &near);
   return NO_ID;
 }
 
 void write_picture(Invocation *call, Picture picture) {
   const char *around = option_value(call, &around_option);
   int64_t depth = around ? 0 : -1, radius = DEFAULT_RADIUS;
-  if (!option_integer(call, &depth_option, 0, &depth) || !option_integer(call, &radius_option, 1, &radius)) return;
+  if (!option_integer(call, &depth_option, 0, &depth) ||
+      !option_integer(call, &radius_option, 1, &radius))
+    return;
   if (around) {
     uint32_t centre = find_box(call->context, &picture, span_of(around));
     if (centre == NO_ID) return;

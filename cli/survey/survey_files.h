@@ -7,7 +7,9 @@
 
 extern const Option depth_option, around_option, radius_option;
 
-#define SURVEY_OPTIONS &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &signature_option, &tags_option, &format_option, &output_option
+#define SURVEY_OPTIONS                                                                             \
+  &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &signature_option,  \
+      &tags_option, &format_option, &output_option
 #define PICTURE_OPTIONS &depth_option, &around_option, &radius_option
 
 // The graph at `path` (standard input if NULL) as it is, so not frozen, with the Config of the

@@ -171,7 +171,8 @@ static void record_shapes(const Walk *walk, Table *shapes) {
       if (!value) continue;
       TensorId tensor = {graph_node(walk->graph, id)->name, (int64_t)port};
       TensorShape shape = {dims_of(value).items, dims_of(value).count};
-      table_set(shapes, tensor_id_text(shapes->arena, tensor), arena_copy(shapes->arena, &shape, sizeof shape));
+      table_set(shapes, tensor_id_text(shapes->arena, tensor),
+                arena_copy(shapes->arena, &shape, sizeof shape));
     }
   }
 }

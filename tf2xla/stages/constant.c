@@ -60,14 +60,17 @@ bool stage_pin_constant(Model *model, Span name, Span value) {
   const Node *node = graph_node(model->graph, tensor.node);
   OutputInfo output = node_output(model->graph, node, tensor.port);
   uint64_t element[2] = {0};
-  if (tensor.port != 0 || node_output(model->graph, node, 1).status != OUTPUT_NO_SUCH_PORT || !element_type_of(output.type))
-    report_error(context, NOWHERE, "%s cannot be pinned: its node must have one output, of numbers or truth values", quoted(context, name));
+  if (tensor.port != 0 || node_output(model->graph, node, 1).status != OUTPUT_NO_SUCH_PORT ||
+      !element_type_of(output.type))
+    report_error(context, NOWHERE,
+                 "%s cannot be pinned: its node must have one output, of numbers or truth values",
+                 quoted(context, name));
   else if (!tensor_shapes_agree(output.shape, (TensorShape){0}))
-    report_error(context, NOWHERE, "%s cannot be pinned: it has the shape %s, and is no scalar", quoted(context, name),
-                 tensor_shape_text(model->arena, output.shape));
+    report_error(context, NOWHERE, "%s cannot be pinned: it has the shape %s, and is no scalar",
+                 quoted(context, name), tensor_shape_text(model->arena, output.shape));
   else if (!parse_element(value, element_type_of(output.type), element))
-    report_error(context, NOWHERE, "%s cannot be pinned: %s is not a value of its type, %s", quoted(context, name),
-                 quoted(context, value), data_type_short_name(output.type));
+    report_error(context, NOWHERE, "%s cannot be pinned: %s is not a value of its type, %s",
+                 quoted(context, name), quoted(context, value), data_type_short_name(output.type));
   else {
     replace_by_const(model->graph, tensor.node, output.type, element);
     return true;

@@ -35,7 +35,8 @@ static Nodes matching_nodes(const Graph *graph, const char *pattern) {
   for (NodeId id = 0; id < graph_size(graph); id++) {
     name.size = 0;
     buffer_append(&name, graph_node(graph, id)->name);
-    if (span_contains(buffer_span(&name), span_of(pattern)) || fnmatch(pattern, buffer_text(&name), 0) == 0)
+    if (span_contains(buffer_span(&name), span_of(pattern)) ||
+        fnmatch(pattern, buffer_text(&name), 0) == 0)
       vec_push(graph->arena, &nodes, *graph_node(graph, id));
   }
   return nodes;
@@ -47,13 +48,18 @@ static void infer_shapes(Model *model, int64_t batch, Table *shapes) {
   model->lowered_shapes = shapes;
   bool lowers = model_set_config(model, model->config, batch) && stage_lower(model);
   report_rewind(model->context, mark);
-  if (!lowers) report_warning(model->context, NOWHERE, "some shapes are unknown, because the graph does not lower; `tfprep lower` says why");
+  if (!lowers)
+    report_warning(
+        model->context, NOWHERE,
+        "some shapes are unknown, because the graph does not lower; `tfprep lower` says why");
 }
 
-static TensorShape shape_of_output(const Model *model, const Node *node, int64_t port, TensorShape declared) {
+static TensorShape shape_of_output(const Model *model, const Node *node, int64_t port,
+                                   TensorShape declared) {
   if (!model->config) return declared;
   const ConfigEntry *feed = model_find_feed(model, (TensorId){node->name, port});
-  const TensorShape *lowered = table_get(model->lowered_shapes, tensor_id_text(model->arena, (TensorId){node->name, port}));
+  const TensorShape *lowered =
+      table_get(model->lowered_shapes, tensor_id_text(model->arena, (TensorId){node->name, port}));
   return feed ? feed->shape : lowered ? *lowered : declared;
 }
 
@@ -102,5 +108,7 @@ void describe_nodes(Model *model, int64_t batch, const char *pattern, bool as_js
   }
   if (as_json) buffer_append_text(out, "]\n");
   model->lowered_shapes = NULL;
-  if (nodes.count == 0) report_warning(model->context, NOWHERE, "no node's name matches %s", quoted(model->context, span_of(pattern)));
+  if (nodes.count == 0)
+    report_warning(model->context, NOWHERE, "no node's name matches %s",
+                   quoted(model->context, span_of(pattern)));
 }

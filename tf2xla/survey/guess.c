@@ -10,12 +10,14 @@
 #include "proto/fields.h"
 #include "proto/wire.h"
 
+enum { FOLLOWS_INPUT_POINTS = 5 };
+
 typedef struct {
   Purpose purpose;
-  bool follows_input;   // It depends on a placeholder.
-  bool has_user;        // Over any edge.
-  bool has_model_user;  // Over any edge, and not set aside.
-  bool is_read;         // The same over a data edge.
+  bool follows_input;  // It depends on a placeholder.
+  bool has_user;       // Over any edge.
+  bool has_model_user; // Over any edge, and not set aside.
+  bool is_read;        // The same over a data edge.
   bool is_logits;
   bool reaches_output;
   int64_t depth;
@@ -31,10 +33,17 @@ static Purpose purpose_of_op(Span op) {
     const char *start;
     Purpose purpose;
   } starts[] = {
-      {"Save", FOR_SAVER}, {"Restore", FOR_SAVER}, {"MergeV2Checkpoints", FOR_SAVER}, {"ShardedFile", FOR_SAVER},
-      {"Apply", FOR_OPTIMISER}, {"SparseApply", FOR_OPTIMISER}, {"ResourceApply", FOR_OPTIMISER},
-      {"ResourceSparseApply", FOR_OPTIMISER}, {"VarIsInitialized", FOR_INITIALISER},
-      {"IsVariableInitialized", FOR_INITIALISER}, {"InitializeTable", FOR_INITIALISER},
+      {"Save", FOR_SAVER},
+      {"Restore", FOR_SAVER},
+      {"MergeV2Checkpoints", FOR_SAVER},
+      {"ShardedFile", FOR_SAVER},
+      {"Apply", FOR_OPTIMISER},
+      {"SparseApply", FOR_OPTIMISER},
+      {"ResourceApply", FOR_OPTIMISER},
+      {"ResourceSparseApply", FOR_OPTIMISER},
+      {"VarIsInitialized", FOR_INITIALISER},
+      {"IsVariableInitialized", FOR_INITIALISER},
+      {"InitializeTable", FOR_INITIALISER},
       {"LookupTableImport", FOR_INITIALISER},
   };
   for (size_t i = 0; i < COUNT_OF(starts); i++)
@@ -45,7 +54,8 @@ static Purpose purpose_of_op(Span op) {
 // TensorFlow 2 saves and restores in functions. Each is read once.
 static bool calls_saver(const Graph *graph, const Node *node, Table *verdicts) {
   Functions callees = {0};
-  if (span_ends_with(node->op, SPAN("PartitionedCall"))) node_append_callees(graph, node->wire, &callees);
+  if (span_ends_with(node->op, SPAN("PartitionedCall")))
+    node_append_callees(graph, node->wire, &callees);
   if (callees.count == 0) return false;
   TableEntry *slot = table_entry(verdicts, callees.items[0]->name);
   Span rest = slot->value ? (Span){0} : callees.items[0]->wire;
@@ -56,24 +66,29 @@ static bool calls_saver(const Graph *graph, const Node *node, Table *verdicts) {
 }
 
 static bool is_in_gradient_scope(Span name) {
-  return span_starts_with(name, SPAN("gradient")) ? span_contains(name, SPAN("/")) : span_contains(name, SPAN("/gradients/"));
+  return span_starts_with(name, SPAN("gradient")) ? span_contains(name, SPAN("/"))
+                                                  : span_contains(name, SPAN("/gradients/"));
 }
 
 static void learn_from_inputs(const Graph *graph, NodeId id, Facts *facts, Table *savers) {
   const Node *node = graph_node(graph, id);
   Facts *own = &facts[id];
-  own->purpose = calls_saver(graph, node, savers) ? FOR_SAVER : is_in_gradient_scope(node->name) ? FOR_OPTIMISER : purpose_of_op(node->op);
+  own->purpose = calls_saver(graph, node, savers)   ? FOR_SAVER
+                 : is_in_gradient_scope(node->name) ? FOR_OPTIMISER
+                                                    : purpose_of_op(node->op);
   own->follows_input = node_is_placeholder(node) || node_is(node, "PlaceholderWithDefault");
   for (size_t i = 0; i < node->input_count; i++) {
     Edge edge = node_inputs(graph, node)[i];
     if (edge.node == NO_NODE) continue;
     const Facts *input = &facts[edge.node];
-    if (!own->purpose && input->purpose && (!edge_is_control(edge) || input->purpose != FOR_INITIALISER || node_is(node, "NoOp")))
+    if (!own->purpose && input->purpose &&
+        (!edge_is_control(edge) || input->purpose != FOR_INITIALISER || node_is(node, "NoOp")))
       own->purpose = input->purpose;
     own->follows_input |= input->follows_input && !edge_is_control(edge);
     if (own->depth <= input->depth) own->depth = input->depth + 1;
   }
-  if (!own->purpose && !own->follows_input && (node_is(node, "Assign") || node_is(node, "AssignVariableOp")))
+  if (!own->purpose && !own->follows_input &&
+      (node_is(node, "Assign") || node_is(node, "AssignVariableOp")))
     own->purpose = FOR_INITIALISER;
 }
 
@@ -82,7 +97,8 @@ static void learn_from_users(const Graph *graph, NodeId id, Facts *facts, Purpos
   const Node *node = graph_node(graph, id);
   Facts *own = &facts[id];
   // A loss serves only the optimiser, but it is the model's all the same.
-  if (!own->purpose && own->has_user && !own->has_model_user && (!own->follows_input || served[id] == FOR_SAVER))
+  if (!own->purpose && own->has_user && !own->has_model_user &&
+      (!own->follows_input || served[id] == FOR_SAVER))
     own->purpose = served[id];
   for (size_t i = 0; i < node->input_count; i++) {
     Edge edge = node_inputs(graph, node)[i];
@@ -98,7 +114,8 @@ static void learn_from_users(const Graph *graph, NodeId id, Facts *facts, Purpos
 // A cross-entropy's logits are the model's real output, though they come through reshapes.
 static void mark_logits(const Graph *graph, const Node *node, Facts *facts) {
   if (!span_ends_with(node->op, SPAN("CrossEntropyWithLogits"))) return;
-  for (int steps = 0; steps < 4 && node->input_count && node_inputs(graph, node)[0].node != NO_NODE; steps++) {
+  for (int steps = 0; steps < 4 && node->input_count && node_inputs(graph, node)[0].node != NO_NODE;
+       steps++) {
     NodeId input = node_inputs(graph, node)[0].node;
     node = graph_node(graph, input);
     if (node_is(node, "Reshape")) continue;
@@ -110,7 +127,9 @@ static void mark_logits(const Graph *graph, const Node *node, Facts *facts) {
 static bool mentions(Span name, const char *word) {
   size_t size = strlen(word);
   for (size_t at = 0; at + size <= name.size; at++)
-    if ((name.data[at] | 0x20) == word[0] && span_starts_with(span_drop(name, at + 1), span_of(word + 1))) return true;
+    if ((name.data[at] | 0x20) == word[0] &&
+        span_starts_with(span_drop(name, at + 1), span_of(word + 1)))
+      return true;
   return false;
 }
 
@@ -119,16 +138,20 @@ static int64_t score_output(const Node *node, const Facts *facts) {
   static const struct {
     const char *word;
     int points;
-  } words[] = {{"output", 3}, {"predict", 3}, {"softmax", 2}, {"sigmoid", 2}, {"prob", 2}, {"logit", 2}, {"score", 2},
-               {"argMax", 1}, {"identity", 1}, {"loss", -20}, {"cost", -20}, {"entropy", -20}, {"accuracy", -20},
-               {"correct", -20}, {"metric", -20}, {"train", -10}, {"assign", -20}, {"switch", -20}, {"exit", -20},
-               {"shape", -6}, {"reshape", 6}, {"rank", -6}, {"size", -6}, {"resize", 6}};
-  int64_t score = facts->follows_input ? 5 : -5;
+  } words[] = {{"output", 3},     {"predict", 3},   {"softmax", 2},  {"sigmoid", 2},
+               {"prob", 2},       {"logit", 2},     {"score", 2},    {"argMax", 1},
+               {"identity", 1},   {"loss", -20},    {"cost", -20},   {"entropy", -20},
+               {"accuracy", -20}, {"correct", -20}, {"metric", -20}, {"train", -10},
+               {"assign", -20},   {"switch", -20},  {"exit", -20},   {"shape", -6},
+               {"reshape", 6},    {"rank", -6},     {"size", -6},    {"resize", 6}};
+  int64_t score = facts->follows_input ? FOLLOWS_INPUT_POINTS : -FOLLOWS_INPUT_POINTS;
   size_t slash = span_find_last_byte(node->name, '/');
   for (size_t i = 0; i < COUNT_OF(words); i++) {
     // Any scope may say that a node is a loss, but only its own name what kind of op it is.
-    Span name = words[i].points < -10 || slash == SPAN_NOT_FOUND ? node->name : span_drop(node->name, slash);
-    if (mentions(name, words[i].word) || mentions(node->op, words[i].word)) score += words[i].points;
+    Span name = words[i].points < -10 || slash == SPAN_NOT_FOUND ? node->name
+                                                                 : span_drop(node->name, slash);
+    if (mentions(name, words[i].word) || mentions(node->op, words[i].word))
+      score += words[i].points;
   }
   return score;
 }
@@ -137,12 +160,16 @@ static Candidate candidate_at(const Graph *graph, const Node *node, int64_t port
   return (Candidate){{node->name, port}, node, node_output(graph, node, port), score, score > 0};
 }
 
-static void add_outputs(const Graph *graph, const Node *node, const Facts *facts, Candidates *outputs) {
+static void add_outputs(const Graph *graph, const Node *node, const Facts *facts,
+                        Candidates *outputs) {
   if (facts->purpose || (facts->is_read && !facts->is_logits) || node->input_count == 0) return;
-  bool returns_several = span_ends_with(node->op, SPAN("PartitionedCall")) || node_is(node, "IdentityN");
+  bool returns_several =
+      span_ends_with(node->op, SPAN("PartitionedCall")) || node_is(node, "IdentityN");
   for (int64_t port = 0; port == 0 || returns_several; port++) {
     Candidate output = candidate_at(graph, node, port, score_output(node, facts));
-    if (output.declared.status == OUTPUT_NO_SUCH_PORT || (port && output.declared.status != OUTPUT_FOUND)) return;
+    if (output.declared.status == OUTPUT_NO_SUCH_PORT ||
+        (port && output.declared.status != OUTPUT_FOUND))
+      return;
     output.is_likely &= output.declared.type != DT_STRING && output.declared.type != DT_RESOURCE;
     output.score = (output.is_likely * (1LL << 48)) + (output.score * (1LL << 32)) + facts->depth;
     vec_push(graph->arena, outputs, output);
@@ -157,20 +184,37 @@ static int compare_candidates(const void *left, const void *right) {
 }
 
 static void rank(Candidates *candidates) {
-  if (candidates->count) qsort(candidates->items, candidates->count, sizeof(Candidate), compare_candidates);
+  if (candidates->count)
+    qsort(candidates->items, candidates->count, sizeof(Candidate), compare_candidates);
+}
+
+// Where only a loss is left, what the model predicts is the last node that looks like an output.
+static void add_inner_output(const Graph *graph, Facts *facts, Candidates *outputs) {
+  NodeId best = NO_NODE;
+  for (NodeId id = 0; id < graph_size(graph); id++)
+    if (!facts[id].purpose && facts[id].is_read && !facts[id].is_logits &&
+        score_output(graph_node(graph, id), &facts[id]) > FOLLOWS_INPUT_POINTS + 1 &&
+        (best == NO_NODE || facts[id].depth > facts[best].depth))
+      best = id;
+  if (best == NO_NODE) return;
+  facts[best].is_read = false;
+  add_outputs(graph, graph_node(graph, best), &facts[best], outputs);
+  rank(outputs);
 }
 
 static void add_inputs(const Graph *graph, NodeIds order, Facts *facts, Guess *guess) {
-  for (size_t i = 0; i < guess->outputs.count && guess->outputs.items[i].is_likely; i++)
+  for (size_t i = 0; i < guess->outputs.count && (i == 0 || guess->outputs.items[i].is_likely); i++)
     facts[guess->outputs.items[i].node - graph->nodes.items].reaches_output = true;
   for (size_t i = order.count; i-- > 0;) {
     const Node *node = graph_node(graph, order.items[i]);
     const Facts *own = &facts[order.items[i]];
     for (size_t k = 0; own->reaches_output && k < node->input_count; k++)
-      if (node_inputs(graph, node)[k].node != NO_NODE) facts[node_inputs(graph, node)[k].node].reaches_output = true;
+      if (node_inputs(graph, node)[k].node != NO_NODE)
+        facts[node_inputs(graph, node)[k].node].reaches_output = true;
     bool is_required = node_is_placeholder(node);
     if (own->purpose || (!is_required && !node_is(node, "PlaceholderWithDefault"))) continue;
-    vec_push(graph->arena, &guess->inputs, candidate_at(graph, node, 0, (2 * is_required) + own->reaches_output - 2));
+    vec_push(graph->arena, &guess->inputs,
+             candidate_at(graph, node, 0, (2 * is_required) + own->reaches_output - 2));
   }
 }
 
@@ -189,6 +233,8 @@ Guess guess_interface(const Graph *graph) {
     add_outputs(graph, graph_node(graph, id), &facts[id], &guess.outputs);
   }
   rank(&guess.outputs);
+  if (guess.outputs.count && !guess.outputs.items[0].is_likely)
+    add_inner_output(graph, facts, &guess.outputs);
   add_inputs(graph, order, facts, &guess);
   rank(&guess.inputs);
   return guess;

@@ -5,7 +5,14 @@
 #include "graph/signature.h"
 
 // What a node is there for. All but the first are set aside.
-typedef enum { FOR_MODEL, FOR_SAVER, FOR_OPTIMISER, FOR_SUMMARY, FOR_INITIALISER, PURPOSE_COUNT } Purpose;
+typedef enum {
+  FOR_MODEL,
+  FOR_SAVER,
+  FOR_OPTIMISER,
+  FOR_SUMMARY,
+  FOR_INITIALISER,
+  PURPOSE_COUNT
+} Purpose;
 
 const char *purpose_name(Purpose purpose);
 

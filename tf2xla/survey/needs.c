@@ -22,7 +22,8 @@ static void need(const Model *model, Needs *needs, NodeIds *queue, Edge edge, No
 
 Needs model_needs(const Model *model) {
   const Graph *graph = model->graph;
-  Needs needs = {NEW_ARRAY(model->arena, uint8_t, graph_size(graph)), NEW_ARRAY(model->arena, NodeId, graph_size(graph))};
+  Needs needs = {NEW_ARRAY(model->arena, uint8_t, graph_size(graph)),
+                 NEW_ARRAY(model->arena, NodeId, graph_size(graph))};
   NodeIds queue = {0};
   for (Role role = ROLE_FEED; model->config && role <= ROLE_FETCH; role++) {
     for (size_t i = 0; i < model->config->by_role[role].count; i++) {
@@ -35,7 +36,8 @@ Needs model_needs(const Model *model) {
   for (size_t next = 0; next < queue.count; next++) {
     NodeId id = queue.items[next];
     const Node *node = graph_node(graph, id);
-    for (size_t i = 0; i < node->input_count; i++) need(model, &needs, &queue, node_inputs(graph, node)[i], id);
+    for (size_t i = 0; i < node->input_count; i++)
+      need(model, &needs, &queue, node_inputs(graph, node)[i], id);
   }
   return needs;
 }
@@ -43,7 +45,9 @@ Needs model_needs(const Model *model) {
 static bool takes_data_from(const Graph *graph, NodeId user, NodeId producer) {
   const Node *node = graph_node(graph, user);
   for (size_t i = 0; i < node->input_count; i++)
-    if (node_inputs(graph, node)[i].node == producer && !edge_is_control(node_inputs(graph, node)[i])) return true;
+    if (node_inputs(graph, node)[i].node == producer &&
+        !edge_is_control(node_inputs(graph, node)[i]))
+      return true;
   return false;
 }
 
@@ -53,7 +57,9 @@ static void append_path(const Model *model, const Needs *needs, NodeId id, Buffe
   for (NodeId user = NO_NODE; path.count; user = id) {
     id = vec_pop(&path);
     const Node *node = graph_node(model->graph, id);
-    buffer_append_text(out, user == NO_NODE ? "fetch " : takes_data_from(model->graph, user, id) ? "  reads " : "  runs after ");
+    buffer_append_text(out, user == NO_NODE                           ? "fetch "
+                            : takes_data_from(model->graph, user, id) ? "  reads "
+                                                                      : "  runs after ");
     buffer_append_name(out, node->name);
     buffer_append_text(out, " (");
     buffer_append_name(out, node->op);
@@ -82,7 +88,12 @@ static Box box_of(const Model *model, const Node *node, uint8_t flags) {
   ReportMark mark = report_mark(model->context);
   node_placement(model->graph, node, &placement); // A device that cannot be read is only not shown.
   report_rewind(model->context, mark);
-  return (Box){node->name, node->op, node->name, .look = look, .is_faded = model->config && !flags, .core = placement.core};
+  return (Box){node->name,
+               node->op,
+               node->name,
+               .look = look,
+               .is_faded = model->config && !flags,
+               .core = placement.core};
 }
 
 Picture model_picture(const Model *model) {
@@ -94,7 +105,8 @@ Picture model_picture(const Model *model) {
     vec_push(picture.arena, &picture.boxes, box_of(model, node, needs.flags[id]));
     for (size_t i = 0; i < node->input_count; i++) {
       Edge input = node_inputs(graph, node)[i];
-      if (input.node != NO_NODE) vec_push(picture.arena, &picture.arrows, (Arrow){input.node, id, edge_is_control(input)});
+      if (input.node != NO_NODE)
+        vec_push(picture.arena, &picture.arrows, (Arrow){input.node, id, edge_is_control(input)});
     }
   }
   return picture;

@@ -20,10 +20,12 @@ static void count(Table *table, Span name, size_t more) {
 }
 
 static uint64_t tensor_bytes(Arena *arena, Span tensor) {
-  TensorShape shape = tensor_shape_read(arena, wire_get_message(arena, tensor, TensorProto_tensor_shape));
+  TensorShape shape =
+      tensor_shape_read(arena, wire_get_message(arena, tensor, TensorProto_tensor_shape));
   size_t element = data_type_size((DataType)wire_get_varint(tensor, TensorProto_dtype));
   int64_t size;
-  bool is_sized = checked_product(shape.dims, shape.rank, &size) && checked_multiply(size, (int64_t)element, &size);
+  bool is_sized = checked_product(shape.dims, shape.rank, &size) &&
+                  checked_multiply(size, (int64_t)element, &size);
   return is_sized ? (uint64_t)size : 0;
 }
 
@@ -40,16 +42,19 @@ static void count_node(Counter *counter, Span node) {
   Attr sharding = attr_find(arena, node, NodeDef_attr, SPAN("_XlaSharding"));
   count(&counter->ops, op, 1);
   if (device.size) count(&counter->devices, device, 1);
-  if (sharding.kind == ATTR_STRING) count(&counter->shardings, sharding_text(arena, sharding.bytes), 1);
+  if (sharding.kind == ATTR_STRING)
+    count(&counter->shardings, sharding_text(arena, sharding.bytes), 1);
   if (!span_is(op, "Const")) return;
   uint64_t bytes = tensor_bytes(arena, attr_find(arena, node, NodeDef_attr, SPAN("value")).bytes);
-  if (__builtin_add_overflow(counter->weight_bytes, bytes, &counter->weight_bytes)) counter->weight_bytes = UINT64_MAX;
+  if (__builtin_add_overflow(counter->weight_bytes, bytes, &counter->weight_bytes))
+    counter->weight_bytes = UINT64_MAX;
 }
 
 static void count_function(Counter *counter, const Function *function) {
   Span rest = function->wire;
   size_t nodes = 0;
-  for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node); nodes++) count_node(counter, node.bytes);
+  for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node); nodes++)
+    count_node(counter, node.bytes);
   count(&counter->functions, function->name, nodes);
 }
 
@@ -70,7 +75,8 @@ static int64_t min_consumer(const Graph *graph) {
   int32_t version = 0;
   for (size_t i = 0; i < graph->other_fields.count; i++) {
     WireField field;
-    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions), VersionDef_min_consumer, WIRE_VARINT, &field))
+    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions),
+                  VersionDef_min_consumer, WIRE_VARINT, &field))
       version = (int32_t)field.value;
   }
   return version;
@@ -80,8 +86,10 @@ Summary summarise(const MetaGraph *meta) {
   const Graph *graph = meta->graph;
   Arena *arena = graph->arena;
   Counter counter = {arena, {arena}, {arena}, {arena}, {arena}};
-  for (NodeId id = 0; id < graph_size(graph); id++) count_node(&counter, graph_node(graph, id)->wire);
-  for (TableEntry *each = NULL; (each = table_next(graph->functions, each));) count_function(&counter, each->value);
+  for (NodeId id = 0; id < graph_size(graph); id++)
+    count_node(&counter, graph_node(graph, id)->wire);
+  for (TableEntry *each = NULL; (each = table_next(graph->functions, each));)
+    count_function(&counter, each->value);
   return (Summary){
       .producer = graph->producer,
       .min_consumer = min_consumer(graph),

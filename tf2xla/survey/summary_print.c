@@ -48,12 +48,15 @@ static void print_signature_tensors(const char *role, SignatureTensors tensors, 
 }
 
 void summary_print(const Summary *summary, Buffer *out) {
-  buffer_format(out, "%zu node%s, %zu function%s, %" PRIu64 " bytes of weights\n", summary->node_count, plural(summary->node_count),
-                summary->functions.count, plural(summary->functions.count), summary->weight_bytes);
-  buffer_format(out, "Producer version %" PRId64 ", for consumers from %" PRId64 "\n", summary->producer, summary->min_consumer);
+  buffer_format(out, "%zu node%s, %zu function%s, %" PRIu64 " bytes of weights\n",
+                summary->node_count, plural(summary->node_count), summary->functions.count,
+                plural(summary->functions.count), summary->weight_bytes);
+  buffer_format(out, "Producer version %" PRId64 ", for consumers from %" PRId64 "\n",
+                summary->producer, summary->min_consumer);
   for (Purpose purpose = FOR_SAVER; purpose < PURPOSE_COUNT; purpose++) {
     size_t count = summary->guess.counts[purpose];
-    if (count) buffer_format(out, "Set aside: %zu %s node%s\n", count, purpose_name(purpose), plural(count));
+    if (count)
+      buffer_format(out, "Set aside: %zu %s node%s\n", count, purpose_name(purpose), plural(count));
   }
   for (size_t i = 0; i < summary->signatures.count; i++) {
     buffer_append_text(out, "\nSignature ");
@@ -112,10 +115,14 @@ static void json_signature_tensors(const char *key, SignatureTensors tensors, Bu
 }
 
 void summary_print_json(const Summary *summary, Buffer *out) {
-  buffer_format(out, "{\n  \"versions\": {\"producer\": %" PRId64 ", \"min_consumer\": %" PRId64 "},\n", summary->producer, summary->min_consumer);
-  buffer_format(out, "  \"nodes\": %zu,\n  \"weight_bytes\": %" PRIu64 ",\n  \"set_aside\": {", summary->node_count, summary->weight_bytes);
+  buffer_format(out,
+                "{\n  \"versions\": {\"producer\": %" PRId64 ", \"min_consumer\": %" PRId64 "},\n",
+                summary->producer, summary->min_consumer);
+  buffer_format(out, "  \"nodes\": %zu,\n  \"weight_bytes\": %" PRIu64 ",\n  \"set_aside\": {",
+                summary->node_count, summary->weight_bytes);
   for (Purpose purpose = FOR_SAVER; purpose < PURPOSE_COUNT; purpose++)
-    buffer_format(out, "%s\"%s\": %zu", purpose > FOR_SAVER ? ", " : "", purpose_name(purpose), summary->guess.counts[purpose]);
+    buffer_format(out, "%s\"%s\": %zu", purpose > FOR_SAVER ? ", " : "", purpose_name(purpose),
+                  summary->guess.counts[purpose]);
   buffer_append_text(out, "},\n  \"signatures\": {");
   for (size_t i = 0; i < summary->signatures.count; i++) {
     buffer_append_text(out, i ? ",\n    " : "\n    ");

@@ -1,0 +1,38 @@
+  $ . "$TESTDATA/golden/lower/helpers.sh"
+  $ { node x Placeholder ''; node keep_prob Placeholder ''; node y Mul '' x keep_prob
+  >   node flag Placeholder '' | sed s/DT_FLOAT/DT_BOOL/; node small Placeholder '' | sed s/DT_FLOAT/DT_INT8/; } > g.pbtxt
+
+A pinned scalar needs no feed, and takes the place of one.
+
+  $ lowered --feed 'x=[]' --feed 'flag=[]' --fetch y --fetch flag --constant keep_prob=0.5 --constant flag=true < g.pbtxt
+  HloModule model
+  ENTRY %main.6 (x.1: f32[]) -> (f32[], pred[]) {
+    %x.1 = f32[] parameter(0)
+    %constant.2 = f32[] constant(0.5)
+    %multiply.3 = f32[] multiply(%x.1, %constant.2)
+    %constant.4 = pred[] constant(true)
+    ROOT %tuple.5 = (f32[], pred[]) tuple(%multiply.3, %constant.4)
+  }
+  $ tfprep feed g.pbtxt --feed 'x=[]' --fetch y --constant keep_prob=1 | tfprep prune | outline
+  keep_prob Const
+  y Mul aot_feed_0/x keep_prob
+  aot_feed_0/x Placeholder
+
+  $ tfprep lower g.pbtxt --fetch y --constant small=128 --constant flag=2 --constant keep_prb=1
+  tfprep: error: "small" cannot be pinned: "128" is not a value of its type, s8
+  tfprep: error: "flag" cannot be pinned: "2" is not a value of its type, pred
+  tfprep: error: no node is named "keep_prb"
+    hint: did you mean "keep_prob"?
+  [1]
+  $ tfprep lower graph.pbtxt --fetch loss --constant labels=0
+  tfprep: error: "labels" cannot be pinned: it has the shape [?,3], and is no scalar
+  [1]
+
+-v prints a line for each stage.
+
+  $ tfprep prepare -v graph.pbtxt -c config.pbtxt -o out.pb 2>&1 | sed 's/ *[0-9.]* ms$//'
+  tfprep: read           0 nodes in         9 out         1663 bytes
+  tfprep: feed           9 nodes in        10 out          627 bytes
+  tfprep: prune         10 nodes in         7 out          447 bytes
+  tfprep: shard          7 nodes in         7 out          447 bytes
+  tfprep: encode         7 nodes in         7 out          461 bytes
