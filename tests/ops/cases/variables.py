@@ -1,6 +1,6 @@
 """Variables: their order of reads and writes, in the graph and through calls, branches and loops."""
 import tensorflow as tf
-from recording import case, exactly, normal, raw, some, v1
+from recording import case, exactly, nan, normal, raw, some, v1
 
 VECTOR = normal(3)
 
@@ -102,3 +102,6 @@ def read_together(graph):
 
 case("_ReadVariablesOp", lambda v: raw.ReadVariableOp(resource=v.handle, dtype=tf.float32, name="read"),
      variables=[VECTOR], readonly=[0], edit=read_together)
+case("ResourceScatterMax_keeps_old_beside_nan", lambda x, v: in_order(
+    lambda: raw.ResourceScatterMax(resource=v.handle, indices=[0, 1], updates=x), v.read_value),
+    exactly([nan, 1]), variables=[exactly([2, nan])])

@@ -87,9 +87,7 @@ enum { BY_ROW, BY_POSITION };
 // HLO_COPY stands for overwriting.
 static void lower_scatter(Lowering *op) {
   Value old = read_variable(op, 0);
-  Scope *combiner = op->rule->opcode == HLO_COPY
-                        ? overwriter(op->builder, type_of(old))
-                        : reducer(op->builder, op->rule->opcode, type_of(old));
+  Scope *combiner = scatter_combiner(op->builder, op->rule->opcode, type_of(old));
   Value indices = input(op, 1), updates = input(op, 2);
   write_variable(op, 0,
                  op->rule->variant == BY_ROW ? scatter_rows(old, indices, updates, combiner)
