@@ -2,7 +2,7 @@
 #include "hlo/eval/lambda.h"
 
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/elementwise.h"
+#include "hlo/eval/elementwise/elementwise.h"
 
 struct Lambda {
   const HloComputation *computation;

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 #include "hlo/eval/ops/rules.h"
 
 typedef struct {

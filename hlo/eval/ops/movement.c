@@ -1,6 +1,6 @@
 // Opcodes that move elements without looking at them. Each is a strided copy or a few.
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/bits.h"
+#include "hlo/eval/elementwise/bits.h"
 #include "hlo/eval/ops/rules.h"
 
 static View operand_view(Step *step) {

@@ -1,7 +1,7 @@
 // The matrix product: a plain loop for every type, and register tiles for the bulk of an f32 one.
 #include "hlo/eval/ops/product.h"
 
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 
 ElementType accumulator_type(ElementType result, ElementType lhs, ElementType rhs) {
   if (type_is(result, KIND_COMPLEX)) return TYPE_C128;

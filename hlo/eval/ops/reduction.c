@@ -1,6 +1,6 @@
 // Opcodes that call a scalar computation over elements: map, reduce, and the windowed ones.
+#include "hlo/eval/elementwise/elementwise.h"
 #include "hlo/eval/lambda.h"
-#include "hlo/eval/ops/elementwise.h"
 #include "hlo/eval/ops/rules.h"
 #include "hlo/eval/window.h"
 

@@ -48,7 +48,7 @@ Evaluate eval_async_done, eval_async_start, eval_collective, eval_collective_sta
 Evaluate eval_dot, eval_ragged_dot, eval_scaled_dot;
 // ../dynamic.c
 Evaluate eval_dynamic_reshape, eval_get_dimension_size, eval_set_dimension_size;
-// elementwise.c
+// ../elementwise/elementwise.c
 Evaluate eval_elementwise;
 // fft.c
 Evaluate eval_fft;

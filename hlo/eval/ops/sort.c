@@ -1,7 +1,7 @@
 // Sort and top-k, on one stable merge sort that stays in bounds whatever its comparator answers.
 #include "hlo/eval/convert.h"
+#include "hlo/eval/elementwise/bits.h"
 #include "hlo/eval/lambda.h"
-#include "hlo/eval/ops/bits.h"
 #include "hlo/eval/ops/rules.h"
 
 typedef struct Sorter Sorter;

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 #include "hlo/eval/ops/rules.h"
 
 // One of a batch of matrices, which may be seen transposed.

@@ -1,10 +1,10 @@
 // Elementwise opcodes. Arithmetic and comparison work a block at a time, in the widest type of the
 // operands' kind; the others work on bits.
-#include "hlo/eval/ops/elementwise.h"
+#include "hlo/eval/elementwise/elementwise.h"
 
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/arithmetic.h"
-#include "hlo/eval/ops/bits.h"
+#include "hlo/eval/elementwise/arithmetic.h"
+#include "hlo/eval/elementwise/bits.h"
 #include "hlo/eval/ops/rules.h"
 
 enum { BLOCK = 256 };

@@ -1,6 +1,6 @@
 // Elementwise opcodes on plain arrays, for whole operands and for the lanes of a lambda alike.
-#ifndef TFPREP_HLO_EVAL_OPS_ELEMENTWISE_H
-#define TFPREP_HLO_EVAL_OPS_ELEMENTWISE_H
+#ifndef TFPREP_HLO_EVAL_ELEMENTWISE_ELEMENTWISE_H
+#define TFPREP_HLO_EVAL_ELEMENTWISE_ELEMENTWISE_H
 
 #include "hlo/eval/array.h"
 #include "hlo/ir/instruction.h"

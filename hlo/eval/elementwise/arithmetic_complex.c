@@ -1,7 +1,7 @@
 // Arithmetic on complex numbers. A real result is returned as the real part.
 #include <math.h>
 
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 
 static Complex add(Complex a, Complex b) { return a + b; }
 static Complex subtract(Complex a, Complex b) { return a - b; }

@@ -1,6 +1,6 @@
 // Operations that look at how elements are encoded.
-#ifndef TFPREP_HLO_EVAL_OPS_BITS_H
-#define TFPREP_HLO_EVAL_OPS_BITS_H
+#ifndef TFPREP_HLO_EVAL_ELEMENTWISE_BITS_H
+#define TFPREP_HLO_EVAL_ELEMENTWISE_BITS_H
 
 #include "hlo/eval/array.h"
 

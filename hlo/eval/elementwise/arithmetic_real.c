@@ -2,7 +2,7 @@
 // type, so + - * / and sqrt, rounded once more, give exactly that type's own result.
 #include <math.h>
 
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 
 static double add(double a, double b) { return a + b; }
 static double subtract(double a, double b) { return a - b; }

@@ -1,5 +1,5 @@
 // Arithmetic on integers and predicates. XLA defines every case that C leaves open.
-#include "hlo/eval/ops/arithmetic.h"
+#include "hlo/eval/elementwise/arithmetic.h"
 
 #define DEFINE(name, formula)                                                                      \
   static uint64_t name(uint64_t a, uint64_t b, IntegerType type) {                                 \

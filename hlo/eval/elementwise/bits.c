@@ -1,5 +1,5 @@
 // Operations that look at how elements are encoded.
-#include "hlo/eval/ops/bits.h"
+#include "hlo/eval/elementwise/bits.h"
 
 #include <math.h>
 

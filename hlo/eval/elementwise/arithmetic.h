@@ -1,7 +1,7 @@
 // What each arithmetic opcode does to one integer, real or complex number, in the widest type of
 // that kind. An opcode that a kind does not have is NULL.
-#ifndef TFPREP_HLO_EVAL_OPS_ARITHMETIC_H
-#define TFPREP_HLO_EVAL_OPS_ARITHMETIC_H
+#ifndef TFPREP_HLO_EVAL_ELEMENTWISE_ARITHMETIC_H
+#define TFPREP_HLO_EVAL_ELEMENTWISE_ARITHMETIC_H
 
 #include <complex.h>
 
