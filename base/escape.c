@@ -68,12 +68,28 @@ static char *escape_byte(char *to, uint8_t byte) {
   return to;
 }
 
+// Copies whole words for as long as none of their bytes needs an escape; returns how many bytes.
+static size_t copy_plain_words(char *to, Span bytes) {
+  size_t done = 0;
+  for (uint64_t word; done + sizeof word <= bytes.size; done += sizeof word) {
+    memcpy(&word, bytes.data + done, sizeof word);
+    uint64_t unprintable =
+        bytes_below(word, ' ') | bytes_equal(word, 0x7f) | (word & 0x8080808080808080);
+    if (unprintable | bytes_equal(word, '"') | bytes_equal(word, '\'') | bytes_equal(word, '\\'))
+      break;
+    memcpy(to + done, &word, sizeof word);
+  }
+  return done;
+}
+
 void buffer_append_quoted(Buffer *out, Span bytes) {
   buffer_append_byte(out, '"');
   for (; bytes.size; bytes = span_drop(bytes, ESCAPED_AT_ONCE)) {
     Span part = span_take(bytes, ESCAPED_AT_ONCE);
     char *to = buffer_reserve(out, part.size * LONGEST_ESCAPE);
-    for (size_t i = 0; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
+    size_t plain = copy_plain_words(to, part);
+    to += plain;
+    for (size_t i = plain; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
     out->size = (size_t)(to - out->data);
   }
   buffer_append_byte(out, '"');

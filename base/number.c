@@ -161,6 +161,10 @@ void buffer_append_uint(Buffer *buffer, uint64_t value) {
 }
 
 void buffer_append_int(Buffer *buffer, int64_t value) {
+  if (value >= 0 && value <= 9) { // As most dimensions and axes are.
+    buffer_append_byte(buffer, (char)('0' + value));
+    return;
+  }
   if (value < 0) buffer_append_byte(buffer, '-');
   buffer_append_uint(buffer, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
 }

@@ -74,7 +74,9 @@ static inline const char *take_field(const char *at, const char *end, uint32_t *
   }
   Span rest = span_between(at, end);
   WireField wire;
-  if (!wire_next_general(&rest, &wire) || has_padded_length(&wire)) return NULL;
+  if (!wire_next_small_high(&rest, &wire) &&
+      (!wire_next_general(&rest, &wire) || has_padded_length(&wire)))
+    return NULL;
   *number = wire.type == WIRE_BYTES ? wire.number : 0;
   *content = wire.bytes;
   return rest.data;
@@ -86,7 +88,8 @@ static bool check_message(ProtoType type, Span message, unsigned depth, Fault *f
     Span content;
     next = take_field(at, end, &number, &content);
     if (!next) return fail(fault, FAULT_FIELD, type, at, end);
-    ProtoField field = number ? field_by_number(type, number) : NULL;
+    bool is_trivial = !content.size && depth < LIMIT_MESSAGE_DEPTH;
+    ProtoField field = number && !is_trivial ? field_by_number(type, number) : NULL;
     if (!field) continue;
     if (field_is_utf8(field)) {
       if (!is_ascii(content.data, content.size) && !is_utf8(content))

@@ -14,6 +14,8 @@ typedef const ProtobufCFieldDescriptor *ProtoField;
 
 // NULL if the message has no such field.
 static inline ProtoField field_by_number(ProtoType type, uint32_t number) {
+  if (number - 1 < type->n_fields && type->fields[number - 1].id == number)
+    return &type->fields[number - 1];
   // Fields are sorted, and their numbers have few gaps.
   size_t at = number < type->n_fields ? number : type->n_fields;
   while (at && type->fields[at - 1].id > number) at--;

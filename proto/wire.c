@@ -60,22 +60,7 @@ static const char *read_group(const char *at, const char *end, WireField *group)
   return at;
 }
 
-// Next after wire_next's own case, the most common: a two-byte tag and a one-byte length or value.
-static bool take_small_high_field(Span *rest, WireField *field) {
-  if (rest->size < 3) return false;
-  const char *at = rest->data;
-  uint8_t low = (uint8_t)at[0], high = (uint8_t)at[1], small = (uint8_t)at[2];
-  size_t size = (low & 7) == WIRE_BYTES ? small : 0;
-  if (low < 0x80 || (low & 5) || !high || (high | small) >= 0x80 || size + 3 > rest->size)
-    return false;
-  uint32_t number = (uint32_t)high << 4 | (low & 0x7f) >> 3;
-  *field = (WireField){number, (WireType)(low & 7), small, {at + 3, size}, {at, size + 3}};
-  *rest = (Span){at + size + 3, rest->size - size - 3};
-  return true;
-}
-
 bool wire_next_general(Span *rest, WireField *field) {
-  if (take_small_high_field(rest, field)) return true;
   const char *end = span_end(*rest);
   const char *at = read_tag(rest->data, end, field);
   if (!at) return false;

@@ -45,6 +45,20 @@ static inline const char *wire_read_varint(const char *at, const char *end, uint
 // wire_next without its shortcut.
 bool wire_next_general(Span *rest, WireField *field);
 
+// Takes a field with a two-byte tag and a one-byte length or value, if that is next.
+static inline bool wire_next_small_high(Span *rest, WireField *field) {
+  if (rest->size < 3) return false;
+  const char *at = rest->data;
+  uint8_t low = (uint8_t)at[0], high = (uint8_t)at[1], small = (uint8_t)at[2];
+  size_t size = (low & 7) == WIRE_BYTES ? small : 0;
+  if ((low & 0x85) != 0x80 || !high || (high | small) >= 0x80 || size + 3 > rest->size)
+    return false;
+  uint32_t number = (uint32_t)high << 4 | (low & 0x7f) >> 3;
+  *field = (WireField){number, (WireType)(low & 7), small, {at + 3, size}, {at, size + 3}};
+  *rest = (Span){at + size + 3, rest->size - size - 3};
+  return true;
+}
+
 // Takes one field from `rest`. Returns false at the end, or at a fault, which stays in `rest`.
 static inline bool wire_next(Span *rest, WireField *field) {
   if (rest->size < 2) return false;

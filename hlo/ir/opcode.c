@@ -89,13 +89,18 @@ const OpcodeInfo hlo_opcodes[HLO_OPCODE_COUNT] = {
 #include "hlo/ir/opcodes.def"
 };
 
+// As span_compare, but in line: most comparisons end at the first letter.
+static int compare_names(Span name, Span known) {
+  size_t same = 0;
+  while (same < name.size && same < known.size && name.data[same] == known.data[same]) same++;
+  if (same == name.size) return same == known.size ? 0 : -1;
+  return same == known.size || (uint8_t)name.data[same] > (uint8_t)known.data[same] ? 1 : -1;
+}
+
 HloOpcode hlo_opcode_from_name(Span name) {
-  size_t low = 0, high = name.size ? HLO_OPCODE_COUNT : 0;
-  while (low < high) {
+  for (size_t low = 0, high = HLO_OPCODE_COUNT; low < high;) {
     size_t middle = (low + high) / 2;
-    Span known = hlo_opcodes[middle].name;
-    int order = name.data[0] - known.data[0];
-    if (!order) order = span_compare(name, known);
+    int order = compare_names(name, hlo_opcodes[middle].name);
     if (!order) return (HloOpcode)middle;
     if (order < 0) high = middle;
     else low = middle + 1;

@@ -212,13 +212,16 @@ static HloValue read_value(Place *place) {
 
 // Whether the attribute gets a value: because its field is there, or because the field's absence
 // means something else than the attribute's.
-static bool is_given(AttributeUse use, Span wire, FieldSet present, uint32_t number) {
+static inline bool is_given(AttributeUse use, const InstructionFields *fields, HloOpcode opcode) {
   const AttributeInfo *info = &hlo_attributes[use.attribute];
-  if (info->kind == VALUE_METADATA || info->kind == VALUE_INSTRUCTIONS) return false;
-  if (info->kind == VALUE_SHAPES) return wire_get_int(wire, HloInstructionProto_constrain_layout);
-  if (use.attribute == ATTR_CHANNEL_ID) return wire_get_int(wire, number) > 0;
-  return field_set_has(present, number) || use.role == USE_REQUIRED || use.role == USE_PRINTED ||
-         use.attribute == ATTR_API_VERSION || use.attribute == ATTR_OUTFEED_SHAPE;
+  if (!info->path[0] || info->kind == VALUE_METADATA || info->kind == VALUE_INSTRUCTIONS)
+    return false;
+  if (info->kind == VALUE_SHAPES)
+    return wire_get_int(fields->wire, HloInstructionProto_constrain_layout);
+  if (use.attribute == ATTR_CHANNEL_ID) return wire_get_int(fields->wire, info->path[0]) > 0;
+  return field_set_has(fields->present, info->path[0]) || use.role == USE_REQUIRED ||
+         use.role == USE_PRINTED || use.attribute == ATTR_API_VERSION ||
+         use.attribute == ATTR_OUTFEED_SHAPE || opcode == HLO_RAGGED_DOT;
 }
 
 // Whether the value follows from the bytes of its own field alone.
@@ -249,7 +252,6 @@ static const char *read_attribute(HloInstruction *instruction, AttributeUse use,
                                   const InstructionFields *fields, KnownValues *known) {
   const AttributeInfo *info = &hlo_attributes[use.attribute];
   FieldPath path = attribute_path(instruction->opcode, use.attribute);
-  if (!path.count || !is_given(use, fields->wire, fields->present, path.numbers[0])) return NULL;
   bool is_present = field_set_has(fields->present, path.numbers[0]);
   Place place = {instruction->parent->module->arena, instruction, info, fields->wire,
                  path.numbers[path.count - 1],       NULL};
@@ -269,9 +271,11 @@ const char *attributes_read(HloInstruction *instruction, const InstructionFields
   const char *problem = NULL;
   const AttributeUse *use = hlo_opcodes[instruction->opcode].attributes;
   for (; !problem && use->role != USE_END; use++)
-    problem = read_attribute(instruction, *use, fields, known);
+    if (is_given(*use, fields, instruction->opcode))
+      problem = read_attribute(instruction, *use, fields, known);
   for (use = hlo_common_attributes; !problem && use->role != USE_END; use++)
-    if (field_set_has(fields->present, hlo_attributes[use->attribute].path[0]))
+    if (field_set_has(fields->present, hlo_attributes[use->attribute].path[0]) &&
+        is_given(*use, fields, instruction->opcode))
       problem = read_attribute(instruction, *use, fields, known);
   return problem;
 }

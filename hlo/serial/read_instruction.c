@@ -45,10 +45,12 @@ static void note_extent(InstructionFields *fields, const WireField *field) {
 
 static bool take_operands(Reader *reader, const WireField *field) {
   IdMap instructions = vec_last(&reader->instructions);
-  WireScalars ids = {.number = field->number, .type = WIRE_VARINT};
-  if (field->type == WIRE_BYTES) ids.packed = field->bytes;
-  else ids.rest = field->whole;
-  for (uint64_t id; wire_next_scalar(&ids, &id);) {
+  uint64_t id;
+  // The bytes after an unpacked field's tag are a packed run of one.
+  const char *end = span_end(field->whole);
+  const char *at =
+      field->type == WIRE_BYTES ? field->bytes.data : wire_read_varint(field->whole.data, end, &id);
+  while ((at = wire_read_varint(at, end, &id))) {
     HloInstruction *operand = id_map_get(instructions, local_id((int64_t)id));
     if (!operand)
       return reader_refuse(reader, field->whole.data,
@@ -64,7 +66,8 @@ static bool gather_fields(Reader *reader, Fields *fields) {
   size_t shapes = 0, metadata = 0;
   reader->operands.count = 0;
   WireField field;
-  for (Span rest = reader->fields.wire; wire_next(&rest, &field);) {
+  for (Span rest = reader->fields.wire;
+       wire_next_small_high(&rest, &field) || wire_next(&rest, &field);) {
     if (!field_set_has(reader->understood[field.type], field.number)) {
       buffer_append(&fields->unknown, field.whole);
       continue;

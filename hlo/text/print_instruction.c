@@ -54,6 +54,7 @@ static bool is_default(const HloInstruction *instruction, HloAttribute attribute
       if (value.ints.items[i]) return false;
     return true;
   case VALUE_WINDOW: return !value.window.count && instruction->opcode != HLO_CUSTOM_CALL;
+  case VALUE_METADATA: return !metadata_has_text(value.string);
   case VALUE_CONV_DIMS:
   case VALUE_SHAPE:
   case VALUE_SHAPES:
@@ -65,25 +66,13 @@ static bool is_default(const HloInstruction *instruction, HloAttribute attribute
   }
 }
 
-static void print_attribute(Buffer *out, const HloInstruction *instruction, AttributeUse use) {
+static void print_attribute(Buffer *out, const HloInstruction *instruction, AttributeUse use,
+                            const HloValue *found) {
   const AttributeInfo *info = &hlo_attributes[use.attribute];
-  if (info->kind == VALUE_CALLEE || info->kind == VALUE_CALLEES) {
-    print_callees(out, instruction, use.attribute);
-    return;
-  }
-  const HloValue *found = hlo_find(instruction, use.attribute);
   HloValue value = {0};
-  if (info->kind == VALUE_METADATA) {
-    if (!metadata_has_text(instruction->metadata)) return;
-    value.string = instruction->metadata;
-  } else if (use.role == USE_OPTIONAL &&
-             (!found || is_default(instruction, use.attribute, *found))) {
-    return;
-  } else if (found) {
-    value = *found;
-  } else {
-    value.integer = info->fallback;
-  }
+  if (found) value = *found;
+  else value.integer = info->fallback;
+  if (use.role == USE_OPTIONAL && is_default(instruction, use.attribute, value)) return;
   print_key(out, use.attribute);
   if (info->kind == VALUE_INSTRUCTIONS) print_instruction_names(out, value.instructions);
   else print_value(out, info, value);
@@ -91,9 +80,15 @@ static void print_attribute(Buffer *out, const HloInstruction *instruction, Attr
 
 static void print_attributes(Buffer *out, const HloInstruction *instruction,
                              const AttributeUse *uses, HloAttribute except) {
-  for (; uses->role != USE_END; uses++)
-    if (uses->role <= USE_REQUIRED && uses->attribute != except)
-      print_attribute(out, instruction, *uses);
+  for (; uses->role != USE_END; uses++) {
+    if (uses->role > USE_REQUIRED || uses->attribute == except) continue;
+    ValueKind kind = hlo_attributes[uses->attribute].kind;
+    const HloValue *found = kind == VALUE_METADATA ? &(HloValue){.string = instruction->metadata}
+                                                   : hlo_find(instruction, uses->attribute);
+    if (kind == VALUE_CALLEE || kind == VALUE_CALLEES)
+      print_callees(out, instruction, uses->attribute);
+    else if (found || uses->role != USE_OPTIONAL) print_attribute(out, instruction, *uses, found);
+  }
 }
 
 static void print_operands(Buffer *out, const HloInstruction *instruction) {

@@ -14,6 +14,8 @@ typedef struct {
   Vec(const HloInstruction *) stack;
 } Printer;
 
+enum { USUAL_LINE_SIZE = 256 }; // Generous: room that is never written costs nothing.
+
 enum { UNUSED, USED, OPEN, PRINTED };
 
 static void print_line(Printer *printer, const HloInstruction *instruction) {
@@ -140,6 +142,7 @@ void hlo_print_module(Buffer *out, HloModule *module) {
                      .abbreviated = NEW_ARRAY(scratch, bool, count),
                      .visited = NEW_ARRAY(scratch, bool, count)};
   for (size_t i = 0; i < count; i++) survey_calls(&printer, module->computations.items[i]);
+  buffer_reserve(out, hlo_instruction_count(module) * USUAL_LINE_SIZE);
   print_header(out, module);
   print_stack_frames(out, module->stack_frames);
   buffer_append_text(out, "\n\n");

@@ -3,15 +3,6 @@
 
 enum { WORD = 8, BATCH = 256 };
 
-// The lowest set bit marks the first byte of `word` that is less than `limit`.
-static uint64_t bytes_below(uint64_t word, uint8_t limit) {
-  return (word - (uint64_t)0x0101010101010101 * limit) & ~word & 0x8080808080808080;
-}
-
-static uint64_t bytes_equal(uint64_t word, char byte) {
-  return bytes_below(word ^ (uint64_t)0x0101010101010101 * (uint8_t)byte, 1);
-}
-
 // Copies a word, and returns how many of its bytes are certain to stand for themselves.
 static size_t copy_plain(char *to, const char *at, char quote) {
   uint64_t word;

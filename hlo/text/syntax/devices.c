@@ -158,8 +158,10 @@ void print_sharding(Buffer *out, HloValue value) {
   }
   if (sharding->kind == SHARDING_TILED) print_tiled(out, sharding);
   else buffer_append_text(out, kind_words[sharding->kind]);
-  if (sharding->kind == SHARDING_MAXIMAL)
-    buffer_format(out, " device=%lld", (long long)sharding->devices.items[0]);
+  if (sharding->kind == SHARDING_MAXIMAL) {
+    buffer_append_text(out, " device=");
+    ints_print(out, sharding->devices);
+  }
   if (sharding->group_kind != SHARD_ALONE)
     buffer_format(out, " shard_%s %lld", sharding->group_kind == SHARD_AS ? "as" : "like",
                   (long long)sharding->group_id);
