@@ -5,7 +5,7 @@
 #include "base/name_index.h"
 #include "base/table.h"
 
-enum { READABLE_BOXES = 200, DEEPEST_SCOPE = 16, LONGEST_LABEL = 48 };
+enum { READABLE_BOXES = 200, DEEPEST_SCOPE = 16, LONGEST_LABEL = 36, MOST_DASHED_ARROWS = 8 };
 
 // The arrows between the boxes that have new ids, each once.
 static void copy_arrows(const Picture *from, const uint32_t *new_ids, Picture *to) {
@@ -136,7 +136,7 @@ static void append_short_label(Buffer *out, Span text) {
   append_label(out, text);
 }
 
-static void write_box(const Box *box, size_t id, Buffer *out) {
+static void write_box(const Box *box, size_t id, size_t dashed_arrows, Buffer *out) {
   static const char *const looks[] = {
       [LOOK_PLAIN] = "",
       [LOOK_CONSTANT] = " shape=note fontsize=9",
@@ -148,6 +148,7 @@ static void write_box(const Box *box, size_t id, Buffer *out) {
   append_short_label(out, box->name);
   buffer_append_text(out, "\\n");
   append_short_label(out, box->detail);
+  if (dashed_arrows > MOST_DASHED_ARROWS) buffer_format(out, "\\nafter %zu others", dashed_arrows);
   if (box->core >= 0)
     buffer_format(out, "\\ncore %" PRId64 "\" fillcolor=\"/pastel19/%d", box->core,
                   (int)(box->core % 8) + 1);
@@ -160,10 +161,20 @@ static void write_box(const Box *box, size_t id, Buffer *out) {
                 box->is_centre ? " color=red penwidth=3" : "");
 }
 
+// TensorFlow 2 ends a graph with a NoOp after every read. So many long arrows hide the rest, and
+// take Graphviz minutes to place, so their number is written on the box instead.
+static size_t *count_dashed_arrows(const Picture *picture) {
+  size_t *counts = NEW_ARRAY(picture->arena, size_t, picture->boxes.count);
+  for (size_t i = 0; i < picture->arrows.count; i++)
+    counts[picture->arrows.items[i].to] += picture->arrows.items[i].is_dashed;
+  return counts;
+}
+
 void picture_write(const Picture *picture, Buffer *out) {
   buffer_append_text(
       out, "digraph {\n  graph [fontname=Helvetica ranksep=0.3];\n"
            "  node [fontname=Helvetica fontsize=11 shape=box style=filled fillcolor=white];\n");
+  const size_t *dashed = count_dashed_arrows(picture);
   Span cluster = {0};
   for (size_t i = 0; i < picture->boxes.count; i++) {
     const Box *box = &picture->boxes.items[i];
@@ -174,11 +185,12 @@ void picture_write(const Picture *picture, Buffer *out) {
       buffer_append_text(out, "\";\n");
     }
     cluster = box->cluster;
-    write_box(box, i, out);
+    write_box(box, i, dashed[i], out);
   }
   if (cluster.size) buffer_append_text(out, "  }\n");
   for (size_t i = 0; i < picture->arrows.count; i++) {
     Arrow arrow = picture->arrows.items[i];
+    if (arrow.is_dashed && dashed[arrow.to] > MOST_DASHED_ARROWS) continue;
     buffer_format(out, "  n%" PRIu32 " -> n%" PRIu32 "%s%s;\n", arrow.from, arrow.to,
                   arrow.is_dashed ? " [style=dashed]" : "",
                   picture->boxes.items[arrow.to].is_faded ? " [color=gray]" : "");
