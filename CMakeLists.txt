@@ -19,6 +19,7 @@ tfprep_layer(graph base proto)
 tfprep_layer(hlo base proto)
 tfprep_layer(tf2xla graph hlo)
 tfprep_layer(api tf2xla)
+set_target_properties(tfprep_api PROPERTIES C_VISIBILITY_PRESET default)
 # After a longjmp, a public function touches none of the variables that GCC warns of.
 target_compile_options(tfprep_api PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
 

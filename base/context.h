@@ -36,6 +36,7 @@ typedef struct tfp_context {
   Diagnostic *first_diagnostic, *last_diagnostic;
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
   StageWatcher watcher;              // All NULL if there is none.
+  struct InputLog *input_log;        // Or NULL: see base/input.h.
 } Context;
 
 // Returns NULL if there is no memory.

@@ -96,4 +96,7 @@ static inline const char *plural(size_t count) { return count == 1 ? "" : "s"; }
 // Appends every diagnostic as users read it. Control characters from inputs are made harmless.
 void diagnostics_render(const Context *context, bool colour, Buffer *out);
 
+// The same for programs: a JSON object on a line for each.
+void diagnostics_render_json(const Context *context, Buffer *out);
+
 #endif

@@ -66,10 +66,16 @@ static InputFile *new_file(Arena *arena, const char *name) {
   return file;
 }
 
+static int open_and_log(Arena *arena, const char *path) {
+  InputLog *log = arena_context(arena)->input_log;
+  if (log) vec_push(log->arena, &log->paths, arena_copy_span(log->arena, span_of(path)).data);
+  return open(path, O_RDONLY | O_CLOEXEC);
+}
+
 const Source *input_open(Arena *arena, const char *path) {
   bool is_stdin = strcmp(path, "-") == 0;
   InputFile *file = new_file(arena, is_stdin ? "<stdin>" : path);
-  if (!is_stdin) file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  if (!is_stdin) file->descriptor = open_and_log(arena, path);
   bool loaded = load(arena, file, is_stdin ? STDIN_FILENO : file->descriptor);
   if (!loaded) report_system(arena_context(arena), file->source.name, "read it", errno);
   close_descriptor(file);
@@ -92,7 +98,7 @@ bool input_exists(const char *path) { return access(path, F_OK) == 0; }
 InputFile *input_open_parts(Arena *arena, const char *path) {
   InputFile *file = new_file(arena, path);
   struct stat status;
-  file->descriptor = open(path, O_RDONLY | O_CLOEXEC);
+  file->descriptor = open_and_log(arena, path);
   if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) {
     report_system(arena_context(arena), path, "read it", errno);
     return NULL;

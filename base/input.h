@@ -4,6 +4,12 @@
 
 #include "base/diagnostic.h"
 
+// While a context has a log, each file that is opened is added to it, once for each time.
+typedef struct InputLog {
+  Arena *arena;
+  Vec(const char *) paths;
+} InputLog;
+
 // Maps or reads the file at `path`, or standard input for "-". The source and its bytes last as
 // long as `arena`; no NUL follows them. Returns NULL after reporting.
 const Source *input_open(Arena *arena, const char *path);

@@ -19,6 +19,7 @@ enum {
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
   LIMIT_RESIZE_TAPS = 1 << 22,      // In the table for one axis of a resized image.
+  LIMIT_ARGUMENT_FILES = 1000,      // @FILEs read for one command line.
   LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.
 };
 

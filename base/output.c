@@ -10,7 +10,12 @@
 
 #include "base/diagnostic.h"
 
-enum { PIECES_PER_WRITE = 1024, MOST_LINKS = 40, MOST_NAME_TRIES = 1000 };
+enum {
+  PIECES_PER_WRITE = 1024,
+  MOST_LINKS = 40,
+  MOST_NAME_TRIES = 1000,
+  COMPARED_AT_ONCE = 32 << 10
+};
 
 typedef struct Output {
   const char *path;      // As the user gave it.
@@ -133,6 +138,11 @@ void outputs_add_span(Outputs *outputs, const char *path, Span content) {
   outputs_add(outputs, path, &rope);
 }
 
+const char *outputs_file_path(const Outputs *outputs, size_t index) {
+  const Output *output = outputs->files.items[index];
+  return output->target ? output->path : NULL;
+}
+
 void outputs_add_folder(Outputs *outputs, const char *path) {
   vec_push(outputs->arena, &outputs->folders, arena_copy_span(outputs->arena, span_of(path)).data);
 }
@@ -157,7 +167,42 @@ static bool for_each_output(Outputs *outputs, bool (*step)(Arena *, Output *)) {
   return true;
 }
 
+static bool reads_as_rope(int descriptor, const Rope *rope) {
+  char block[COMPARED_AT_ONCE];
+  Span unread = {0};
+  for (size_t i = 0; i < rope->pieces.count; i++) {
+    for (Span piece = rope->pieces.items[i]; piece.size;) {
+      ssize_t count = unread.size ? 0 : read(descriptor, block, sizeof block);
+      if (count > 0) unread = (Span){block, (size_t)count};
+      Span common = span_take(unread, piece.size);
+      if (!common.size || !span_consume(&piece, common)) return false;
+      unread = span_drop(unread, common.size);
+    }
+  }
+  return true;
+}
+
+// A file that cannot be read counts as different.
+static bool is_written_already(const Output *output) {
+  int descriptor = output->target ? open(output->target, O_RDONLY | O_CLOEXEC) : -1;
+  if (descriptor < 0) return false;
+  struct stat old;
+  bool is_same = fstat(descriptor, &old) == 0 && (size_t)old.st_size == output->content.size &&
+                 reads_as_rope(descriptor, &output->content);
+  close(descriptor);
+  return is_same;
+}
+
+static void drop_identical(Outputs *outputs) {
+  size_t kept = 0;
+  for (size_t i = 0; i < outputs->files.count; i++)
+    if (!is_written_already(outputs->files.items[i]))
+      outputs->files.items[kept++] = outputs->files.items[i];
+  outputs->files.count = kept;
+}
+
 bool outputs_commit(Outputs *outputs) {
+  if (outputs->keeps_identical) drop_identical(outputs);
   make_folders(outputs);
   bool written = for_each_output(outputs, write_beside_target) &&
                  for_each_output(outputs, write_to_stream) &&

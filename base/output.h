@@ -8,12 +8,16 @@ typedef struct {
   Arena *arena;
   Vec(struct Output *) files;
   Vec(const char *) folders;
+  bool keeps_identical; // A file that holds its content already is not touched.
 } Outputs;
 
 // Queues `content` for `path`, or for standard output if that is "-". Nothing is written yet, so
 // the rope's bytes must last until the commit.
 void outputs_add(Outputs *outputs, const char *path, const Rope *content);
 void outputs_add_span(Outputs *outputs, const char *path, Span content);
+
+// The path of a queued output as it was given, if it is a regular file or will be; else NULL.
+const char *outputs_file_path(const Outputs *outputs, size_t index);
 
 // Has the commit make this folder first, if it is not there.
 void outputs_add_folder(Outputs *outputs, const char *path);

@@ -2,21 +2,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/input.h"
 #include "base/suggest.h"
-#include "cli/frame/command.h"
+#include "cli/frame/build_options.h"
 #include "cli/frame/files.h"
 #include "cli/frame/progress.h"
 
-typedef struct {
-  char *const *words;
-  size_t count;
-} CommandLine;
-
-static bool is_word(CommandLine line, size_t index, const char *word) {
-  return index < line.count && strcmp(line.words[index], word) == 0;
-}
-
-static bool asks_for_help(CommandLine line, size_t index) {
+static bool asks_for_help(Words line, size_t index) {
   return is_word(line, index, "--help") || is_word(line, index, "-h");
 }
 
@@ -32,8 +24,14 @@ static const Command *find_command(Context *context, Span name) {
   return NULL;
 }
 
+static void run_command(Invocation *call) {
+  if (!build_options_check(call)) return;
+  call->command->run(call);
+  if (call->context->status == STATUS_OK) build_options_apply(call);
+}
+
 // Puts help in `text`, or runs the command.
-static void dispatch(Invocation *call, CommandLine line, bool wants_help, Buffer *text) {
+static void dispatch(Invocation *call, Words line, bool wants_help, Buffer *text) {
   size_t last_name_word = is_word(line, 0, "hlo");
   const char *prefix = last_name_word ? "hlo " : "";
   if (line.count == last_name_word && !wants_help) {
@@ -47,24 +45,24 @@ static void dispatch(Invocation *call, CommandLine line, bool wants_help, Buffer
   }
   size_t used = last_name_word + 1;
   call->command = find_command(
-      call->context, arena_format(call->arena, "%s%s", prefix, line.words[last_name_word]));
+      call->context, arena_format(call->arena, "%s%s", prefix, line.items[last_name_word]));
   if (!call->command) return;
-  if (!wants_help && !parse_arguments(call, line.count - used, line.words + used)) return;
+  if (!wants_help && !parse_arguments(call, words_drop(line, used))) return;
   progress_start(call);
   if (wants_help || option_given(call, &help_option)) help_for_command(call->command, text);
-  else call->command->run(call);
+  else run_command(call);
 }
 
 static void run(Context *context, void *state) {
-  CommandLine line = *(CommandLine *)state;
   Arena *arena = arena_new(context);
+  context->input_log = arena_copy(arena, &(InputLog){arena}, sizeof(InputLog));
+  if (!words_expand_files(arena, state)) return;
+  Words line = *(Words *)state;
   Invocation call = {.context = context, .arena = arena, .outputs = {.arena = arena}};
   Buffer text = {.arena = arena};
   size_t help_words = is_word(line, 0, "help");
   if (is_word(line, 0, "--version")) buffer_append_text(&text, "tfprep " TFPREP_VERSION "\n");
-  else
-    dispatch(&call, (CommandLine){line.words + help_words, line.count - help_words}, help_words,
-             &text);
+  else dispatch(&call, words_drop(line, help_words), help_words, &text);
   progress_stop();
   if (text.size) outputs_add_span(&call.outputs, "-", buffer_span(&text));
   if (context->status == STATUS_OK) outputs_commit(&call.outputs);
@@ -77,21 +75,25 @@ static bool wants_colour(void) {
 }
 
 static void show_diagnostics(Context *context, void *state) {
-  (void)state;
   Buffer text = {.arena = context->arena};
-  if (context->first_diagnostic) diagnostics_render(context, wants_colour(), &text);
+  if (asks_for_json_diagnostics(*(Words *)state)) diagnostics_render_json(context, &text);
+  else if (context->first_diagnostic) diagnostics_render(context, wants_colour(), &text);
   print_note(buffer_span(&text));
 }
 
 int main(int argc, char **argv) {
-  CommandLine line = {argv + 1, argc > 1 ? (size_t)argc - 1 : 0};
+  Words line = {(const char *const *)argv + 1, argc > 1 ? (size_t)argc - 1 : 0};
   Context *context = context_new();
   if (context) {
     context_run(context, run, &line);
     progress_stop();
-    context_run(context, show_diagnostics, NULL);
+    context_run(context, show_diagnostics, &line);
   }
-  if (!context || context->out_of_memory) print_note(SPAN("tfprep: error: out of memory\n"));
+  if (!context || context->out_of_memory)
+    print_note(
+        asks_for_json_diagnostics(line)
+            ? SPAN("{\"severity\": \"error\", \"message\": \"out of memory\", \"hints\": []}\n")
+            : SPAN("tfprep: error: out of memory\n"));
   Status status = context ? context->status : STATUS_SYSTEM;
   context_free(context);
   return (int)status;

@@ -37,6 +37,10 @@ function(tfprep_layer folder)
     return()
   endif()
   add_library(tfprep_${folder} OBJECT ${sources})
+  # One set of objects serves the program and both libraries. Hidden symbols cannot be interposed,
+  # so they are inlined and called as directly as in a program.
+  set_target_properties(tfprep_${folder} PROPERTIES
+    POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
   list(TRANSFORM ARGN PREPEND tfprep_)
   target_link_libraries(tfprep_${folder} PUBLIC tfprep_settings ${ARGN})
 endfunction()

@@ -6,15 +6,10 @@
 #include "base/suggest.h"
 #include "cli/frame/command.h"
 
-typedef struct {
-  char *const *words;
-  size_t count;
-} Words;
-
 static const char *take_word(Words *rest) {
   if (rest->count == 0) return NULL;
   rest->count--;
-  return *rest->words++;
+  return *rest->items++;
 }
 
 bool usage_error(const Invocation *call, const char *format, ...) {
@@ -59,6 +54,16 @@ static bool add_option(Invocation *call, const Option *option, const char *value
   return true;
 }
 
+static bool add_flag(Invocation *call, const Option *option, const char *attached) {
+  if (attached && !option->takes_truth)
+    return usage_error(call, "--%s takes no value", option->name);
+  Span truth = span_of(attached ? attached : "true");
+  if (span_is(truth, "true") || span_is(truth, "1")) return add_option(call, option, "");
+  return span_is(truth, "false") || span_is(truth, "0") ||
+         usage_error(call, "--%s is true or false, not %s", option->name,
+                     quoted(call->context, truth));
+}
+
 static bool parse_option(Invocation *call, const char *word, Words *rest) {
   bool is_short = word[1] != '-';
   Span spelling = span_take(span_of(word), is_short ? 2 : strcspn(word, "="));
@@ -71,8 +76,7 @@ static bool parse_option(Invocation *call, const char *word, Words *rest) {
     return false;
   }
   if (option->value) return add_option(call, option, attached ? attached : take_word(rest));
-  if (attached) return usage_error(call, "--%s takes no value", option->name);
-  return add_option(call, option, "");
+  return add_flag(call, option, attached);
 }
 
 static bool check_operands(const Invocation *call) {
@@ -86,14 +90,13 @@ static bool check_operands(const Invocation *call) {
   return true;
 }
 
-bool parse_arguments(Invocation *call, size_t count, char *const *words) {
-  Words rest = {words, count};
+bool parse_arguments(Invocation *call, Words words) {
   bool takes_options = true;
-  for (const char *word; (word = take_word(&rest));) {
+  for (const char *word; (word = take_word(&words));) {
     if (takes_options && strcmp(word, "--") == 0) takes_options = false;
     else if (!takes_options || word[0] != '-' || !is_letter(word[word[1] == '-' ? 2 : 1]))
       vec_push(call->arena, &call->operands, word);
-    else if (!parse_option(call, word, &rest)) return false;
+    else if (!parse_option(call, word, &words)) return false;
   }
   return option_given(call, &help_option) || check_operands(call);
 }

@@ -6,6 +6,7 @@
 
 #include "base/diagnostic.h"
 #include "base/output.h"
+#include "cli/frame/words.h"
 
 typedef struct {
   const char *name;  // Without the dashes.
@@ -13,6 +14,7 @@ typedef struct {
   const char *value; // What it takes, such as "FILE", or NULL for a flag. "a|b" lists all choices.
   const char *help;
   bool repeats;
+  bool takes_truth; // A flag that may be followed by =true or =false.
 } Option;
 
 typedef struct Invocation Invocation;
@@ -54,7 +56,7 @@ struct Invocation {
 };
 
 // Fills in the operands and options of call->command. Returns false after reporting.
-bool parse_arguments(Invocation *call, size_t count, char *const *words);
+bool parse_arguments(Invocation *call, Words words);
 
 // NULL if it was not given. A flag's value is "".
 const char *option_value(const Invocation *call, const Option *option);

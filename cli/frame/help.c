@@ -28,6 +28,7 @@ void help_for_command(const Command *command, Buffer *out) {
   if (command->details) buffer_format(out, "\n%s\n", command->details);
   buffer_append_text(out, "\nOptions:\n");
   describe_options(command->options, out);
+  buffer_append_text(out, "\nOptions of every command:\n");
   describe_options(common_options, out);
   buffer_append_text(out, "\nExample:\n");
   for (Span lines = span_of(command->example); lines.size;) {
@@ -53,5 +54,6 @@ void help_for_program(const char *prefix, Buffer *out) {
       out, "\nExample:\n"
            "  tfprep lower graph.pb -c config.pbtxt | tfprep hlo verify -o model.hlo\n\n"
            "tfprep COMMAND --help describes one command; tfprep --version gives the version.\n"
+           "An argument @FILE stands for the words in that file.\n"
            "Exit status: 0 done, 1 input refused, 2 wrong usage, 3 cannot read or write.\n");
 }
