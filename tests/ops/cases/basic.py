@@ -62,3 +62,16 @@ def update(x, begin, end, strides, value, **masks):
 case("TensorStridedSliceUpdate", lambda x, i, y: [
     update(x, [3, 0], [0, 4], [-2, 3], y), update(x, [0, 1], [0, 3], [1, 1], y[0], begin_mask=1, end_mask=1),
     update(x, tf.stack([i, 1]), tf.stack([i + 1, 3]), [1, 1], y[1], shrink_axis_mask=1)], normal(4, 4), exactly(2, "s32"), normal(2, 2))
+
+
+def as_function_body(graph):
+    """Turns the feed into an _Arg and the fetch into a _Retval."""
+    argument, result = graph.node[0], graph.node[-1]
+    argument.op, result.op = "_Arg", "_Retval"
+    argument.attr["T"].type = argument.attr["dtype"].type
+    del argument.attr["dtype"], argument.attr["shape"]
+    argument.attr["index"].i = result.attr["index"].i = 0
+
+
+case("PlaceholderV2", lambda x: -x, normal(3), edit=rename("Placeholder", "PlaceholderV2"))
+case("Arg_Retval", lambda x: tf.identity(-x), normal(3), edit=as_function_body)

@@ -1,0 +1,27 @@
+  $ root=$TESTDATA/..; ln -s "$TESTDATA" testdata
+
+Each page's examples that use the files in testdata/ run, in the order that the page gives them.
+
+  $ for page in "$root"/README.md "$root"/docs/*.md; do
+  >   awk '/^```sh/ { block = ""; inside = 1; next }
+  >        /^```/ { if (inside && block ~ /testdata\// && block !~ /\.\/dev|cmake|bazel|make |python/) printf "%s", block; inside = 0 }
+  >        inside && !/^export PATH/ { block = block $0 "\n" }' "$page" > examples.sh
+  >   [ -s examples.sh ] || continue
+  >   bash -e -o pipefail examples.sh > /dev/null && echo "${page##*/}"
+  > done
+  README.md
+  evaluator.md
+  freezing.md
+  hlo.md
+  inspecting.md
+
+Every link to a file leads to one, and the README lists every page.
+
+  $ for page in "$root"/README.md "$root"/docs/*.md "$root"/docs/*/*.md; do
+  >   grep -o '](\([^)#:]*\)[)#]' "$page" | sed 's/^](//; s/.$//' | while read -r target; do
+  >     [ -e "$(dirname "$page")/$target" ] || echo "${page##*/}: $target"; done; done
+  $ for page in "$root"/docs/*.md; do grep -qF "(docs/${page##*/})" "$root"/README.md || echo "${page##*/}"; done
+
+The list of ops is up to date.
+
+  $ "$root"/tools/make_op_page | diff - "$root"/docs/ops.md
