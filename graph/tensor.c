@@ -74,6 +74,7 @@ static Span normal_bools(Arena *arena, Span bytes) {
 
 static const char *read_elements(Arena *arena, Span wire, Tensor *tensor) {
   int64_t size = (int64_t)data_type_size(tensor->type), bytes;
+  if (tensor->count == 0 || size == 0) return NULL;
   if (!checked_multiply(tensor->count, size, &bytes)) return "it is too large";
   Span content = wire_get_bytes(wire, TensorProto_tensor_content);
   if (content.size && content.size != (uint64_t)bytes)
@@ -100,6 +101,5 @@ const char *tensor_read(Arena *arena, Span wire, Tensor *tensor) {
   if (!tensor_shape_is_defined(tensor->shape)) return "its shape is not fully defined";
   if (!checked_product(tensor->shape.dims, tensor->shape.rank, &tensor->count))
     return "it is too large";
-  if (tensor->count == 0 || data_type_size(tensor->type) == 0) return NULL;
   return read_elements(arena, wire, tensor);
 }

@@ -58,7 +58,7 @@ Scope *computation_close(Value root) {
 }
 
 Scope *reducer(Builder *builder, HloOpcode opcode, ElementType type) {
-  int key[] = {opcode, type};
+  int64_t key[] = {opcode, type};
   TableEntry *entry = table_entry(&builder->reducers, (Span){(const char *)key, sizeof key});
   if (entry->value) return entry->value;
   computation_open(

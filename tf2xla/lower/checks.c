@@ -30,7 +30,8 @@ const OpInfo *translation_find_op(Translation *translation, Span op) {
   const Graph *graph = translation->model->graph;
   OpInfo *info = entry->value = NEW(translation->arena, OpInfo);
   info->signature = graph_find_op(graph, op);
-  if (info->signature) info->rule = graph_find_function(graph, op) ? &function_rule : rule_find(op);
+  if (!info->signature) return info;
+  info->rule = graph_find_function(graph, op) ? &function_rule : rule_find(op);
   if (info->rule) info->allowed = allowed_types(translation->arena, info);
   return info;
 }
@@ -75,7 +76,7 @@ static void check_list_length(Lowering *op, const Tf__OpDef__ArgDef *arg, int64_
 
 // Most ops use one attr for all their arguments, and it need be read only once.
 static bool repeats_type(const Tf__OpDef__ArgDef *arg, const Tf__OpDef__ArgDef *previous) {
-  return previous && *arg->type_attr && !*arg->number_attr && !*previous->number_attr &&
+  return *arg->type_attr && !*arg->number_attr && !*previous->number_attr &&
          strcmp(arg->type_attr, previous->type_attr) == 0;
 }
 
@@ -86,7 +87,8 @@ static ArgTensors *read_args(Lowering *op, const OpInfo *info, ArgTensors *args)
   for (size_t i = 0; i < inputs + signature->n_output_arg; i++) {
     const Tf__OpDef__ArgDef *arg =
         i < inputs ? signature->input_arg[i] : signature->output_arg[i - inputs];
-    args[i] = repeats_type(arg, previous) ? args[i - 1] : read_arg(op, arg, info->allowed[i]);
+    args[i] =
+        i > 0 && repeats_type(arg, previous) ? args[i - 1] : read_arg(op, arg, info->allowed[i]);
     check_list_length(op, arg, args[i].count);
     previous = arg;
   }
@@ -101,7 +103,7 @@ static size_t count_tensors(const ArgTensors *args, size_t count) {
 
 void run_checked_rule(Lowering *op, const OpInfo *info) {
   size_t inputs = op->signature->n_input_arg, outputs = op->signature->n_output_arg;
-  ArgTensors few[8];
+  ArgTensors few[8] = {0};
   ArgTensors *args = read_args(
       op, info,
       inputs + outputs <= COUNT_OF(few) ? few : NEW_ARRAY(op->arena, ArgTensors, inputs + outputs));

@@ -152,7 +152,7 @@ static Value take_indices(Value x, const StridedSlice *slice) {
 
 Value strided_slice_take(Value x, const StridedSlice *part) {
   IntVec limits = {0};
-  for (int64_t axis = 0; axis < rank_of(x); axis++)
+  for (int64_t axis = 0; axis < length_of(part->counts); axis++)
     vec_push(builder_of(x)->arena, &limits, limit_of(part, axis));
   Value taken = slice(take_indices(x, part), part->starts, INTS_OF(limits), part->strides);
   return reshape(reverse(taken, part->reversed), part->result_dims);
@@ -161,7 +161,7 @@ Value strided_slice_take(Value x, const StridedSlice *part) {
 // Spreads an array of the slice's counts over its places in an array of shape `dims`.
 static Value spread(Value x, Ints dims, const StridedSlice *slice) {
   IntVec high = {0}, interior = {0};
-  for (int64_t axis = 0; axis < rank_of(x); axis++) {
+  for (int64_t axis = 0; axis < length_of(slice->counts); axis++) {
     vec_push(builder_of(x)->arena, &high, dims.items[axis] - limit_of(slice, axis));
     vec_push(builder_of(x)->arena, &interior, slice->strides.items[axis] - 1);
   }

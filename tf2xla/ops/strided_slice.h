@@ -15,7 +15,7 @@ typedef struct {
 // For an array of shape `dims`. The inputs begin, end and strides start at `first_input`.
 StridedSlice strided_slice_read(Lowering *op, Ints dims, size_t first_input);
 
-Value strided_slice_take(Value x, const StridedSlice *slice);
+Value strided_slice_take(Value x, const StridedSlice *part);
 
 // `x` with the slice replaced by `update`, which broadcasts to the slice's result_dims.
 Value strided_slice_put(Value x, Value update, const StridedSlice *slice);

@@ -23,7 +23,7 @@ Each node is held to its op's signature before its rule runs.
   error: cannot lower node "uncounted" (AddN): it lacks a valid attr "N"
   error: cannot lower node "none" (AddN): the list "inputs" is empty
   error: cannot lower node "kind" (MatMul): attr "transpose_a" should be a bool, but is a string
-  error: cannot lower node "format" (BiasAdd): attr "data_format" is "HWNC", but only NHWC|NDHWC|NCHW|NCDHW can be lowered
+  error: cannot lower node "format" (BiasAdd): attr "data_format" is "HWNC", but only NHWC|NDHWC|CHANNELS_LAST|NCHW|NCDHW|CHANNELS_FIRST can be lowered
 
 A value that must be constant is traced back to its feed.
 
