@@ -27,6 +27,12 @@ typedef struct {
   void *state;
 } StageWatcher;
 
+// How the readers treat input that TensorFlow would refuse.
+typedef struct {
+  bool ignores_unknown_fields; // In text protos, where they are otherwise errors.
+  bool warns_if_unportable;    // Of each liberty that is taken with a file.
+} Reading;
+
 typedef struct tfp_context {
   Arena *arena;  // Lives as long as the context.
   Arena *arenas; // All that are alive, as a list.
@@ -36,7 +42,8 @@ typedef struct tfp_context {
   Diagnostic *first_diagnostic, *last_diagnostic;
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
   StageWatcher watcher;              // All NULL if there is none.
-  struct InputLog *input_log;        // Or NULL: see base/input.h.
+  Reading reading;
+  struct InputLog *input_log; // Or NULL: see base/input.h.
 } Context;
 
 // Returns NULL if there is no memory.

@@ -5,6 +5,8 @@
 enum {
   LIMIT_MESSAGE_BYTES = 0x7fffffff, // Protobuf's own, for input and output.
   LIMIT_MESSAGE_DEPTH = 100,        // Protobuf's own, for nested messages.
+  LIMIT_GZIP_BYTES = 256 << 20,     // What any gzip file may expand to.
+  LIMIT_GZIP_RATIO = 100,           // What a larger one may, by its size, up to a message's limit.
   LIMIT_RANK = 254,                 // TensorFlow's own.
   LIMIT_HLO_NESTING = 64,           // Of tuple shapes, and of instructions written inside others.
   LIMIT_DEVICES = 1 << 20,          // In one sharding, or one instruction's replica groups.

@@ -7,6 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 find_path(PROTOBUF_C_INCLUDE_DIR protobuf-c/protobuf-c.h REQUIRED)
 find_library(PROTOBUF_C_LIBRARY protobuf-c REQUIRED)
+find_library(ZLIB_LIBRARY z REQUIRED)
 find_path(UTHASH_INCLUDE_DIR uthash.h REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 
@@ -21,7 +22,7 @@ target_compile_definitions(tfprep_settings INTERFACE
 target_compile_options(tfprep_settings INTERFACE
   -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${TFPREP_WERROR}>:-Werror>)
-target_link_libraries(tfprep_settings INTERFACE ${PROTOBUF_C_LIBRARY} m)
+target_link_libraries(tfprep_settings INTERFACE ${PROTOBUF_C_LIBRARY} ${ZLIB_LIBRARY} m)
 
 if(TFPREP_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)
