@@ -23,7 +23,8 @@ static void move_to_thread(HloComputation *callee, Span thread) {
   vec_push(arena, &pending, callee);
   while (pending.count) {
     HloComputation *computation = vec_pop(&pending);
-    if (computation != callee && span_equal(computation->execution_thread, thread)) continue;
+    if (computation->has_moved && span_equal(computation->execution_thread, thread)) continue;
+    computation->has_moved = true;
     computation->execution_thread = thread;
     for (size_t i = 0; i < computation->instructions.count; i++) {
       HloInstruction *instruction = computation->instructions.items[i];

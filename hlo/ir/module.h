@@ -21,6 +21,7 @@ struct HloComputation {
   // a proto it is any list of the computation's instructions: the verifier judges it.
   HloInstructions schedule;
   Span execution_thread; // Empty for "main".
+  bool has_moved;        // A loader has put it, and its callees, on an async-start's thread.
   bool is_async_callee;  // Set by the loaders.
   Span unknown_fields;
   int64_t id; // Its id in a proto, if module->has_ids.

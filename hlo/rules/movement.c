@@ -42,6 +42,9 @@ const Shape *rule_broadcast(Rule *rule) {
 }
 
 const Shape *rule_reshape(Rule *rule) {
+  if (!shape_is_array(declared(rule)) && declared(rule)->type == operand(rule, 0)->type)
+    return rule_doubt(rule, "only an array can be reshaped") ? declared(rule) : NULL;
+  if (!require_operand_kind(rule, 0, KIND_ARRAY)) return NULL;
   const Shape *input = operand(rule, 0), *result = declared_with_input_type(rule);
   if (!result) return NULL;
   int64_t from = shape_element_count(input), to = shape_element_count(result);

@@ -133,7 +133,7 @@ static const RuleRow rows[HLO_OPCODE_COUNT] = {
     [HLO_REDUCE_WINDOW] = RULE(rule_reduce_window, ARRAYS | MIXES, .callees = 1),
     [HLO_REMAINDER] = BINARY(KIND_NUMBER),
     [HLO_REPLICA_ID] = RULE(rule_device_id, 0),
-    [HLO_RESHAPE] = RULE(rule_reshape, ARRAYS | DECLARED),
+    [HLO_RESHAPE] = RULE(rule_reshape, DECLARED),
     [HLO_REVERSE] = RULE(rule_reverse, ARRAYS),
     [HLO_RNG] = RULE(rule_rng, ARRAYS | DECLARED),
     [HLO_RNG_BIT_GENERATOR] = RULE(rule_rng_bit_generator, DECLARED | MIXES),

@@ -64,10 +64,9 @@ bool verify_pairing(Verifier *verifier, const HloInstruction *instruction) {
 static bool verify_transfer_end(Verifier *verifier, const HloInstruction *end) {
   const HloInstruction *start = end->operands[0];
   const HloValue *ours = hlo_find(end, ATTR_CHANNEL_ID), *theirs = hlo_find(start, ATTR_CHANNEL_ID);
-  if (!theirs || !is_transfer(start->opcode)) return true;
-  return VERIFY(verifier, end, ours && ours->integer == theirs->integer,
-                "it should have channel_id=%" PRId64 ", as %s has", theirs->integer,
-                instruction_label(verifier, start)) &&
+  if (!is_transfer(start->opcode)) return true;
+  return VERIFY(verifier, end, ours && theirs ? ours->integer == theirs->integer : ours == theirs,
+                "it differs in channel_id from %s", instruction_label(verifier, start)) &&
          VERIFY(verifier, end,
                 hlo_bool(end, ATTR_IS_HOST_TRANSFER) == hlo_bool(start, ATTR_IS_HOST_TRANSFER),
                 "it differs in is_host_transfer from %s", instruction_label(verifier, start));

@@ -21,6 +21,8 @@ static void judges_new_arrays(void **state) {
 
 static void judges_rearrangements(void **state) {
   static const RuleCase cases[] = {
+      {"(f32[])", "f32[] reshape(a)", "operand 0 should be an array"},
+      {"(f32[])", "(f32[]) reshape(a)", DOUBTED("only an array can be reshaped")},
       {"f32[2,3]", "f32[6] reshape(a)", ACCEPTED},
       {"f32[2,3]", "f32[5] reshape(a)", "f32[2,3] has 6 elements, but the result, f32[5], has 5"},
       {"f32[2,3]", "s32[6] reshape(a)", "should be f32[6], not s32[6]"},

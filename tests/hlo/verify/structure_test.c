@@ -50,6 +50,8 @@ static void keeps_channels_apart(void **state) {
   static const EditCase cases[] = {
       {"(sending), channel_id=4", "(sending), channel_id=4, is_host_transfer=true",
        "differs in is_host_transfer from send \"sending\""},
+      {"(a, t), channel_id=4", "(a, t)", "differs in channel_id from send"},
+      {"(receiving), channel_id=5", "(receiving), channel_id=9", "differs in channel_id from recv"},
       {"channel_id=6", "channel_id=5", "cannot share channel 5 with recv \"receiving\""},
       {"channel_id=7", "channel_id=6", "cannot share channel 6 with all-gather"},
       {"channel_id=7, source_target_pairs={}\n",
@@ -102,6 +104,23 @@ static void checks_async_operations(void **state) {
       {"async-done(going)", "async-done(begun)", "should have one user"},
       {"  ROOT y = s32[2] convert(x)", "  z = f32[2] abs(x)\n  ROOT y = s32[2] convert(z)",
        "should hold only parameters and its root, but has abs \"z\""},
+  };
+  ASSERT_EDITS(state, DEFAULTS, module, cases);
+}
+
+static void follows_an_async_call_to_its_thread(void **state) {
+  static const char module[] =
+      "inner { x = f32[] parameter(0) }\n"
+      "outer { x = f32[] parameter(0)  y = f32[] call(x), to_apply=inner }, "
+      "execution_thread=\"side\"\n"
+      "ENTRY main {\n"
+      "  a = f32[] parameter(0)\n"
+      "  begun = ((f32[]), f32[]) call-start(a), async_execution_thread=\"side\", to_apply=outer\n"
+      "  ended = f32[] call-done(begun)\n"
+      "}";
+  static const EditCase cases[] = {
+      {"  ended =", "  here = f32[] call(a), to_apply=inner\n  ended =",
+       "\"inner\" should run on thread \"main\", not \"side\""},
   };
   ASSERT_EDITS(state, DEFAULTS, module, cases);
 }
@@ -163,6 +182,7 @@ static void follows_buffers(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(pairs_starts_with_ends), TEST(keeps_channels_apart), TEST(checks_fusions),
-                   TEST(checks_async_operations), TEST(checks_origins),
-                   TEST(takes_more_from_the_newer_xla), TEST(follows_buffers));
+                   TEST(checks_async_operations), TEST(follows_an_async_call_to_its_thread),
+                   TEST(checks_origins), TEST(takes_more_from_the_newer_xla),
+                   TEST(follows_buffers));
 }
