@@ -2,9 +2,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+#include "base/limits.h"
 
 // Below SMALLEST_MAPPED, one read costs less than setting up and faulting in a mapping.
 enum { SMALLEST_MAPPED = 64 << 10, READ_SIZE = 64 << 10, PIPE_SIZE = 1 << 20 };
@@ -26,36 +29,96 @@ static void release_file(void *state) {
   close_descriptor(file);
 }
 
-static bool map_whole(InputFile *file, int descriptor, const struct stat *status) {
+typedef struct MappedInput {
+  struct MappedInput *next;
+  const char *name;
+  bool is_stdin;
+  struct stat status;
+} MappedInput;
+
+static void log_mapping(Arena *arena, const InputFile *file, const struct stat *status) {
+  InputLog *log = arena_context(arena)->input_log;
+  if (!log) return;
+  const char *name = arena_copy_span(log->arena, span_of(file->source.name)).data;
+  MappedInput mapped = {log->mapped, name, file->descriptor < 0, *status};
+  log->mapped = arena_copy(log->arena, &mapped, sizeof mapped);
+}
+
+// If another file has taken the name, the mapping still shows the old one.
+static bool has_changed(const MappedInput *input) {
+  const struct stat *then = &input->status;
+  struct stat now;
+  if ((input->is_stdin ? fstat(STDIN_FILENO, &now) : stat(input->name, &now)) != 0) return false;
+  return now.st_dev == then->st_dev && now.st_ino == then->st_ino &&
+         (now.st_size != then->st_size || now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+          now.st_mtim.tv_nsec != then->st_mtim.tv_nsec);
+}
+
+const char *input_log_find_changed(const InputLog *log) {
+  for (const MappedInput *each = log ? log->mapped : NULL; each; each = each->next)
+    if (has_changed(each)) return each->name;
+  return NULL;
+}
+
+bool inputs_check_unchanged(Context *context) {
+  Source changed = {.name = input_log_find_changed(context->input_log)};
+  if (!changed.name) return true;
+  report_error(context, location_of_file(&changed), INPUT_CHANGED_MESSAGE);
+  context->status = STATUS_SYSTEM;
+  return false;
+}
+
+static bool map_whole(Arena *arena, InputFile *file, int descriptor, const struct stat *status) {
   if (!S_ISREG(status->st_mode) || status->st_size < SMALLEST_MAPPED) return false;
   if (lseek(descriptor, 0, SEEK_CUR) != 0) return false;
   void *mapping = mmap(NULL, (size_t)status->st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (mapping == MAP_FAILED) return false;
   file->mapping = mapping;
   file->source.bytes = (Span){mapping, (size_t)status->st_size};
+  log_mapping(arena, file, status);
   return true;
 }
 
+// Stops one byte past the limit, since a pipe or a device may have no end.
 static bool read_whole(Arena *arena, InputFile *file, int descriptor) {
   Buffer bytes = {.arena = arena};
-  for (;;) {
-    char *end = buffer_reserve(&bytes, READ_SIZE);
-    ssize_t count = read(descriptor, end, bytes.capacity - bytes.size);
-    if (count < 0 && errno != EINTR) return false;
+  for (size_t room; (room = (size_t)LIMIT_MESSAGE_BYTES + 1 - bytes.size);) {
+    char *end = buffer_reserve(&bytes, room < READ_SIZE ? room : READ_SIZE);
+    if (room > bytes.capacity - bytes.size) room = bytes.capacity - bytes.size;
+    ssize_t count = read(descriptor, end, room);
     if (count == 0) break;
     if (count > 0) bytes.size += (size_t)count;
+    else if (errno == EAGAIN) poll(&(struct pollfd){descriptor, POLLIN}, 1, -1);
+    else if (errno != EINTR) return false;
   }
   file->source.bytes = buffer_span(&bytes);
   return true;
 }
 
+static bool report_unread(Arena *arena, const InputFile *file) {
+  report_system(arena_context(arena), file->source.name, "read it", errno);
+  return false;
+}
+
+static bool check_size(Arena *arena, const InputFile *file, off_t size) {
+  if (size <= LIMIT_MESSAGE_BYTES) return true;
+  report_error(arena_context(arena), location_of_file(&file->source),
+               "the input is past the limit of 2 GiB, which is protobuf's");
+  return false;
+}
+
 static bool load(Arena *arena, InputFile *file, int descriptor) {
   struct stat status;
-  if (descriptor < 0 || fstat(descriptor, &status) != 0) return false;
+  if (descriptor < 0 || fstat(descriptor, &status) != 0) return report_unread(arena, file);
+  if (S_ISREG(status.st_mode) &&
+      !check_size(arena, file, status.st_size - lseek(descriptor, 0, SEEK_CUR)))
+    return false;
 #ifdef F_SETPIPE_SZ
   if (S_ISFIFO(status.st_mode)) fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE); // Only for speed.
 #endif
-  return map_whole(file, descriptor, &status) || read_whole(arena, file, descriptor);
+  if (!map_whole(arena, file, descriptor, &status) && !read_whole(arena, file, descriptor))
+    return report_unread(arena, file);
+  return check_size(arena, file, (off_t)file->source.bytes.size);
 }
 
 static InputFile *new_file(Arena *arena, const char *name) {
@@ -77,7 +140,6 @@ const Source *input_open(Arena *arena, const char *path) {
   InputFile *file = new_file(arena, is_stdin ? "<stdin>" : path);
   if (!is_stdin) file->descriptor = open_and_log(arena, path);
   bool loaded = load(arena, file, is_stdin ? STDIN_FILENO : file->descriptor);
-  if (!loaded) report_system(arena_context(arena), file->source.name, "read it", errno);
   close_descriptor(file);
   return loaded ? &file->source : NULL;
 }
@@ -100,10 +162,11 @@ InputFile *input_open_parts(Arena *arena, const char *path) {
   struct stat status;
   file->descriptor = open_and_log(arena, path);
   if (file->descriptor < 0 || fstat(file->descriptor, &status) != 0) {
-    report_system(arena_context(arena), path, "read it", errno);
+    report_unread(arena, file);
     return NULL;
   }
   file->source.bytes.size = (size_t)status.st_size;
+  log_mapping(arena, file, &status);
   return file;
 }
 
@@ -143,7 +206,7 @@ Span input_read_part(Arena *arena, const InputFile *file, Span prefix, size_t of
   char *part = size >= SMALLEST_MAPPED ? map_part(arena, file, prefix.size, offset, size) : NULL;
   if (!part) part = copy_part(arena, file, prefix.size, offset, size);
   if (!part) {
-    report_system(arena_context(arena), file->source.name, "read it", errno);
+    report_unread(arena, file);
     return (Span){0};
   }
   if (prefix.size) memcpy(part - prefix.size, prefix.data, prefix.size);

@@ -8,10 +8,19 @@
 typedef struct InputLog {
   Arena *arena;
   Vec(const char *) paths;
+  struct MappedInput *mapped; // A list of those whose bytes would change with the file.
 } InputLog;
 
+#define INPUT_CHANGED_MESSAGE "it was cut or changed while it was being read"
+
+// The name of a mapped file that has been cut or written to since, or NULL. Safe in a handler.
+const char *input_log_find_changed(const InputLog *log);
+
+// Returns false after reporting such a file. Without a log, there is none.
+bool inputs_check_unchanged(Context *context);
+
 // Maps or reads the file at `path`, or standard input for "-". The source and its bytes last as
-// long as `arena`; no NUL follows them. Returns NULL after reporting.
+// long as `arena`; no NUL follows them. Returns NULL after reporting, also for over 2 GiB.
 const Source *input_open(Arena *arena, const char *path);
 
 // A source over bytes that the caller keeps alive.

@@ -3,24 +3,23 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdio.h>
+#include <poll.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/diagnostic.h"
+#include "base/input.h"
+#include "base/number.h"
+#include "base/replacement.h"
+#include "base/table.h"
 
-enum {
-  PIECES_PER_WRITE = 1024,
-  MOST_LINKS = 40,
-  MOST_NAME_TRIES = 1000,
-  COMPARED_AT_ONCE = 32 << 10
-};
+enum { PIECES_PER_WRITE = 1024, MOST_LINKS = 40, COMPARED_AT_ONCE = 32 << 10 };
 
 typedef struct Output {
-  const char *path;      // As the user gave it.
-  const char *target;    // The regular file to replace; NULL for a pipe or a device.
-  const char *temporary; // Set while that file exists.
+  const char *path;         // As the user gave it.
+  const char *target;       // The regular file to replace; NULL for a pipe or a device.
+  Replacement *replacement; // If there is a target.
+  int descriptor;           // The open one that the path stands for, or -1.
   Rope content;
 } Output;
 
@@ -40,7 +39,8 @@ static bool write_rope(int descriptor, const Rope *rope) {
       batch[count] = (struct iovec){(void *)bytes.data, bytes.size};
     }
     ssize_t written = writev(descriptor, batch, (int)count);
-    if (written < 0 && errno != EINTR) return false;
+    if (written < 0 && errno == EAGAIN) poll(&(struct pollfd){descriptor, POLLOUT}, 1, -1);
+    else if (written < 0 && errno != EINTR) return false;
     advance(rope, &piece, &done, written < 0 ? 0 : (size_t)written);
   }
   return true;
@@ -72,64 +72,33 @@ static const char *follow_links(Arena *arena, const char *path) {
   return path;
 }
 
-static bool is_standard_output(const char *path) {
-  return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+// Such a path may lead to a regular file, but to replace that would cut off whoever has it open.
+static int descriptor_named(const char *path) {
+  Span rest = span_of(path);
+  uint64_t number;
+  if (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0) return STDOUT_FILENO;
+  if (strcmp(path, "/dev/stderr") == 0) return STDERR_FILENO;
+  if (!span_consume(&rest, SPAN("/dev/fd/")) && !span_consume(&rest, SPAN("/proc/self/fd/")))
+    return -1;
+  return parse_uint64(rest, &number) && number <= INT_MAX ? (int)number : -1;
 }
 
 static const char *find_target(Arena *arena, const char *path) {
   struct stat status;
-  if (is_standard_output(path)) return NULL;
   if (stat(path, &status) == 0 ? !S_ISREG(status.st_mode) : errno != ENOENT) return NULL;
   return follow_links(arena, path);
 }
 
-static int create_temporary(Arena *arena, Output *output) {
-  Span folder = folder_of(output->target);
-  for (int tries = 0; tries < MOST_NAME_TRIES; tries++) {
-    const char *name =
-        arena_format(arena, "%.*s.tfprep-%d-%d", SPAN_ARGS(folder), (int)getpid(), tries).data;
-    int descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-    if (descriptor >= 0) output->temporary = name;
-    if (descriptor >= 0 || errno != EEXIST) return descriptor;
-  }
-  return -1;
-}
-
-static bool write_beside_target(Arena *arena, Output *output) {
-  if (!output->target) return true;
-  struct stat old;
-  int descriptor = create_temporary(arena, output);
-  if (descriptor >= 0 && stat(output->target, &old) == 0) fchmod(descriptor, old.st_mode & 0777);
-  return write_and_close(descriptor, &output->content);
-}
-
-static bool write_to_stream(Arena *arena, Output *output) {
-  (void)arena;
-  if (output->target) return true;
-  if (is_standard_output(output->path)) return write_rope(STDOUT_FILENO, &output->content);
-  return write_and_close(open(output->path, O_WRONLY | O_CLOEXEC), &output->content);
-}
-
-static bool move_into_place(Arena *arena, Output *output) {
-  (void)arena;
-  if (output->target && rename(output->temporary, output->target) != 0) return false;
-  output->temporary = NULL;
-  return true;
-}
-
-static void remove_temporary(void *state) {
-  Output *output = state;
-  if (output->temporary) unlink(output->temporary);
-  output->temporary = NULL;
-}
-
 void outputs_add(Outputs *outputs, const char *path, const Rope *content) {
-  Output *output = NEW(outputs->arena, Output);
-  output->path = arena_copy_span(outputs->arena, span_of(path)).data;
-  output->target = find_target(outputs->arena, output->path);
+  Arena *arena = outputs->arena;
+  Output *output = NEW(arena, Output);
+  output->path = arena_copy_span(arena, span_of(path)).data;
+  output->descriptor = descriptor_named(path);
+  output->target = output->descriptor < 0 ? find_target(arena, output->path) : NULL;
+  if (output->target)
+    output->replacement = replacement_new(arena, output->target, outputs->files.count);
   output->content = *content;
-  arena_on_free(outputs->arena, remove_temporary, output);
-  vec_push(outputs->arena, &outputs->files, output);
+  vec_push(arena, &outputs->files, output);
 }
 
 void outputs_add_span(Outputs *outputs, const char *path, Span content) {
@@ -147,22 +116,28 @@ void outputs_add_folder(Outputs *outputs, const char *path) {
   vec_push(outputs->arena, &outputs->folders, arena_copy_span(outputs->arena, span_of(path)).data);
 }
 
-// Leaves in the list only the folders that it made. A failure shows when a file is written there.
-static void make_folders(Outputs *outputs) {
-  size_t made = 0;
-  for (size_t i = 0; i < outputs->folders.count; i++)
-    if (mkdir(outputs->folders.items[i], 0777) == 0)
-      outputs->folders.items[made++] = outputs->folders.items[i];
-  outputs->folders.count = made;
+// The same for every path to one name in one folder.
+static Span identify(Arena *arena, const char *target) {
+  Span folder = folder_of(target);
+  struct stat status;
+  if (stat(arena_format(arena, "%.*s.", SPAN_ARGS(folder)).data, &status) != 0)
+    return span_of(target);
+  return arena_format(arena, "%ju %ju %s", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino,
+                      span_end(folder));
 }
 
-static bool for_each_output(Outputs *outputs, bool (*step)(Arena *, Output *)) {
-  for (size_t i = 0; i < outputs->files.count; i++) {
+static bool check_targets_differ(const Outputs *outputs) {
+  Context *context = arena_context(outputs->arena);
+  Table targets = {.arena = outputs->arena};
+  for (size_t i = 0; outputs->files.count > 1 && i < outputs->files.count; i++) {
     Output *output = outputs->files.items[i];
-    if (step(outputs->arena, output)) continue;
-    const char *name = strcmp(output->path, "-") == 0 ? "<stdout>" : output->path;
-    report_system(arena_context(outputs->arena), name, "write it", errno);
-    return false;
+    if (!output->target) continue;
+    TableEntry *entry = table_entry(&targets, identify(outputs->arena, output->target));
+    if (entry->value) {
+      report_usage(context, "two outputs go to %s", quoted(context, span_of(output->path)));
+      return false;
+    }
+    entry->value = output;
   }
   return true;
 }
@@ -201,14 +176,92 @@ static void drop_identical(Outputs *outputs) {
   outputs->files.count = kept;
 }
 
+// Leaves in the list only the folders that it made. A failure shows when a file is written there.
+static void make_folders(Outputs *outputs) {
+  sigset_t held = signals_hold();
+  for (size_t i = 0; i < outputs->folders.count; i++)
+    if (mkdir(outputs->folders.items[i], 0777) == 0)
+      outputs->folders.items[outputs->made_folders++] = outputs->folders.items[i];
+  signals_let_through(&held);
+}
+
+static bool write_beside_target(const Output *output) {
+  if (!output->target) return true;
+  sigset_t held = signals_hold();
+  int descriptor = replacement_open(output->replacement);
+  signals_let_through(&held);
+  return descriptor >= 0 && write_rope(descriptor, &output->content) &&
+         replacement_end_writing(output->replacement);
+}
+
+static bool write_to_stream(const Output *output) {
+  if (output->target) return true;
+  if (output->descriptor >= 0) return write_rope(output->descriptor, &output->content);
+  return write_and_close(open(output->path, O_WRONLY | O_CLOEXEC), &output->content);
+}
+
+static Diagnostic *report_unwritten(const Outputs *outputs, const Output *output, int error) {
+  const char *name = strcmp(output->path, "-") == 0 ? "<stdout>" : output->path;
+  return report_system(arena_context(outputs->arena), name, "write it", error);
+}
+
+// The content has views of mapped inputs, so it is right only if those stayed as they were.
+static bool write_each(const Outputs *outputs, bool (*write_one)(const Output *)) {
+  Context *context = arena_context(outputs->arena);
+  for (size_t i = 0; i < outputs->files.count; i++) {
+    if (write_one(outputs->files.items[i])) continue;
+    int error = errno;
+    if (inputs_check_unchanged(context)) report_unwritten(outputs, outputs->files.items[i], error);
+    return false;
+  }
+  return inputs_check_unchanged(context);
+}
+
+// Returns the output that could not be moved, or NULL.
+static const Output *place_each(const Outputs *outputs) {
+  for (size_t i = 0; i < outputs->files.count; i++) {
+    const Output *output = outputs->files.items[i];
+    if (output->target && !replacement_place(output->replacement, i + 1 < outputs->files.count))
+      return output;
+  }
+  for (size_t i = 0; i < outputs->files.count; i++)
+    if (outputs->files.items[i]->target) replacement_settle(outputs->files.items[i]->replacement);
+  return NULL;
+}
+
+// A signal waits until all the files are new, or all are old again.
+static bool move_into_place(Outputs *outputs) {
+  sigset_t held = signals_hold();
+  const Output *failed = place_each(outputs);
+  int error = errno;
+  if (!failed) outputs->made_folders = 0;
+  const char *stuck = outputs_abandon(outputs);
+  signals_let_through(&held);
+  Diagnostic *diagnostic = failed ? report_unwritten(outputs, failed, error) : NULL;
+  if (stuck)
+    report_hint(arena_context(outputs->arena), diagnostic,
+                "another output could not be put back: its old content is in %s", stuck);
+  return !failed;
+}
+
+const char *outputs_abandon(Outputs *outputs) {
+  const char *stuck = NULL;
+  for (size_t i = 0; i < outputs->files.count; i++) {
+    const Output *output = outputs->files.items[i];
+    const char *name = output->target ? replacement_undo(output->replacement) : NULL;
+    if (name) stuck = name;
+  }
+  for (; outputs->made_folders; outputs->made_folders--)
+    rmdir(outputs->folders.items[outputs->made_folders - 1]);
+  return stuck;
+}
+
 bool outputs_commit(Outputs *outputs) {
+  if (!check_targets_differ(outputs)) return false;
   if (outputs->keeps_identical) drop_identical(outputs);
   make_folders(outputs);
-  bool written = for_each_output(outputs, write_beside_target) &&
-                 for_each_output(outputs, write_to_stream) &&
-                 for_each_output(outputs, move_into_place);
-  for (size_t i = 0; i < outputs->files.count; i++) remove_temporary(outputs->files.items[i]);
-  while (!written && outputs->folders.count) rmdir(vec_pop(&outputs->folders));
-  outputs->files.count = outputs->folders.count = 0;
-  return written;
+  bool is_done = write_each(outputs, write_beside_target) && write_each(outputs, write_to_stream) &&
+                 move_into_place(outputs);
+  if (!is_done) outputs_abandon(outputs);
+  return is_done;
 }

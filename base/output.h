@@ -8,6 +8,7 @@ typedef struct {
   Arena *arena;
   Vec(struct Output *) files;
   Vec(const char *) folders;
+  size_t made_folders;
   bool keeps_identical; // A file that holds its content already is not touched.
 } Outputs;
 
@@ -23,7 +24,11 @@ const char *outputs_file_path(const Outputs *outputs, size_t index);
 void outputs_add_folder(Outputs *outputs, const char *path);
 
 // Writes each regular file beside its target, then the pipes and devices, and only then moves the
-// files into place. Returns false after reporting.
+// files into place. Call it once. Returns false after reporting, with every file as it was.
 bool outputs_commit(Outputs *outputs);
+
+// Removes what an unfinished commit has made, as a signal handler may. Returns NULL, or the name of
+// an old file that could not be put back.
+const char *outputs_abandon(Outputs *outputs);
 
 #endif

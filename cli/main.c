@@ -7,6 +7,7 @@
 #include "cli/frame/build_options.h"
 #include "cli/frame/files.h"
 #include "cli/frame/progress.h"
+#include "cli/frame/signals.h"
 
 static bool asks_for_help(Words line, size_t index) {
   return is_word(line, index, "--help") || is_word(line, index, "-h");
@@ -56,6 +57,7 @@ static void dispatch(Invocation *call, Words line, bool wants_help, Buffer *text
 static void run(Context *context, void *state) {
   Arena *arena = arena_new(context);
   context->input_log = arena_copy(arena, &(InputLog){arena}, sizeof(InputLog));
+  signals_watch_inputs(context->input_log, asks_for_json_diagnostics(*(Words *)state));
   if (!words_expand_files(arena, state)) return;
   Words line = *(Words *)state;
   Invocation call = {.context = context, .arena = arena, .outputs = {.arena = arena}};
@@ -65,7 +67,8 @@ static void run(Context *context, void *state) {
   else dispatch(&call, words_drop(line, help_words), help_words, &text);
   progress_stop();
   if (text.size) outputs_add_span(&call.outputs, "-", buffer_span(&text));
-  if (context->status == STATUS_OK) outputs_commit(&call.outputs);
+  if (inputs_check_unchanged(context) && context->status == STATUS_OK)
+    outputs_commit(signals_watch_outputs(&call.outputs));
 }
 
 static bool wants_colour(void) {
@@ -83,6 +86,7 @@ static void show_diagnostics(Context *context, void *state) {
 
 int main(int argc, char **argv) {
   Words line = {(const char *const *)argv + 1, argc > 1 ? (size_t)argc - 1 : 0};
+  signals_start();
   Context *context = context_new();
   if (context) {
     context_run(context, run, &line);
@@ -95,6 +99,7 @@ int main(int argc, char **argv) {
             ? SPAN("{\"severity\": \"error\", \"message\": \"out of memory\", \"hints\": []}\n")
             : SPAN("tfprep: error: out of memory\n"));
   Status status = context ? context->status : STATUS_SYSTEM;
+  signals_stop();
   context_free(context);
   return (int)status;
 }

@@ -1,6 +1,3 @@
-#include <errno.h>
-#include <sys/stat.h>
-
 #include "cli/hlo/module_files.h"
 #include "hlo/ir/names.h"
 
@@ -26,8 +23,7 @@ static void run(Invocation *call) {
     if (hlo_write(&content, module, options))
       outputs_add(&call->outputs, path_of_module(call, module, i, options.form), &content);
   }
-  if (!call->context->error_count && mkdir(output_path(call), 0777) != 0 && errno != EEXIST)
-    report_system(call->context, output_path(call), "create it", errno);
+  outputs_add_folder(&call->outputs, output_path(call));
 }
 
 const Command hlo_ungroup_command = {
