@@ -4,6 +4,7 @@ project(tfprep VERSION 0.1.0 LANGUAGES C
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(TFPREP_TESTS "Build the tests" ${is_top_level})
+option(TFPREP_INSTALL "Add the install rules" ${is_top_level})
 option(TFPREP_WERROR "Treat warnings as errors" OFF)
 option(TFPREP_SANITIZE "Build with ASan and UBSan" OFF)
 
@@ -23,15 +24,24 @@ set_target_properties(tfprep_api PROPERTIES C_VISIBILITY_PRESET default)
 # After a longjmp, a public function touches none of the variables that GCC warns of.
 target_compile_options(tfprep_api PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
 
+# Every internal name is open to the program and the tests, which link this archive.
+set(layers base proto graph hlo tf2xla api)
+list(TRANSFORM layers PREPEND tfprep_)
 add_library(tfprep_library STATIC)
 set_target_properties(tfprep_library PROPERTIES OUTPUT_NAME tfprep)
-foreach(layer base proto graph hlo tf2xla api)
-  target_link_libraries(tfprep_library PUBLIC tfprep_${layer})
-endforeach()
+target_link_libraries(tfprep_library PUBLIC ${layers})
 
-file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS cli/*.c)
-add_executable(tfprep ${cli_sources})
-target_link_libraries(tfprep PRIVATE tfprep_library)
+tfprep_layer(cli tf2xla)
+add_executable(tfprep)
+target_link_libraries(tfprep PRIVATE tfprep_cli tfprep_library)
+
+include(cmake/Libraries.cmake)
+if(TFPREP_INSTALL)
+  include(cmake/Install.cmake)
+endif()
+if(TFPREP_INSTALL AND is_top_level)
+  include(cmake/Packages.cmake)
+endif()
 
 if(TFPREP_TESTS)
   enable_testing()

@@ -22,8 +22,15 @@ int tfp_context_diagnostic(const tfp_context *context, size_t index, tfp_diagnos
   const Diagnostic *each = context->first_diagnostic;
   for (; each && index; index--) each = each->next;
   if (each)
-    *diagnostic = (tfp_diagnostic){each->severity == SEVERITY_ERROR, each->message, each->file,
-                                   each->line, each->column};
+    *diagnostic = (tfp_diagnostic){each->severity == SEVERITY_ERROR,
+                                   each->message,
+                                   each->file,
+                                   each->line,
+                                   each->column,
+                                   each->offset,
+                                   each->path,
+                                   each->hints.items,
+                                   each->hints.count};
   else if (index == 0 && context->out_of_memory) *diagnostic = (tfp_diagnostic){1, OUT_OF_MEMORY};
   else return 0;
   return 1;

@@ -1,9 +1,8 @@
-// The public functions that run modules, and read and write arrays.
+// The public functions that run modules.
 #include "tfprep/run.h"
 
 #include "api/hlo.h"
 #include "hlo/eval/eval.h"
-#include "hlo/eval/npy.h"
 #include "hlo/eval/seed.h"
 
 struct tfp_arrays {
@@ -83,28 +82,5 @@ tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_
   API_BEGIN(call, arena_context(module->module->arena));
   *results =
       run(&call, module->module, arguments, count, options ? *options : (tfp_run_options){0});
-  return api_end(&call);
-}
-
-tfp_status tfp_npy_parse(tfp_context *context, const char *name, const void *data, size_t size,
-                         const char *raw_type, tfp_arrays **array) {
-  *array = NULL;
-  API_BEGIN(call, context);
-  Arena *scratch = api_scratch_arena(&call);
-  ElementType type = raw_type ? named_type(context, raw_type) : TYPE_INVALID;
-  if (raw_type && !type) return api_end(&call);
-  const Literal *literal = npy_read(scratch, api_copy_input(scratch, name, data, size), type);
-  if (literal) *array = copy_arrays(api_result_arena(&call), (Literals){&literal, 1});
-  return api_end(&call);
-}
-
-tfp_status tfp_npy_write(tfp_context *context, const tfp_array *array, tfp_buffer **buffer) {
-  *buffer = NULL;
-  API_BEGIN(call, context);
-  Rope file = {.arena = api_scratch_arena(&call)};
-  const Literal *literal = literal_of(file.arena, array);
-  if (!literal) return api_end(&call);
-  npy_write(&file, literal);
-  *buffer = api_buffer(&call, &file);
   return api_end(&call);
 }

@@ -14,9 +14,9 @@ static uint64_t random_start(void) {
 }
 
 uint64_t seed_draw(void) {
-  static _Atomic uint64_t next; // Zero until the first draw, and odd ever after.
+  static _Atomic uint64_t next_seed; // Zero until the first draw, and odd ever after.
   uint64_t unset = 0;
-  if (atomic_load(&next) == unset)
-    atomic_compare_exchange_strong(&next, &unset, random_start() | 1);
-  return atomic_fetch_add(&next, 2);
+  if (atomic_load(&next_seed) == unset)
+    atomic_compare_exchange_strong(&next_seed, &unset, random_start() | 1);
+  return atomic_fetch_add(&next_seed, 2);
 }

@@ -48,6 +48,10 @@ typedef struct {
   const char *message;
   const char *file;    // Or NULL.
   size_t line, column; // From 1, or 0 if it has no place in a text.
+  size_t offset;       // In bytes from the start of the file, or 0 if it has no place.
+  const char *field;   // In a binary file, a path such as "node[3].input[0]"; or NULL.
+  const char *const *hints;
+  size_t hint_count;
 } tfp_diagnostic;
 
 // Returns 0 if there are not that many.

@@ -37,6 +37,10 @@ tfp_status tfp_model_prepare(tfp_model *model);
 // Prepares the model, and translates it to a module that holds a copy of its weights.
 tfp_status tfp_model_lower(tfp_model *model, tfp_hlo_module **module);
 
+// What `lower --signature-out` writes, for a module that was lowered from this model.
+tfp_status tfp_model_signature_json(const tfp_model *model, const tfp_hlo_module *module,
+                                    tfp_buffer **buffer);
+
 typedef enum { TFP_FROM_INPUTS = 1, TFP_FROM_OUTPUTS = 2 } tfp_side;
 tfp_status tfp_model_shard_node(tfp_model *model, const char *node, tfp_side side);
 

@@ -1,4 +1,4 @@
-// Running HLO modules on arrays, and .npy files. See tfprep/context.h for who owns what.
+// Running HLO modules on arrays. See tfprep/context.h for who owns what.
 #ifndef TFPREP_RUN_H
 #define TFPREP_RUN_H
 
@@ -39,12 +39,6 @@ tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_
 
 // Safe from any thread, and never 0: a process's seeds start at a random odd number and step by 2.
 uint64_t tfp_random_seed(void);
-
-// Makes a list of one array. `raw_type`, which may be NULL, is the type of elements that NumPy has
-// no name for, such as "bf16". `name`, which may be NULL, is what diagnostics call the bytes.
-tfp_status tfp_npy_parse(tfp_context *context, const char *name, const void *data, size_t size,
-                         const char *raw_type, tfp_arrays **array);
-tfp_status tfp_npy_write(tfp_context *context, const tfp_array *array, tfp_buffer **buffer);
 
 #ifdef __cplusplus
 }

@@ -113,8 +113,36 @@ static void tensor_ids_go_to_and_from_text(void **state) {
   assert_string_equal(text, "a/b:12");
 }
 
+static void the_signature_is_of_the_models_own_module(void **state) {
+  tfp_model *model = demo_model(*state);
+  tfp_hlo_module *module;
+  tfp_buffer *json;
+  assert_int_equal(tfp_model_lower(model, &module), TFP_OK);
+  assert_int_equal(tfp_model_signature_json(model, module, &json), TFP_OK);
+  assert_non_null(strstr(tfp_buffer_data(json), "\"dense/Relu:0\", \"shape\": \"f32[5,3]"));
+  const char other[] = "HloModule m ENTRY e { ROOT p = f32[] parameter(0) }";
+  assert_int_equal(tfp_hlo_parse(*state, NULL, other, sizeof other - 1, NULL, &module), TFP_OK);
+  assert_int_equal(tfp_model_signature_json(model, module, &json), TFP_USAGE);
+}
+
+static void a_diagnostic_has_its_place_and_hints(void **state) {
+  tfp_model *model = demo_model(*state);
+  tfp_config *config;
+  tfp_diagnostic error;
+  const char text[] = "fetch { id { node_name: 'los' } }";
+  assert_int_equal(tfp_config_parse(*state, "c", text, sizeof text - 1, TFP_FORM_PBTXT, &config),
+                   TFP_OK);
+  assert_int_equal(tfp_model_set_config(model, config, 0), TFP_OK);
+  assert_int_equal(tfp_model_prune(model), TFP_REFUSED);
+  assert_true(tfp_context_diagnostic(*state, 0, &error));
+  assert_int_equal(error.offset, 24);
+  assert_int_equal(error.hint_count, 1);
+  assert_string_equal(error.hints[0], "did you mean \"loss\"?");
+}
+
 int main(void) {
   return RUN_TESTS(
+      TEST(the_signature_is_of_the_models_own_module), TEST(a_diagnostic_has_its_place_and_hints),
       TEST(feed_returns_the_remapping), TEST(a_stream_carries_the_config_to_another_model),
       TEST(the_fitted_config_outlives_its_model),
       TEST(a_diagnostic_points_into_a_config_that_has_been_freed),

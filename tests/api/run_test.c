@@ -60,21 +60,7 @@ static void only_a_seed_makes_runs_repeat(void **state) {
   assert_int_equal(tfp_random_seed(), seed + 2);
 }
 
-static void arrays_round_trip_through_npy(void **state) {
-  tfp_array halves = {"bf16", 1, two, "\200\77\0\100", 4};
-  tfp_buffer *file;
-  tfp_arrays *read;
-  assert_int_equal(tfp_npy_write(*state, &halves, &file), TFP_OK);
-  const char *bytes = tfp_buffer_data(file);
-  assert_int_equal(tfp_npy_parse(*state, NULL, bytes, tfp_buffer_size(file), NULL, &read),
-                   TFP_REFUSED);
-  assert_int_equal(tfp_npy_parse(*state, NULL, bytes, tfp_buffer_size(file), "bf16", &read),
-                   TFP_OK);
-  assert_string_equal(tfp_arrays_items(read)->type, "bf16");
-  assert_memory_equal(tfp_arrays_items(read)->data, halves.data, 4);
-}
-
 int main(void) {
   return RUN_TESTS(TEST(results_outlive_their_module), TEST(refuses_bad_modules_and_arguments),
-                   TEST(only_a_seed_makes_runs_repeat), TEST(arrays_round_trip_through_npy));
+                   TEST(only_a_seed_makes_runs_repeat));
 }
