@@ -31,6 +31,7 @@ bool module_load_options(const Invocation *call, HloLoadOptions *options) {
 
 bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options) {
   Form form;
+  *options = (HloWriteOptions){0};
   if (!output_form(call, FORM_HLO, otherwise, &form)) return false;
   Span wrap = span_of(option_value(call, &wrap_option));
   if (wrap.size && form == FORM_HLO)

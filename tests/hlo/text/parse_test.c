@@ -79,6 +79,15 @@ static void async_operations_are_abbreviated_only_without_loss(void **state) {
   assert_all_print(*state, cases, COUNT_OF(cases));
 }
 
+static void an_async_start_moves_all_that_it_calls_to_its_thread(void **state) {
+  Span text =
+      SPAN("inner { p = s32[] parameter(0) }"
+           "outer { q = s32[] parameter(0)  c = call(q), to_apply=inner }, execution_thread=\"t\""
+           "ENTRY e { x = s32[] parameter(0)"
+           "  s = ((s32[]), s32[]) call-start(x), to_apply=outer, async_execution_thread=\"t\" }");
+  assert_span_equal(module_of(*state, text)->computations.items[0]->execution_thread, "t");
+}
+
 static void faults_are_reported_at_their_place(void **state) {
   static const Case cases[] = {
       {"y = f32[2,3] negat(x)", "in:4:14: error: \"negat\" is not an opcode"},
@@ -142,6 +151,7 @@ static void repeated_names_are_numbered_as_xla_does(void **state) {
 int main(void) {
   return RUN_TESTS(TEST(instructions_may_leave_things_out), TEST(constants_keep_their_values),
                    TEST(async_operations_are_abbreviated_only_without_loss),
+                   TEST(an_async_start_moves_all_that_it_calls_to_its_thread),
                    TEST(faults_are_reported_at_their_place), TEST(nesting_is_bounded),
                    TEST(a_module_needs_no_first_line),
                    TEST(repeated_names_are_numbered_as_xla_does));
