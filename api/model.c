@@ -104,9 +104,8 @@ tfp_status tfp_model_shard_node(tfp_model *model, const char *node, tfp_side sid
 
 int tfp_model_remapping(const tfp_model *model, size_t index, const char **tensor,
                         const char **placeholder) {
-  const TableEntry *entry = table_next(&model->model->remappings, NULL);
-  for (; entry && index; index--) entry = table_next(&model->model->remappings, entry);
-  if (!entry) return 0;
+  if (index >= model->model->remapping_order.count) return 0;
+  const TableEntry *entry = model->model->remapping_order.items[index];
   *tensor = entry->key.data;
   *placeholder = ((const Remapping *)entry->value)->placeholder.data;
   return 1;

@@ -156,19 +156,12 @@ static const Run NOTHING = {{NO_NODE, 0}, 1};
 
 // Where a node's signature cannot be read, any port will do: lowering the node says what is wrong.
 static Run find_output(const Graph *graph, NodeId id, Span name) {
-  const Node *node = graph_node(graph, id);
-  const Tf__OpDef *signature = graph_find_op(graph, node->op);
-  int64_t port = 0;
-  for (size_t i = 0; signature && i < signature->n_output_arg; i++) {
-    ArgTensors tensors;
-    if (node_arg_tensors(graph, node, signature->output_arg[i], &tensors) ||
-        tensors.count > LIMIT_NODE_TENSORS - port)
-      return (Run){{id, 0}, -1};
-    if (span_is(name, signature->output_arg[i]->name))
-      return (Run){{id, (int32_t)port}, tensors.count};
-    port += tensors.count;
-  }
-  return signature ? NOTHING : (Run){{id, 0}, -1};
+  OutputRun run;
+  OutputStatus status = node_output_run(graph, graph_node(graph, id), name, &run);
+  if (status == OUTPUT_NO_SUCH_PORT) return NOTHING;
+  if (status != OUTPUT_FOUND || run.tensors.count > LIMIT_NODE_TENSORS - run.first_port)
+    return (Run){{id, 0}, -1};
+  return (Run){{id, (int32_t)run.first_port}, run.tensors.count};
 }
 
 static Edge run_item(Run run, int64_t index) {

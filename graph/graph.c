@@ -122,6 +122,7 @@ static Graph *empty_graph(Arena *arena, const ProtoFile *file, OpRegistry *ops, 
   graph->names = name_index_new(arena, capacity, name_of_node, graph);
   vec_reserve(arena, &graph->nodes, capacity + BATCH_SIZE);
   vec_reserve(arena, &graph->edges, 2 * capacity);
+  graph->wide_nodes = arena_copy(arena, &(Table){arena}, sizeof(Table));
   return graph;
 }
 

@@ -28,9 +28,11 @@ static inline DataType arg_tensor_type(const ArgTensors *tensors, int64_t index)
 const char *node_arg_tensors(const Graph *graph, const Node *node, const Tf__OpDef__ArgDef *arg,
                              ArgTensors *tensors);
 
+typedef enum { OUTPUT_FOUND, OUTPUT_UNKNOWN_OP, OUTPUT_BAD_ATTR, OUTPUT_NO_SUCH_PORT } OutputStatus;
+
 // What the graph says of one output of a node, without inferring anything.
 typedef struct {
-  enum { OUTPUT_FOUND, OUTPUT_UNKNOWN_OP, OUTPUT_BAD_ATTR, OUTPUT_NO_SUCH_PORT } status;
+  OutputStatus status;
   DataType type;        // DT_INVALID unless it was found.
   TensorShape shape;    // Unknown unless an attr declares it.
   int64_t output_count; // With OUTPUT_NO_SUCH_PORT.
@@ -38,5 +40,13 @@ typedef struct {
 } OutputInfo;
 
 OutputInfo node_output(const Graph *graph, const Node *node, int64_t port);
+
+// The ports that one output argument stands for.
+typedef struct {
+  int64_t first_port;
+  ArgTensors tensors;
+} OutputRun;
+
+OutputStatus node_output_run(const Graph *graph, const Node *node, Span name, OutputRun *run);
 
 #endif

@@ -15,6 +15,12 @@ Model *model_new(Graph *graph) {
   return model;
 }
 
+TableEntry *model_remapping_entry(Model *model, Span tensor) {
+  TableEntry *entry = table_entry(&model->remappings, tensor);
+  if (!entry->value) vec_push(model->arena, &model->remapping_order, entry);
+  return entry;
+}
+
 Span placeholder_name(Arena *arena, TensorId fed) {
   Buffer name = {.arena = arena};
   buffer_format(&name, PLACEHOLDER_PREFIX "%" PRId64 "/", fed.port);

@@ -23,6 +23,7 @@ typedef struct {
   bool is_sharded;       // Plain `shard` has run, so it must not spread its own results further.
   bool is_checked;       // An earlier stage has matched the Config to the graph.
   Table *lowered_shapes; // If it is set, lowering maps each "node:port" to its TensorShape there.
+  Vec(TableEntry *) remapping_order; // The entries of `remappings`, to take by number.
 } Model;
 
 Model *model_new(Graph *graph);
@@ -33,6 +34,9 @@ bool model_set_config(Model *model, Config *config, int64_t batch);
 
 // Only sets it, for a caller that needs no sizes, or has changed its feeds.
 void model_attach_config(Model *model, Config *config);
+
+// The entry of `remappings` for "node:port". The caller must give a new one its value.
+TableEntry *model_remapping_entry(Model *model, Span tensor);
 
 // "aot_feed_1/x" for x:1.
 Span placeholder_name(Arena *arena, TensorId fed);

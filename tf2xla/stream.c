@@ -145,7 +145,7 @@ void stream_restore(const Stream *stream, Model *model) {
         .type = (DataType)wire_get_varint(field.bytes, FeedRemapping_type),
         .shape = shape.data ? tensor_shape_read(model->arena, shape) : UNKNOWN_SHAPE,
     };
-    table_set(&model->remappings, remapping->tensor, remapping);
+    model_remapping_entry(model, remapping->tensor)->value = remapping;
   }
 }
 

@@ -9,12 +9,11 @@
 #include "tf2xla/stages/stages.h"
 
 // One feed, with what the graph says of its tensor.
-typedef struct FedTensor {
+typedef struct {
   const ConfigEntry *feed;
   Remapping *remapping;
-  Edge tensor;            // In the graph as it came; the node is NO_NODE once it has been pruned.
-  NodeId placeholder;     // NO_NODE until it is made.
-  struct FedTensor *next; // Another output of the same node.
+  Edge tensor;        // In the graph as it came; the node is NO_NODE once it has been pruned.
+  NodeId placeholder; // NO_NODE until it is made.
 } FedTensor;
 
 typedef Vec(FedTensor) FedTensors;
@@ -89,7 +88,7 @@ static void check_name_is_free(const Model *model, const FedTensor *fed) {
 
 static void study_feed(Model *model, FedTensor *fed, Severity severity) {
   TensorId id = user_tensor_id(fed->feed->id);
-  TableEntry *slot = table_entry(&model->remappings, tensor_id_text(model->arena, id));
+  TableEntry *slot = model_remapping_entry(model, tensor_id_text(model->arena, id));
   bool is_known = slot->value && fed->placeholder != NO_NODE;
   if (!is_known) slot->value = NEW(model->arena, Remapping);
   fed->remapping = slot->value;
@@ -118,24 +117,30 @@ static void add_placeholder(Model *model, FedTensor *fed) {
     node_copy_placement(model->graph, fed->placeholder, fed->tensor.node);
 }
 
-static const FedTensor *find_fed(FedTensor *const *by_node, Edge edge) {
-  const FedTensor *fed = edge.node == NO_NODE ? NULL : by_node[edge.node];
-  while (fed && fed->tensor.port != edge.port) fed = fed->next;
-  return fed;
+typedef struct {
+  bool *has_fed_output; // For each node, which spares most edges the table.
+  Table by_edge;
+} FedIndex;
+
+static Span edge_key(const Edge *edge) { return (Span){(const char *)edge, sizeof *edge}; }
+
+static const FedTensor *find_fed(const FedIndex *index, Edge edge) {
+  if (edge.node == NO_NODE || !index->has_fed_output[edge.node]) return NULL;
+  return table_get(&index->by_edge, edge_key(&edge));
 }
 
-static void rewire_node(Graph *graph, NodeId id, FedTensor *const *by_node, Buffer *scratch) {
+static void rewire_node(Graph *graph, NodeId id, const FedIndex *index, Buffer *scratch) {
   const Node *node = graph_node(graph, id);
   const Edge *inputs = node_inputs(graph, node);
   size_t unfed = 0;
-  while (unfed < node->input_count && !find_fed(by_node, inputs[unfed])) unfed++;
+  while (unfed < node->input_count && !find_fed(index, inputs[unfed])) unfed++;
   if (unfed == node->input_count) return;
   scratch->size = 0;
   Edge *edge = &graph->edges.items[node->first_input];
   Span rest = node->wire;
   const char *copied = rest.data;
   for (WireField input; wire_next_of(&rest, NodeDef_input, WIRE_BYTES, &input); edge++) {
-    const FedTensor *fed = find_fed(by_node, *edge);
+    const FedTensor *fed = find_fed(index, *edge);
     if (!fed) continue;
     buffer_append(scratch, span_between(copied, input.whole.data));
     wire_put_bytes(scratch, NodeDef_input, fed->remapping->placeholder);
@@ -148,17 +153,15 @@ static void rewire_node(Graph *graph, NodeId id, FedTensor *const *by_node, Buff
 
 static void rewire(Graph *graph, FedTensors *feeds) {
   Buffer scratch = {.arena = arena_new(graph->context)};
-  FedTensor **by_node = NEW_ARRAY(scratch.arena, FedTensor *, graph_size(graph));
-  bool has_old_tensors = false;
+  FedIndex index = {NEW_ARRAY(scratch.arena, bool, graph_size(graph)), {scratch.arena}};
   for (size_t i = 0; i < feeds->count; i++) {
     FedTensor *fed = &feeds->items[i];
     if (fed->tensor.node == NO_NODE) continue;
-    fed->next = by_node[fed->tensor.node];
-    by_node[fed->tensor.node] = fed;
-    has_old_tensors = true;
+    index.has_fed_output[fed->tensor.node] = true;
+    table_set(&index.by_edge, edge_key(&fed->tensor), fed);
   }
-  for (NodeId id = 0; has_old_tensors && id < graph_size(graph); id++)
-    rewire_node(graph, id, by_node, &scratch);
+  for (NodeId id = 0; index.by_edge.head && id < graph_size(graph); id++)
+    rewire_node(graph, id, &index, &scratch);
   arena_free(scratch.arena);
 }
 

@@ -57,3 +57,22 @@ A feed whose shape is given nowhere:
   tfprep: error: the graph gives no shape for feed "x:0"
     hint: give one, as in --feed 'x:0=[1,28,28]'
   [1]
+
+Each output of a wide node has its own type and shape.
+
+  $ {
+  >   printf 'node { name: "wide" op: "IdentityN" attr { key: "T" value { list { '
+  >   for i in $(seq 100); do printf 'type: [DT_FLOAT, DT_INT32] '; done
+  >   printf '} } } attr { key: "_output_shapes" value { list { '
+  >   printf 'shape { dim { size: %d } } ' $(seq 200)
+  >   printf '} } } }\n'; node y AddN '' wide:198 wide:7 wide:199
+  > } > wide.pbtxt
+  $ tfprep feed wide.pbtxt --feed wide:198 --feed wide:199 --fetch y --to pbtxt | grep -E '^#. remap|input:'
+  #| remapping { tensor: "wide:198" placeholder: "aot_feed_198/wide" type: DT_FLOAT shape { dim { size: 199 } } }
+  #| remapping { tensor: "wide:199" placeholder: "aot_feed_199/wide" type: DT_INT32 shape { dim { size: 200 } } }
+    input: "aot_feed_198/wide"
+    input: "wide:7"
+    input: "aot_feed_199/wide"
+  $ tfprep feed wide.pbtxt --feed 'wide:200=[]' --fetch y
+  tfprep: error: feed "wide:200" does not exist: its node has 200 outputs
+  [1]
