@@ -16,6 +16,8 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+add_subdirectory(fuzz)
+
 set(testdata ${PROJECT_SOURCE_DIR}/testdata)
 file(GLOB_RECURSE golden_cases CONFIGURE_DEPENDS RELATIVE ${testdata} ${testdata}/golden/*.t)
 foreach(case ${golden_cases})
