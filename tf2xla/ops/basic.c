@@ -9,6 +9,7 @@ static void lower_const(Lowering *op) {
 }
 
 static void lower_identity(Lowering *op) {
+  require(op, op->output_count <= op->input_count, "it has more outputs than inputs");
   for (size_t i = 0; i < op->output_count; i++) op->outputs[i] = op->inputs[i];
 }
 
