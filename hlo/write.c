@@ -4,6 +4,7 @@
 #include "hlo/dialect.h"
 #include "hlo/serial/fields.h"
 #include "hlo/text/print.h"
+#include "proto/check.h"
 #include "proto/encode.h"
 
 bool hlo_require_values(HloModule *module, bool zero_elided, const char *purpose) {
@@ -81,6 +82,32 @@ static void write_without_config(Rope *out, const HloGroup *group, HloWrapper wr
   hlo_wrap(out, &plain, wrapper);
 }
 
+// A string in HLO text may hold any bytes, as they are or escaped. One in a proto must be UTF-8.
+static bool may_hold_raw_bytes(const HloGroup *group) {
+  const Source *seen = NULL;
+  for (size_t i = 0; i < group->modules.count; i++) {
+    HloInput input = group->modules.items[i]->input;
+    if (!input.text || input.source == seen) continue;
+    seen = input.source;
+    if (span_find_byte(seen->bytes, '\\') != SPAN_NOT_FOUND || !is_utf8(seen->bytes)) return true;
+  }
+  return false;
+}
+
+static bool check_strings(const HloGroup *group, ProtoType type, const Rope *wire) {
+  if (!may_hold_raw_bytes(group)) return true;
+  Context *context = arena_context(wire->arena);
+  Source written = {"", rope_flatten(wire)};
+  ReportMark mark = report_mark(context);
+  if (proto_check(context, &written, type, written.bytes)) return true;
+  const Diagnostic *fault = context->last_diagnostic;
+  const char *path = fault != mark.last && fault->path ? fault->path : "a string";
+  report_rewind(context, mark);
+  report_error(context, location_of_file(group->modules.items[0]->input.source),
+               "the module cannot be written as a proto: %s is not UTF-8", path);
+  return false;
+}
+
 static bool make_ready(HloModule *module, HloWriteOptions options) {
   bool is_text = options.form == HLO_FORM_TEXT;
   if ((options.zero_elided || !is_text) &&
@@ -109,8 +136,9 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
   Rope wire = {.arena = out->arena};
   if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);
   else hlo_wrap(&wire, group, options.wrapper);
-  return proto_encode(hlo_wrapper_type(options.wrapper), &wire,
-                      options.form == HLO_FORM_PBTXT ? PROTO_TEXT : PROTO_BINARY, out);
+  ProtoType type = hlo_wrapper_type(options.wrapper);
+  return check_strings(group, type, &wire) &&
+         proto_encode(type, &wire, options.form == HLO_FORM_PBTXT ? PROTO_TEXT : PROTO_BINARY, out);
 }
 
 bool hlo_write(Rope *out, HloModule *module, HloWriteOptions options) {

@@ -143,3 +143,9 @@ So does a table of recoveries, with the modules inside it.
     ROOT %x = s8[] parameter(0)
   }
   
+
+A string that is not UTF-8 can stay in text, but no reader would take it in a proto.
+
+  $ tfprep hlo convert --to pb < "$TESTDATA/fuzz/hlo_text/string_that_is_not_utf8.hlo"
+  <stdin>: error: the module cannot be written as a proto: hlo_module.computations[0].instructions[0].metadata.op_name is not UTF-8
+  [1]
