@@ -8,12 +8,12 @@
 
 #if defined(__has_feature)
 #if __has_feature(address_sanitizer)
-#define TFPREP_ADDRESS_SANITIZER
+#define TFPREP_BLOCK_EACH
 #endif
 #endif
 
 // The sanitizer sees an overrun only at the edge of a block, so there everything is "large".
-#if defined(__SANITIZE_ADDRESS__) || defined(TFPREP_ADDRESS_SANITIZER)
+#if defined(__SANITIZE_ADDRESS__) || defined(TFPREP_BLOCK_EACH)
 enum { LARGE_SIZE = 1 };
 #else
 enum { LARGE_SIZE = 32 << 10 };

@@ -80,10 +80,12 @@ static bool map_whole(Arena *arena, InputFile *file, int descriptor, const struc
 }
 
 // Stops one byte past the limit, since a pipe or a device may have no end.
-static bool read_whole(Arena *arena, InputFile *file, int descriptor) {
+static bool read_whole(Arena *arena, InputFile *file, int descriptor, const struct stat *status) {
   Buffer bytes = {.arena = arena};
+  bool is_small = status->st_size > 0 && status->st_size < SMALLEST_MAPPED;
+  buffer_reserve(&bytes, is_small ? (size_t)status->st_size + 1 : READ_SIZE);
   for (size_t room; (room = (size_t)LIMIT_MESSAGE_BYTES + 1 - bytes.size);) {
-    char *end = buffer_reserve(&bytes, room < READ_SIZE ? room : READ_SIZE);
+    char *end = buffer_reserve(&bytes, 1);
     if (room > bytes.capacity - bytes.size) room = bytes.capacity - bytes.size;
     ssize_t count = read(descriptor, end, room);
     if (count == 0) break;
@@ -116,7 +118,7 @@ static bool load(Arena *arena, InputFile *file, int descriptor) {
 #ifdef F_SETPIPE_SZ
   if (S_ISFIFO(status.st_mode)) fcntl(descriptor, F_SETPIPE_SZ, PIPE_SIZE); // Only for speed.
 #endif
-  if (!map_whole(arena, file, descriptor, &status) && !read_whole(arena, file, descriptor))
+  if (!map_whole(arena, file, descriptor, &status) && !read_whole(arena, file, descriptor, &status))
     return report_unread(arena, file);
   return check_size(arena, file, (off_t)file->source.bytes.size);
 }

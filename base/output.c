@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <sys/uio.h>
 #include <unistd.h>
@@ -13,7 +14,12 @@
 #include "base/replacement.h"
 #include "base/table.h"
 
-enum { PIECES_PER_WRITE = 1024, MOST_LINKS = 40, COMPARED_AT_ONCE = 32 << 10 };
+enum {
+  PIECES_PER_WRITE = 1024,
+  MOST_LINKS = 40,
+  COMPARED_AT_ONCE = 32 << 10,
+  LARGE_WRITE = 1 << 20
+};
 
 typedef struct Output {
   const char *path;         // As the user gave it.
@@ -30,7 +36,28 @@ static void advance(const Rope *rope, size_t *piece, size_t *done, size_t count)
     *done -= rope->pieces.items[(*piece)++].size;
 }
 
+// Only for speed: to map a view's pages at once costs less than a fault for each during the write.
+static void map_pages(Span bytes) {
+#ifdef MADV_POPULATE_READ
+  if (bytes.size < LARGE_WRITE) return;
+  size_t into_page = (uintptr_t)bytes.data % (size_t)sysconf(_SC_PAGESIZE);
+  madvise((char *)bytes.data - into_page, bytes.size + into_page, MADV_POPULATE_READ);
+#else
+  (void)bytes;
+#endif
+}
+
+// Only for speed too. If the disk is full, the write says so.
+static void reserve_blocks(int descriptor, size_t size) {
+#ifdef FALLOC_FL_KEEP_SIZE
+  if (size >= LARGE_WRITE) fallocate(descriptor, 0, 0, (off_t)size);
+#else
+  (void)descriptor, (void)size;
+#endif
+}
+
 static bool write_rope(int descriptor, const Rope *rope) {
+  for (size_t i = 0; i < rope->pieces.count; i++) map_pages(rope->pieces.items[i]);
   for (size_t piece = 0, done = 0; piece < rope->pieces.count;) {
     struct iovec batch[PIECES_PER_WRITE];
     size_t count = 0;
@@ -190,8 +217,9 @@ static bool write_beside_target(const Output *output) {
   sigset_t held = signals_hold();
   int descriptor = replacement_open(output->replacement);
   signals_let_through(&held);
-  return descriptor >= 0 && write_rope(descriptor, &output->content) &&
-         replacement_end_writing(output->replacement);
+  if (descriptor < 0) return false;
+  reserve_blocks(descriptor, output->content.size);
+  return write_rope(descriptor, &output->content) && replacement_end_writing(output->replacement);
 }
 
 static bool write_to_stream(const Output *output) {

@@ -118,7 +118,8 @@ static bool read_tensors(const Instantiation *made, const Tf__OpDef__ArgDef *arg
     return report(made, made->function->name, "is called without a valid attr %s",
                   quoted(made->graph->context, span_of(bad_attr)));
   if (tensors->count > LIMIT_NODE_TENSORS - (int64_t)so_far)
-    return report(made, made->function->name, "has too many arguments or results");
+    return report(made, made->function->name, "has more than %d arguments or results",
+                  LIMIT_NODE_TENSORS);
   return true;
 }
 

@@ -97,7 +97,7 @@ const char *tensor_read(Arena *arena, Span wire, Tensor *tensor) {
       .shape = tensor_shape_read(arena, wire_get_message(arena, wire, TensorProto_tensor_shape)),
   };
   if (!data_type_is_known(tensor->type)) return "it has no valid type";
-  if (tensor->shape.rank > LIMIT_RANK) return "it has too many dimensions";
+  if (tensor->shape.rank > LIMIT_RANK) return "it has more dimensions than the limit of 254";
   if (!tensor_shape_is_defined(tensor->shape)) return "its shape is not fully defined";
   if (!checked_product(tensor->shape.dims, tensor->shape.rank, &tensor->count))
     return "it is too large";

@@ -131,7 +131,7 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
     Buffer text = {.arena = out->arena};
     hlo_print_group(&text, group);
     rope_append_view(out, buffer_span(&text));
-    return true;
+    return check_output_size(out);
   }
   Rope wire = {.arena = out->arena};
   if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);

@@ -10,8 +10,16 @@ void proto_warn_dropped(Context *context, size_t count) {
   report_hint(context, warning, "the binary form (--to pb) keeps them");
 }
 
+bool check_output_size(const Rope *out) {
+  if (out->size <= LIMIT_MESSAGE_BYTES) return true;
+  report_error(arena_context(out->arena), NOWHERE,
+               "the output would be %zu bytes, past protobuf's limit of 2 GiB", out->size);
+  return false;
+}
+
 bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out) {
   Context *context = arena_context(out->arena);
+  if (!check_output_size(wire)) return false;
   if (form != PROTO_TEXT) {
     rope_append_rope(out, wire);
   } else {
@@ -19,8 +27,5 @@ bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out) {
     proto_warn_dropped(context, proto_print(type, rope_flatten(wire), &text));
     rope_append_view(out, buffer_span(&text));
   }
-  if (out->size <= LIMIT_MESSAGE_BYTES) return true;
-  report_error(context, NOWHERE, "the output would be %zu bytes, past protobuf's limit of 2 GiB",
-               out->size);
-  return false;
+  return check_output_size(out);
 }

@@ -11,4 +11,7 @@ bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out);
 // That warning, if `count` is not 0.
 void proto_warn_dropped(Context *context, size_t count);
 
+// Returns false after reporting output that is too large to be read back.
+bool check_output_size(const Rope *out);
+
 #endif

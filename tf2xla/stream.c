@@ -208,5 +208,5 @@ bool stream_encode(const Rope *graph, Span state, ProtoForm form, Rope *out) {
   else write_binary_header(state, graph->size, out);
   if (!graph_encode(graph, form, out)) return false;
   if (form == PROTO_TEXT) rope_append_view(out, SPAN(TEXT_END "\n"));
-  return true;
+  return check_output_size(out);
 }

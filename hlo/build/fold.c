@@ -109,7 +109,7 @@ static const char *fold_place(Builder *builder, Place start) {
   vec_push(builder->arena, &tasks, (Task){start});
   while (tasks.count) {
     if (builder->folded_bytes > LIMIT_FOLD_TOTAL_BYTES)
-      return "the graph's compile-time values together are too large";
+      return "the graph's compile-time values together pass the limit of 1 GiB";
     Place needed = next_needed(&vec_last(&tasks));
     if (needed.value) {
       vec_push(builder->arena, &tasks, (Task){needed});

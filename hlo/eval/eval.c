@@ -81,7 +81,8 @@ static bool check_arguments(Arena *arena, const HloModule *module, RunRequest re
     if (size < 0 || size > LIMIT_RUN_BYTES)
       report_error(context, where, "the module takes %s as argument %zu, which %s",
                    shape_string(arena, shape), i,
-                   shape_is_unbounded(shape) ? "has a dimension with no bound" : "is too large");
+                   shape_is_unbounded(shape) ? "has a dimension with no bound"
+                                             : "is past the limit of 64 GiB");
     else if (!argument_fits(given, shape))
       report_error(context, where, "argument %zu is %s, but the module takes %s", i,
                    shape_string(arena, given), shape_string(arena, shape));

@@ -34,11 +34,16 @@ bool step_refuse(Step *step, const char *reason) {
   return false;
 }
 
+static bool refuse_past(Step *step, const char *reason, long long limit, const char *unit) {
+  Span text = arena_format(step->machine->arena, "%s: the limit is %lld%s", reason, limit, unit);
+  return step_refuse(step, text.data);
+}
+
 bool step_spend(Step *step, size_t steps) {
   Machine *machine = step->machine;
   if (!machine->is_folding) return true;
   if (steps > LIMIT_FOLD_STEPS - machine->steps)
-    return step_refuse(step, "it takes too many steps");
+    return refuse_past(step, "it takes too many steps", LIMIT_FOLD_STEPS, "");
   machine->steps += steps;
   return true;
 }
@@ -76,9 +81,11 @@ static bool check_size(Step *step, const Shape *shape) {
   int64_t size = shape_byte_size(shape);
   if (size < 0 && shape_is_unbounded(shape))
     return step_refuse(step, "its shape has a dimension with no bound");
-  if (size < 0 || size > (step->machine->is_folding ? LIMIT_FOLD_BYTES : LIMIT_RUN_BYTES))
-    return step_refuse(step, "its result is too large");
-  return true;
+  bool is_folding = step->machine->is_folding;
+  if (size >= 0 && size <= (is_folding ? LIMIT_FOLD_BYTES : LIMIT_RUN_BYTES)) return true;
+  return refuse_past(step, "its result is too large",
+                     is_folding ? LIMIT_FOLD_BYTES >> 20 : LIMIT_RUN_BYTES >> 30,
+                     is_folding ? " MiB" : " GiB");
 }
 
 Datum *step_zeros(Step *step, const Shape *shape) {
@@ -102,7 +109,7 @@ Datum *machine_step(Machine *machine, const HloInstruction *instruction, Datum *
   Step step = {machine, instruction, instruction->shape, operands, instruction->operand_count};
   bool done = ++machine->depth <= LIMIT_EVAL_DEPTH
                   ? run_step(&step)
-                  : step_refuse(&step, "it lies under too many nested calls");
+                  : refuse_past(&step, "it lies under too many nested calls", LIMIT_EVAL_DEPTH, "");
   machine->depth--;
   if (step.scratch) arena_free(step.scratch);
   if (!done) return NULL;

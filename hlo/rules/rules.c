@@ -295,7 +295,9 @@ InferredShape hlo_infer_omitted_shape(Arena *arena, const HloInstruction *instru
   // Text can double a tuple's size with each line that leaves its shape out.
   size_t budget = LIMIT_INFERRED_TUPLE + operand_count(&rule);
   if (shape && !REQUIRE(&rule, tuple_fits(shape, LIMIT_HLO_NESTING, &budget),
-                        "its shape is too large or too deeply nested to be left out"))
+                        "its shape is too large or too deeply nested to be left out: the limit is "
+                        "%d elements, %d deep",
+                        LIMIT_INFERRED_TUPLE, LIMIT_HLO_NESTING))
     shape = NULL;
   return outcome(&rule, shape);
 }

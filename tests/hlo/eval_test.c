@@ -47,12 +47,13 @@ static const char *counting_loop(Context *context, int end) {
 
 static void folds_a_loop_unless_it_never_ends(void **state) {
   assert_int_equal(literal_int(fold_root(*state, counting_loop(*state, 2000)).literal, 0), 2000);
-  assert_does_not_fold(*state, counting_loop(*state, 1), "it takes too many steps");
+  assert_does_not_fold(*state, counting_loop(*state, 1),
+                       "it takes too many steps: the limit is 4194304");
 }
 
 static void does_not_fold_what_is_huge_or_unknown(void **state) {
   assert_does_not_fold(*state, "ROOT i = f32[100000,100000] iota(), iota_dimension=0",
-                       "its result is too large");
+                       "its result is too large: the limit is 64 MiB");
   assert_does_not_fold(*state, "ROOT r = u32[] replica-id()",
                        "it depends on the devices that run it");
   assert_does_not_fold(*state, "ROOT p = f32[] parameter(0)",
@@ -71,7 +72,8 @@ static void stops_at_calls_nested_too_deeply(void **state) {
     if (i == LIMIT_EVAL_DEPTH - 1)
       assert_int_equal(literal_int(fold_root(context, buffer_text(&text)).literal, 0), 7);
   }
-  assert_does_not_fold(context, buffer_text(&text), "it lies under too many nested calls");
+  assert_does_not_fold(context, buffer_text(&text),
+                       "it lies under too many nested calls: the limit is 500");
 }
 
 static void flattens_tuples_and_fills_dynamic_parameters(void **state) {

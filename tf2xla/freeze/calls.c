@@ -115,6 +115,19 @@ static void follow_function(const Scope *caller, const Function *function, Span 
   variant->is_followed = true;
 }
 
+// Only a warning, since a variable that is kept need not be followed.
+static bool is_within_limits(const Scope *scope, const Function *function) {
+  bool is_too_deep = scope->depth >= LIMIT_CALL_DEPTH;
+  if (!is_too_deep && table_count(scope->variants) <= LIMIT_FROZEN_FUNCTIONS) return true;
+  Context *context = scope->graph->context;
+  report_warning(context, location_of_file(scope->library->file.source),
+                 "variables are not followed into function %s: the limit is %d %s",
+                 quoted(context, function->name),
+                 is_too_deep ? LIMIT_CALL_DEPTH : LIMIT_FROZEN_FUNCTIONS,
+                 is_too_deep ? "nested calls" : "copies of functions");
+  return false;
+}
+
 // NULL if the handles cannot be followed into it.
 static const Variant *find_variant(const Scope *scope, const Function *function, Span call,
                                    Handles arguments) {
@@ -127,7 +140,7 @@ static const Variant *find_variant(const Scope *scope, const Function *function,
   TableEntry *slot = table_entry(scope->variants, buffer_span(&key));
   if (!slot->value) {
     slot->value = NEW(key.arena, Variant);
-    if (scope->depth < LIMIT_CALL_DEPTH && table_count(scope->variants) <= LIMIT_FROZEN_FUNCTIONS)
+    if (is_within_limits(scope, function))
       follow_function(scope, function, call, arguments, slot->value);
   }
   const Variant *variant = slot->value;

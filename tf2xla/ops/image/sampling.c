@@ -9,8 +9,8 @@
 static Sampling sampling_new(Lowering *op, AxisResize axis, int64_t width) {
   int64_t count = size_multiply(op->builder, axis.to, width);
   require(op, count <= LIMIT_RESIZE_TAPS && axis.from < INT32_MAX,
-          "resizing an axis from %lld to %lld needs too large a table", (long long)axis.from,
-          (long long)axis.to);
+          "resizing an axis from %lld to %lld needs too large a table: the limit is %d entries",
+          (long long)axis.from, (long long)axis.to, LIMIT_RESIZE_TAPS);
   Sampling sampling = {axis, width, NEW_ARRAY(op->arena, int64_t, (size_t)count),
                        NEW_ARRAY(op->arena, double, (size_t)count)};
   for (int64_t i = 0; i < count; i++) {

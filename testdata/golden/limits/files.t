@@ -1,0 +1,39 @@
+  $ . "$TESTDATA/golden/graphs.sh"
+
+An input past 2 GiB is refused by its size, and a pipe with no end once it has brought that much.
+
+  $ truncate -s 2G huge; truncate -s 1T vast
+  $ tfprep convert huge
+  huge: error: the input is past the limit of 2 GiB, which is protobuf's
+  [1]
+  $ tfprep hlo verify < vast
+  <stdin>: error: the input is past the limit of 2 GiB, which is protobuf's
+  [1]
+  $ tfprep feed graph.pbtxt -c huge
+  huge: error: the input is past the limit of 2 GiB, which is protobuf's
+  [1]
+  $ cat /dev/zero | tfprep prune -c config.pbtxt
+  <stdin>: error: the input is past the limit of 2 GiB, which is protobuf's
+  [1]
+
+A graph of a byte less is read and written. Most of this one is an unknown field of zeros.
+
+  $ node x Placeholder '' | tfprep convert -o full.pb
+  $ rest=$((2 ** 31 - 1 - $(stat -c %s full.pb) - 6))
+  $ printf "z$(for i in 0 7 14 21 28; do printf '\\%o' $((rest >> i & 127 | (i < 28) << 7)); done)" >> full.pb
+  $ truncate -s +$rest full.pb; stat -c %s full.pb
+  2147483647
+  $ tfprep convert full.pb -o /dev/null
+
+With a placeholder or a header more, it would be too large.
+
+  $ tfprep feed full.pb --feed 'x=[]' --fetch x -o out.pb; test ! -e out.pb
+  tfprep: error: the output would be 2147483702 bytes, past protobuf's limit of 2 GiB
+  $ tfprep convert full.pb > out.pb; wc -c < out.pb
+  tfprep: error: the output would be 2147483660 bytes, past protobuf's limit of 2 GiB
+  0
+
+Messages inside each other.
+
+  $ { echo 'node { experimental_type {'; yes 'args {' | head -n 5000; } | tfprep convert 2>&1 | head -1
+  <stdin>:100:6: error: messages nest more than 100 deep

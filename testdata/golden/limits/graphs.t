@@ -1,0 +1,63 @@
+  $ . "$TESTDATA/golden/lower/helpers.sh"
+  $ attr() { printf 'attr { key: "%s" value { %s } } ' "$1" "$2"; }
+  $ ints() { # NAME DIMS VALUES
+  >   echo "node { name: '$1' op: 'Const' $(attr dtype 'type: DT_INT32')"
+  >   echo "$(attr value "tensor { dtype: DT_INT32 tensor_shape { $2 } int_val: [$3] }") }"; }
+  $ int_node() { node "$1" "$2" '' "${@:3}" | sed s/DT_FLOAT/DT_INT32/; }
+  $ first() { refused --feed 'x=[1,2,2,1]' --fetch y | head -1; }
+
+Rank, of a feed and of a constant.
+
+  $ node x Placeholder '' | refused --feed "x=[$(yes 1, | head -n 254 | tr -d '\n')1]" --fetch x
+  error: feed "x:0" has 255 dimensions, and the limit is 254
+  $ { node x Placeholder ''; ints y "$(yes 'dim { size: 1 }' | head -n 255)" 0; } | first
+  error: cannot lower node "y" (Const): attr "value" is not a valid tensor: it has more dimensions than the limit of 254
+
+The tensors of one node, the outputs of a _SwitchN, and the table of a resize.
+
+  $ { node x Placeholder ''; ATTRS=$(attr num 'i: 1048577') node y Unpack '' x; } | first
+  error: cannot lower node "y" (Unpack): it has more than 1048576 inputs or outputs
+  $ { node x Placeholder ''; ints k '' 0; ATTRS=$(attr num_outs 'i: 4097') node y _SwitchN '' x k; } | first
+  error: cannot find the control flow around node "y": its num_outs should be from 1 to 4096
+  $ { node x Placeholder ''; ints size 'dim { size: 2 }' 4194305,1; node y ResizeBilinear '' x size; } | first
+  error: cannot lower node "y" (ResizeBilinear): resizing an axis from 2 to 4194305 needs too large a table: the limit is 4194304 entries
+
+Folding: one value, and all of them together. An axis must be known at compile time.
+
+  $ folded() { # ELEMENTS LINKS
+  >   node x Placeholder ''; ints zero '' 0; ints count '' "$1"; ints one '' 1
+  >   echo 'node { name: "v0" op: "Range" input: ["zero", "count", "one"] }'
+  >   for i in $(seq "$2"); do int_node "v$i" Neg "v$((i - 1))"; done
+  >   int_node axis Min "v$2" zero; node y ExpandDims '' x axis; }
+  $ folded 16777217 0 | first
+  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be worked out: its result is too large: the limit is 64 MiB
+  $ folded 16000000 18 | first
+  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be worked out: the graph's compile-time values together pass the limit of 1 GiB
+
+Functions that each call the next at two new shapes, which would make 2^40 copies.
+
+  $ { node x Placeholder ''; node y f40 '' x
+  >   { node n Neg '' x | function_def f0 n:y:0
+  >     for i in $(seq 40); do
+  >       { ints front '' 0; ATTRS=$(attr N 'i: 1') node a Pack '' x; ATTRS=$(attr N 'i: 2') node b Pack '' x x
+  >         node c "f$((i - 1))" '' a:output:0; node d "f$((i - 1))" '' b:output:0 ^c
+  >         node n Neg '' x ^d $(seq -f ^idle%g 200); for k in $(seq 200); do echo "node { name: 'idle$k' op: 'NoOp' }"; done
+  >       } | function_def "f$i" n:y:0
+  >     done; } | library; } | first
+  error: cannot lower node "d" (a call): its functions expand to more than 2097152 nodes
+
+Freezing follows a variable through only so many calls, and into only so many copies of functions.
+
+  $ passes() { # NAME NODES
+  >   echo "function { signature { name: '$1' input_arg { name: 'v' type: DT_RESOURCE } attr { name: 'k' type: 'int' } } $2 }"; }
+  $ frozen() {
+  >   { echo "node { name: 'v' op: 'VarHandleOp' $(attr dtype 'type: DT_FLOAT') $(attr shape 'shape {}') }"; cat; } > calls.pbtxt
+  >   tfprep freeze calls.pbtxt --checkpoint "$TESTDATA/saved/checkpoint/model" --fetch y -o out.pb 2>&1 | grep -oE '(warning|error): .*'; }
+  $ { echo "node { name: 'y' op: 'f200' input: 'v' }"
+  >   { passes f0; for i in $(seq 200); do passes "f$i" "node_def { name: 'n' op: 'f$((i - 1))' input: 'v' }"; done; } | library; } | frozen
+  warning: variables are not followed into function "f0": the limit is 200 nested calls
+  error: variable "v" cannot be frozen: node "n" (f0) needs it as a variable
+  $ { echo "node { name: 'y' op: 'many' input: 'v' }"
+  >   { passes f; passes many "$(seq 131072 | sed "s/.*/node_def { name: 'n&' op: 'f' input: 'v' attr { key: 'k' value { i: & } } }/")"; } | library; } | frozen
+  warning: variables are not followed into function "f": the limit is 131072 copies of functions
+  error: variable "v" cannot be frozen: node "n131072" (f) needs it as a variable
