@@ -14,8 +14,13 @@ static Config *read_again(Arena *arena, const Config *config) {
   const ProtoFile *file = &config->file;
   if (!file->source) return config_new(arena);
   Span bytes = file->source->bytes;
-  return config_read(arena, api_copy_input(arena, file->source->name, bytes.data, bytes.size),
-                     file->form);
+  // The copy must read as the first did, though the context may have become stricter since.
+  Reading reading = config->context->reading;
+  config->context->reading.ignores_unknown_fields = true;
+  Config *again = config_read(
+      arena, api_copy_input(arena, file->source->name, bytes.data, bytes.size), file->form);
+  config->context->reading = reading;
+  return again;
 }
 
 Config *api_config_clone(Arena *arena, const Config *config) {

@@ -6,6 +6,11 @@ const char *tfp_version(void) { return TFPREP_VERSION; }
 tfp_context *tfp_context_new(void) { return context_new(); }
 void tfp_context_free(tfp_context *context) { context_free(context); }
 
+void tfp_context_set_read_flags(tfp_context *context, unsigned flags) {
+  context->reading = (Reading){.ignores_unknown_fields = flags & TFP_READ_IGNORE_UNKNOWN_FIELDS,
+                               .warns_if_unportable = flags & TFP_READ_WARN_IF_UNPORTABLE};
+}
+
 static void render(Context *context, void *report) {
   Buffer text = {.arena = context->arena};
   diagnostics_render(context, false, &text);

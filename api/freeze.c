@@ -3,7 +3,7 @@
 #include "api/model.h"
 #include "base/input.h"
 #include "tf2xla/freeze/freeze.h"
-#include "tf2xla/stream.h"
+#include "tf2xla/graph_source.h"
 
 static Model *freeze_path(Arena *arena, const char *path, tfp_freeze_options given) {
   FreezeOptions options = {.signature = given.signature,
@@ -12,12 +12,12 @@ static Model *freeze_path(Arena *arena, const char *path, tfp_freeze_options giv
                            .keep = given.keep_variables};
   options.config = given.config ? api_config_clone(arena, given.config->config) : NULL;
   if (given.config && !options.config) return NULL;
-  OpRegistry *ops = op_registry_new(arena);
+  path = graph_file_at(arena, path);
+  GraphReading reading = {op_registry_new(arena), .tags = given.tags};
   MetaGraph meta;
+  Stream stream;
   Frozen frozen;
-  bool is_read = is_saved_model_path(path)
-                     ? saved_model_open(arena, path, given.tags, ops, &meta)
-                     : read_graph_or_meta_graph(arena, input_open(arena, path), ops, &meta);
+  bool is_read = path && graph_source_read(arena, input_open(arena, path), reading, &meta, &stream);
   return is_read && freeze(&meta, options, &frozen) ? frozen.model : NULL;
 }
 

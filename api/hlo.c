@@ -1,8 +1,8 @@
 #include "api/hlo.h"
 
+#include "base/decode/log_prefix.h"
 #include "base/input.h"
 #include "hlo/fragment.h"
-#include "hlo/text/log_prefix.h"
 #include "proto/schema/xla_buffers.pb-c.h"
 
 tfp_hlo_module *api_hlo_handle(HloModule *module) {

@@ -1,8 +1,8 @@
 #include "api/model.h"
 
 #include "base/input.h"
+#include "tf2xla/graph_source.h"
 #include "tf2xla/stages/stages.h"
-#include "tf2xla/stream.h"
 
 tfp_model *api_model_handle(Model *model) {
   return model ? arena_copy(model->arena, &(tfp_model){model}, sizeof(tfp_model)) : NULL;
@@ -15,14 +15,13 @@ bool api_require_config(const Model *model) {
 }
 
 static tfp_model *read_model(Arena *arena, const Source *source, tfp_form form) {
-  ProtoForm proto_form;
+  GraphReading reading = {op_registry_new(arena)};
+  MetaGraph meta;
   Stream stream;
-  if (!source || !api_proto_form(arena_context(arena), form, &proto_form) ||
-      !stream_read(arena, source, proto_form, &stream))
+  if (!source || !api_proto_form(arena_context(arena), form, &reading.form) ||
+      !graph_source_read(arena, source, reading, &meta, &stream))
     return NULL;
-  Graph *graph = graph_new(arena, &stream.graph, op_registry_new(arena));
-  if (!graph) return NULL;
-  Model *model = model_new(graph);
+  Model *model = model_new(meta.graph);
   Config *config = stream_config(arena, &stream);
   if (config) stream_restore(&stream, model);
   return !config || model_set_config(model, config, 0) ? api_model_handle(model) : NULL;

@@ -12,7 +12,7 @@ static inline size_t take_digits(const char **at, const char *end, unsigned base
   return count;
 }
 
-static char *encode_utf8(char *to, uint32_t code) {
+char *encode_utf8(char *to, uint32_t code) {
   static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
   int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
   *to++ = (char)(leads[following] | code >> 6 * following);

@@ -22,6 +22,9 @@ static inline uint64_t bytes_equal(uint64_t word, char byte) {
 // takes, at `*to` and advances that. Returns what follows the escape, or NULL if it is none.
 const char *escape_read(const char *at, const char *end, char **to);
 
+// Writes a code point, in at most four bytes, and returns what follows it.
+char *encode_utf8(char *to, uint32_t code);
+
 // Appends `bytes` in double quotes, escaping all but printable ASCII.
 void buffer_append_quoted(Buffer *out, Span bytes);
 

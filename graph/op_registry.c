@@ -5,6 +5,7 @@
 #include "base/table.h"
 #include "graph/op_signature.h"
 #include "proto/fields.h"
+#include "proto/intake.h"
 #include "proto/message.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "proto/wire.h"
@@ -113,7 +114,7 @@ bool op_registry_add(OpRegistry *registry, const Source *op_list) {
   ReportMark mark = report_mark(context);
   Arena *scratch = arena_new(context);
   ProtoFile file;
-  if (proto_read(scratch, op_list, op_list->bytes, &tf__op_list__descriptor, PROTO_DETECT, &file))
+  if (intake_read(scratch, op_list, KIND_OP_LIST, &tf__op_list__descriptor, PROTO_DETECT, &file))
     define_all(registry, &file);
   arena_free(scratch);
   return no_errors_since(context, mark);

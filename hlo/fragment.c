@@ -7,6 +7,7 @@
 #include "hlo/serial/value.h"
 #include "hlo/text/syntax.h"
 #include "proto/encode.h"
+#include "proto/intake.h"
 #include "proto/schema/xla_hlo.pb-c.h"
 
 static const struct {
@@ -40,6 +41,8 @@ static void parse_fragment(Parser *parser, void *result) {
 
 bool fragment_parse(Arena *arena, const Source *source, FragmentKind kind, Fragment *fragment) {
   *fragment = (Fragment){.kind = kind};
+  source = intake_decode(arena, source, PROTO_TEXT);
+  if (!source) return false;
   HloInput input = {.source = source, .text = source->bytes.data};
   return parser_run(arena, input, source->bytes, parse_fragment, fragment);
 }

@@ -1,12 +1,13 @@
 // Tells the forms of HLO apart, and hands each to its reader.
 #include "hlo/load.h"
 
+#include "base/decode/log_prefix.h"
 #include "base/input.h"
 #include "hlo/serial/fields.h"
 #include "hlo/serial/module.h"
 #include "hlo/serial/wrapper.h"
-#include "hlo/text/log_prefix.h"
 #include "hlo/text/parse.h"
+#include "proto/intake.h"
 
 // An input whose form is settled: HLO text, or else a checked proto.
 typedef struct {
@@ -53,6 +54,11 @@ static HloGroup *read_content(Arena *arena, const Source *source, const Content 
   return is_read ? group : NULL;
 }
 
+static const Source *decode(Arena *arena, const Source *source, HloForm form) {
+  if (form == HLO_FORM_DETECT) return intake_decode(arena, source, PROTO_DETECT);
+  return intake_decode(arena, source, form == HLO_FORM_PB ? PROTO_BINARY : PROTO_TEXT);
+}
+
 static void configure(HloGroup *group, HloLoadOptions options) {
   for (size_t i = 0; i < group->modules.count; i++) {
     HloConfig *config = &group->modules.items[i]->config;
@@ -63,10 +69,15 @@ static void configure(HloGroup *group, HloLoadOptions options) {
 }
 
 HloGroup *hlo_load_group_unverified(Arena *arena, const Source *source, HloLoadOptions options) {
+  source = decode(arena, source, options.form);
+  if (!source) return NULL;
+  ReportMark start = report_mark(arena_context(arena));
   Content content;
-  if (!open_content(arena, source, options.form, &content)) return NULL;
-  HloGroup *group = read_content(arena, source, &content);
+  HloGroup *group = open_content(arena, source, options.form, &content)
+                        ? read_content(arena, source, &content)
+                        : NULL;
   if (group) configure(group, options);
+  else intake_finish(arena_context(arena), source, KIND_HLO, start, false);
   return group;
 }
 
@@ -122,7 +133,8 @@ static bool read_bare_signature(Arena *arena, const ProtoFile *file, Span module
   return true;
 }
 
-bool hlo_load_signature(Arena *arena, const Source *source, HloForm form, HloSignature *signature) {
+static bool read_signature(Arena *arena, const Source *source, HloForm form,
+                           HloSignature *signature) {
   Content content;
   if (!open_content(arena, source, form, &content)) return false;
   if (content.proto && content.wrapper != WRAP_GROUP) {
@@ -134,4 +146,12 @@ bool hlo_load_signature(Arena *arena, const Source *source, HloForm form, HloSig
   HloModule *module = hlo_only_module(read_content(arena, source, &content));
   if (module) *signature = hlo_signature(module);
   return module != NULL;
+}
+
+bool hlo_load_signature(Arena *arena, const Source *source, HloForm form, HloSignature *signature) {
+  source = decode(arena, source, form);
+  if (!source) return false;
+  ReportMark start = report_mark(arena_context(arena));
+  return read_signature(arena, source, form, signature) ||
+         intake_finish(arena_context(arena), source, KIND_HLO, start, false);
 }

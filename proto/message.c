@@ -1,18 +1,14 @@
 // Reading a message in either form.
 #include "proto/message.h"
 
+#include "base/decode/text.h"
 #include "base/limits.h"
 #include "proto/check.h"
 #include "proto/text/parse.h"
 
-enum { DETECTED_BYTES = 4096 };
-
 // The tags and lengths of a binary message soon bring a control character that text would not have.
 ProtoForm proto_detect_form(Span content) {
-  Span start = span_take(content, DETECTED_BYTES);
-  for (size_t i = 0; i < start.size; i++)
-    if ((uint8_t)start.data[i] < ' ' && !is_space(start.data[i])) return PROTO_BINARY;
-  return PROTO_TEXT;
+  return text_is_plain(content) ? PROTO_TEXT : PROTO_BINARY;
 }
 
 static bool read_as(Arena *arena, ProtoFile *file, ProtoForm form) {

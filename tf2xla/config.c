@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "proto/fields.h"
+#include "proto/intake.h"
 #include "proto/schema/tf_config.pb-c.h"
 #include "proto/wire.h"
 
@@ -74,7 +75,7 @@ Config *config_from_wire(Arena *arena, const ProtoFile *file, Span wire) {
 
 Config *config_read(Arena *arena, const Source *source, ProtoForm form) {
   ProtoFile file;
-  if (!proto_read(arena, source, source->bytes, &tf__config__descriptor, form, &file)) return NULL;
+  if (!intake_read(arena, source, KIND_CONFIG, &tf__config__descriptor, form, &file)) return NULL;
   return config_from_wire(arena, &file, file.wire);
 }
 

@@ -5,21 +5,16 @@
 #include "base/number.h"
 #include "proto/encode.h"
 #include "proto/fields.h"
+#include "proto/intake.h"
 #include "proto/schema/tf_graph.pb-c.h"
 #include "proto/schema/tfprep_stream.pb-c.h"
 #include "proto/wire.h"
-#include "tf2xla/sniff.h"
 
 enum { STREAM_VERSION = 1, HEADER_FIELD = 500000 };
 
-#define BINARY_START SPAN("\x82\x92\xf4\x01") // The tag of HEADER_FIELD.
 #define TEXT_START "# tfprep stream "
 #define TEXT_HEADER_LINE "#| "
 #define TEXT_END "# end of tfprep stream"
-
-bool stream_has_header(Span content) {
-  return span_starts_with(content, BINARY_START) || span_starts_with(content, SPAN(TEXT_START));
-}
 
 static bool report_cut(Context *context, Location where, const char *detail) {
   Diagnostic *error = report_error(context, where, "the stream is cut short: %s", detail);
@@ -65,10 +60,13 @@ static bool read_binary_header(Arena *arena, const Source *source, Span *content
 // The header's lines with their comment marks blanked, so that lines and columns stay the user's.
 static const Source *uncomment_header(Arena *arena, const Source *source, Span *content) {
   Buffer text = {.arena = arena};
-  buffer_append_byte(&text, '\n');
-  while (span_consume(content, SPAN(TEXT_HEADER_LINE))) {
-    buffer_format(&text, "%*s", (int)strlen(TEXT_HEADER_LINE), "");
-    buffer_append(&text, span_split(content, '\n'));
+  for (const char *at = source->bytes.data; at != content->data; at++)
+    if (*at == '\n') buffer_append_byte(&text, '\n');
+  for (Span rest = *content; rest.size; *content = rest) {
+    Span line = span_split(&rest, '\n'), fields = span_trim(line);
+    if (!span_consume(&fields, SPAN(TEXT_HEADER_LINE))) break;
+    buffer_format(&text, "%*s", (int)(fields.data - line.data), "");
+    buffer_append(&text, fields);
     buffer_append_byte(&text, '\n');
   }
   Source *header = NEW(arena, Source);
@@ -78,7 +76,8 @@ static const Source *uncomment_header(Arena *arena, const Source *source, Span *
 
 static bool read_text_header(Arena *arena, const Source *source, Span *content, ProtoFile *header) {
   Context *context = arena_context(arena);
-  if (!span_ends_with(span_trim(*content), SPAN("\n" TEXT_END)))
+  *content = span_trim(*content);
+  if (!span_is(span_trim(span_drop(*content, span_find_last_byte(*content, '\n'))), TEXT_END))
     return report_cut(context, location_of_file(source), "its last line is not \"" TEXT_END "\"");
   uint64_t version = 0;
   Span first_line = span_split(content, '\n');
@@ -102,13 +101,13 @@ static bool check_not_empty(Context *context, const Source *source, Span wire) {
   return false;
 }
 
-bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *stream) {
+static bool read_parts(Arena *arena, const Source *source, ProtoForm form, Stream *stream) {
   Span content = source->bytes;
   *stream = (Stream){0};
-  if (form != PROTO_TEXT && span_starts_with(content, BINARY_START)) {
+  if (form != PROTO_TEXT && span_starts_with(content, STREAM_HEADER_TAG)) {
     form = PROTO_BINARY;
     if (!read_binary_header(arena, source, &content, &stream->header)) return false;
-  } else if (form != PROTO_BINARY && span_starts_with(content, SPAN(TEXT_START))) {
+  } else if (form != PROTO_BINARY && span_starts_with(span_trim(content), SPAN(TEXT_START))) {
     form = PROTO_TEXT;
     if (!read_text_header(arena, source, &content, &stream->header)) return false;
   }
@@ -116,14 +115,12 @@ bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *str
          check_not_empty(arena_context(arena), source, stream->graph.wire);
 }
 
-bool read_graph_or_meta_graph(Arena *arena, const Source *source, OpRegistry *ops,
-                              MetaGraph *meta) {
-  if (source && looks_like_meta_graph(source->bytes))
-    return meta_graph_read(arena, source, ops, meta);
-  Stream stream;
-  if (!source || !stream_read(arena, source, PROTO_DETECT, &stream)) return false;
-  *meta = (MetaGraph){graph_new(arena, &stream.graph, ops)};
-  return meta->graph != NULL;
+bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *stream) {
+  Context *context = arena_context(arena);
+  source = intake_decode(arena, source, form);
+  ReportMark start = report_mark(context);
+  return source &&
+         intake_finish(context, source, KIND_GRAPH, start, read_parts(arena, source, form, stream));
 }
 
 Config *stream_config(Arena *arena, const Stream *stream) {

@@ -3,7 +3,6 @@
 #ifndef TFPREP_TF2XLA_STREAM_H
 #define TFPREP_TF2XLA_STREAM_H
 
-#include "graph/saved/meta_graph.h"
 #include "tf2xla/model.h"
 
 typedef struct {
@@ -13,13 +12,6 @@ typedef struct {
 
 // Reads a GraphDef, with or without a header. Returns false after reporting.
 bool stream_read(Arena *arena, const Source *source, ProtoForm form, Stream *stream);
-
-// The same for a caller that can use what a MetaGraphDef adds. `source` may be NULL, for an input
-// whose failure has been reported.
-bool read_graph_or_meta_graph(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta);
-
-// Whether the content starts with a header.
-bool stream_has_header(Span content);
 
 // The header's Config, not yet validated, or NULL.
 Config *stream_config(Arena *arena, const Stream *stream);

@@ -11,6 +11,8 @@ const Option to_option = {"to", 0, "pb|pbtxt|hlo|txt",
                           "the output's form; else the suffix of -o decides"};
 const Option format_option = {"format", 0, "pb|pbtxt|hlo|txt",
                               "the input's form; else its content decides"};
+const Option ignore_unknown_fields_option = {"ignore-unknown-fields", 0, NULL,
+                                             "skip a newer TensorFlow's fields in text"};
 
 const Source *open_path(Invocation *call, const char *path) {
   bool is_stdin = strcmp(path, "-") == 0;
@@ -19,6 +21,7 @@ const Source *open_path(Invocation *call, const char *path) {
     return NULL;
   }
   call->has_read_stdin |= is_stdin;
+  call->context->reading.ignores_unknown_fields = option_given(call, &ignore_unknown_fields_option);
   return input_open(call->arena, path);
 }
 

@@ -7,9 +7,9 @@
 
 typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO } Form;
 
-extern const Option output_option; // -o
-extern const Option to_option;     // --to
-extern const Option format_option; // --format
+extern const Option output_option;                               // -o
+extern const Option to_option;                                   // --to
+extern const Option format_option, ignore_unknown_fields_option; // --format
 
 // Opens a file that the user named, or standard input for "-". Each returns NULL after reporting.
 const Source *open_path(Invocation *call, const char *path);

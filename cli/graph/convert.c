@@ -1,6 +1,5 @@
 #include "cli/graph/model_files.h"
 #include "proto/schema/tf_config.pb-c.h"
-#include "tf2xla/sniff.h"
 
 static const Option kind_option = {"kind", 0, "graph|config",
                                    "what the input is; else its content decides"};
@@ -24,25 +23,27 @@ static void convert_graph(Invocation *call, const Source *source, Form from) {
 }
 
 // With its variables still variables: `freeze` is the command that makes them constants.
-static void convert_saved_model(Invocation *call, const char *path) {
+static void convert_meta_graph(Invocation *call, const Source *source) {
   Form to;
   MetaGraph meta;
-  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) || !read_meta_graph(call, path, &meta)) return;
+  Stream stream;
+  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) ||
+      !read_meta_graph(call, source, FORM_UNKNOWN, &meta, &stream))
+    return;
   Rope graph = graph_write(meta.graph, call->arena);
   write_graph(call, &graph, SPAN(""), to);
 }
 
 static void run(Invocation *call) {
-  if (call->operands.count && is_saved_model_path(call->operands.items[0])) {
-    convert_saved_model(call, call->operands.items[0]);
-    return;
-  }
   Form from;
-  const Source *source = input_form(call, FORM_PBTXT, &from) ? open_input(call) : NULL;
+  const char *path = call->operands.count ? call->operands.items[0] : NULL;
+  const Source *source = input_form(call, FORM_PBTXT, &from) ? open_graph(call, path, from) : NULL;
   if (!source) return;
-  const char *kind = option_value(call, &kind_option);
-  bool is_config = kind ? strcmp(kind, "config") == 0 : looks_like_config(source->bytes);
-  if (is_config) convert_config(call, source, from);
+  const char *given = option_value(call, &kind_option);
+  FileKind kind = graph_source_kind(source);
+  if (given ? strcmp(given, "config") == 0 : kind == KIND_CONFIG)
+    convert_config(call, source, from);
+  else if (kind == KIND_SAVED_MODEL || kind == KIND_META_GRAPH) convert_meta_graph(call, source);
   else convert_graph(call, source, from);
 }
 

@@ -31,16 +31,12 @@ OpRegistry *read_op_defs(Invocation *call) {
   return ops;
 }
 
-Model *read_graph(Invocation *call, const Source *source, Form form, Stream *stream) {
-  OpRegistry *ops = read_op_defs(call);
-  if (!source || !ops) return NULL;
+Model *read_graph(Invocation *call, const Source *source, Form form, MetaGraph *meta,
+                  Stream *stream) {
   context_begin_stage(call->context, "read", 0);
-  Graph *graph = stream_read(call->arena, source, proto_form(form), stream)
-                     ? graph_new(call->arena, &stream->graph, ops)
-                     : NULL;
-  if (!graph) return NULL;
-  context_end_stage(call->context, graph_size(graph), source->bytes.size);
-  return model_new(graph);
+  if (!read_meta_graph(call, source, form, meta, stream)) return NULL;
+  context_end_stage(call->context, graph_size(meta->graph), source->bytes.size);
+  return model_new(meta->graph);
 }
 
 bool read_config_options(Invocation *call, ConfigOptions *options) {
@@ -64,12 +60,11 @@ Config *combine_configs(Config *base, Config *given) {
   return base;
 }
 
-static Model *read_plain_model(Invocation *call, ConfigOptions options) {
-  Form form;
+static Model *read_plain_model(Invocation *call, const Source *source, Form form,
+                               ConfigOptions options) {
+  MetaGraph meta;
   Stream stream;
-  Model *model = input_form(call, FORM_PBTXT, &form)
-                     ? read_graph(call, open_input(call), form, &stream)
-                     : NULL;
+  Model *model = read_graph(call, source, form, &meta, &stream);
   if (!model) return NULL;
   if (!options.base) {
     options.base = stream_config(call->arena, &stream);
@@ -95,13 +90,19 @@ static bool pin_constants(Invocation *call, Model *model) {
 
 Model *read_model(Invocation *call, ModelNeed need) {
   ConfigOptions options;
-  if (!read_config_options(call, &options)) return NULL;
-  const char *path = call->operands.count ? call->operands.items[0] : "-";
+  Form form;
+  if (!read_config_options(call, &options) || !input_form(call, FORM_PBTXT, &form)) return NULL;
+  const Source *source =
+      open_graph(call, call->operands.count ? call->operands.items[0] : NULL, form);
+  if (!source) return NULL;
+  // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
+  bool wants_signature = need == CONFIG_REQUIRED && !combine_configs(options.base, options.given) &&
+                         graph_source_kind(source) == KIND_META_GRAPH;
   FreezeOptions freezing = {options.base ? combine_configs(options.base, options.given) : NULL,
                             options.given, .batch = options.batch};
-  Model *model = need == FREEZE_REQUIRED || needs_freezing(call, path)
-                     ? read_frozen_model(call, path, freezing)
-                     : read_plain_model(call, options);
+  Model *model = need == FREEZE_REQUIRED || wants_signature || needs_freezing(call, source)
+                     ? read_frozen_model(call, source, freezing)
+                     : read_plain_model(call, source, form, options);
   if (!model) return NULL;
   if (model->config) return pin_constants(call, model) ? model : NULL;
   if (need == CONFIG_OPTIONAL && !option_given(call, &constant_option)) return model;

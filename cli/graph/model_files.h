@@ -30,7 +30,8 @@ bool read_config_options(Invocation *call, ConfigOptions *options);
 Config *combine_configs(Config *base, Config *given);
 
 // The graph in `source`, with no Config yet.
-Model *read_graph(Invocation *call, const Source *source, Form form, Stream *stream);
+Model *read_graph(Invocation *call, const Source *source, Form form, MetaGraph *meta,
+                  Stream *stream);
 
 // The input graph, with the Config from the options or else from the stream or the signature.
 // A SavedModel is frozen.

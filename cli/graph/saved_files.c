@@ -2,6 +2,7 @@
 
 #include "cli/graph/model_files.h"
 #include "hlo/eval/npy.h"
+#include "proto/intake.h"
 #include "tf2xla/lower/types.h"
 
 const Option signature_option = {"signature", 0, "KEY",
@@ -14,19 +15,24 @@ const Option keep_variables_option = {"keep-variables", 0, "NAME,..",
 const Option variables_out_option = {"variables-out", 0, "DIR",
                                      "write the kept variables' values as .npy files"};
 
-bool needs_freezing(const Invocation *call, const char *path) {
+bool needs_freezing(const Invocation *call, const Source *source) {
   static const Option *const options[] = {SAVED_MODEL_OPTIONS};
   for (size_t i = 0; i < COUNT_OF(options); i++)
     if (option_given(call, options[i])) return true;
-  return is_saved_model_path(path);
+  return graph_source_kind(source) == KIND_SAVED_MODEL;
 }
 
-bool read_meta_graph(Invocation *call, const char *path, MetaGraph *meta) {
-  OpRegistry *ops = read_op_defs(call);
-  if (!ops) return false;
-  if (is_saved_model_path(path))
-    return saved_model_open(call->arena, path, option_value(call, &tags_option), ops, meta);
-  return read_graph_or_meta_graph(call->arena, open_path(call, path), ops, meta);
+const Source *open_graph(Invocation *call, const char *path, Form form) {
+  const char *file = path ? graph_file_at(call->arena, path) : NULL;
+  if (path && !file) return NULL;
+  return intake_decode(call->arena, path ? open_path(call, file) : open_stdin(call),
+                       proto_form(form));
+}
+
+bool read_meta_graph(Invocation *call, const Source *source, Form form, MetaGraph *meta,
+                     Stream *stream) {
+  GraphReading reading = {read_op_defs(call), proto_form(form), option_value(call, &tags_option)};
+  return reading.ops && graph_source_read(call->arena, source, reading, meta, stream);
 }
 
 static void write_kept_value(Invocation *call, const char *folder, const KeptValue *value) {
@@ -44,7 +50,7 @@ static void write_kept_value(Invocation *call, const char *folder, const KeptVal
               &content);
 }
 
-Model *read_frozen_model(Invocation *call, const char *path, FreezeOptions options) {
+Model *read_frozen_model(Invocation *call, const Source *source, FreezeOptions options) {
   const char *folder = option_value(call, &variables_out_option);
   options.signature = option_value(call, &signature_option);
   options.checkpoint = option_value(call, &checkpoint_option);
@@ -56,7 +62,8 @@ Model *read_frozen_model(Invocation *call, const char *path, FreezeOptions optio
   }
   MetaGraph meta;
   Frozen frozen;
-  if (!read_meta_graph(call, path, &meta)) return NULL;
+  Stream stream;
+  if (!read_meta_graph(call, source, FORM_UNKNOWN, &meta, &stream)) return NULL;
   bool has_fetches = options.changes && options.changes->fetches.count;
   bool has_signature = options.signature || meta_graph_signatures(&meta).count;
   if (!options.config && !has_signature && has_fetches)
@@ -65,8 +72,8 @@ Model *read_frozen_model(Invocation *call, const char *path, FreezeOptions optio
     report_no_config(call);
     return NULL;
   }
-  if (!options.checkpoint && span_ends_with(span_of(path), SPAN(".meta")))
-    options.checkpoint = path;
+  if (!options.checkpoint && span_ends_with(span_of(source->name), SPAN(".meta")))
+    options.checkpoint = source->name;
   if (!freeze(&meta, options, &frozen)) return NULL;
   if (folder) outputs_add_folder(&call->outputs, folder);
   for (size_t i = 0; folder && i < frozen.kept_values.count; i++)

@@ -4,6 +4,7 @@
 
 #include "cli/frame/files.h"
 #include "tf2xla/freeze/freeze.h"
+#include "tf2xla/graph_source.h"
 
 extern const Option signature_option, tags_option, checkpoint_option, keep_variables_option,
     variables_out_option;
@@ -11,15 +12,19 @@ extern const Option signature_option, tags_option, checkpoint_option, keep_varia
 #define SAVED_MODEL_OPTIONS                                                                        \
   &signature_option, &tags_option, &checkpoint_option, &keep_variables_option, &variables_out_option
 
-// Whether the input at `path` must be frozen first.
-bool needs_freezing(const Invocation *call, const char *path);
+// Whether the input must be frozen first.
+bool needs_freezing(const Invocation *call, const Source *source);
 
 // Each returns false or NULL after reporting.
 
-// A SavedModel, a MetaGraphDef or a plain GraphDef, as it is.
-bool read_meta_graph(Invocation *call, const char *path, MetaGraph *meta);
+// The decoded file at `path`, or in the SavedModel's folder there; for NULL, standard input.
+const Source *open_graph(Invocation *call, const char *path, Form form);
+
+// A SavedModel, a MetaGraphDef or a plain GraphDef, as it is. `source` may be NULL.
+bool read_meta_graph(Invocation *call, const Source *source, Form form, MetaGraph *meta,
+                     Stream *stream);
 
 // Freezes it, with `options` completed from the command line, and queues --variables-out.
-Model *read_frozen_model(Invocation *call, const char *path, FreezeOptions options);
+Model *read_frozen_model(Invocation *call, const Source *source, FreezeOptions options);
 
 #endif

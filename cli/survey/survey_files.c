@@ -1,7 +1,6 @@
 #include "cli/survey/survey_files.h"
 
 #include "base/suggest.h"
-#include "tf2xla/sniff.h"
 
 enum { DEFAULT_RADIUS = 3 };
 
@@ -11,18 +10,8 @@ const Option radius_option = {"radius", 0, "N", "how many edges away is near; el
 
 static Model *read_any_graph(Invocation *call, const char *path, MetaGraph *meta, Stream *stream) {
   Form form;
-  if (path && is_saved_model_path(path))
-    return read_meta_graph(call, path, meta) ? model_new(meta->graph) : NULL;
-  const Source *source = !input_form(call, FORM_PBTXT, &form) ? NULL
-                         : path                               ? open_path(call, path)
-                                                              : open_stdin(call);
-  if (source && looks_like_meta_graph(source->bytes)) {
-    OpRegistry *ops = read_op_defs(call);
-    return ops && meta_graph_read(call->arena, source, ops, meta) ? model_new(meta->graph) : NULL;
-  }
-  Model *model = read_graph(call, source, form, stream);
-  *meta = (MetaGraph){model ? model->graph : NULL};
-  return model;
+  if (!input_form(call, FORM_PBTXT, &form)) return NULL;
+  return read_graph(call, open_graph(call, path, form), form, meta, stream);
 }
 
 // With no --signature, a model that has no default one is only left without a Config.

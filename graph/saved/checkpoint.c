@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "graph/saved/sorted_table.h"
 #include "proto/fields.h"
+#include "proto/intake.h"
 #include "proto/message.h"
 #include "proto/schema/tf_checkpoint.pb-c.h"
 #include "proto/wire.h"
@@ -58,10 +59,13 @@ Checkpoint *checkpoint_open(Arena *arena, const char *prefix) {
         input_is_folder(prefix)
             ? "give the prefix of the checkpoint's files, such as model.ckpt-100, not their folder"
             : "a checkpoint in one file is of the first format; load and save it again");
-  return checkpoint->index && sorted_table_read(checkpoint->index, &checkpoint->entries) &&
-                 read_header(checkpoint)
-             ? checkpoint
-             : NULL;
+  checkpoint->index = intake_decode(arena, checkpoint->index, PROTO_BINARY);
+  if (!checkpoint->index) return NULL;
+  ReportMark start = report_mark(checkpoint->context);
+  if (sorted_table_read(checkpoint->index, &checkpoint->entries) && read_header(checkpoint))
+    return checkpoint;
+  intake_finish(checkpoint->context, checkpoint->index, KIND_CHECKPOINT, start, false);
+  return NULL;
 }
 
 static bool report_entry(const Checkpoint *checkpoint, Span key, const char *problem) {
@@ -125,8 +129,14 @@ static const InputFile *open_shard(Checkpoint *checkpoint, uint64_t shard) {
   return slot->value;
 }
 
-// One fault in a shard is likely to be many, so it is reported once and the shard is given up.
-static Span give_up_shard(Checkpoint *checkpoint, const Source *shard) {
+// One fault in a shard is likely to be many, so it is reported once and the shard is given up. A
+// shard is bare numbers, so only then can its first bytes show that it is something else.
+static Span give_up_shard(Checkpoint *checkpoint, const InputFile *file, ReportMark before) {
+  enum { HEAD_BYTES = 512 };
+  const Source *shard = input_source(file);
+  size_t size = shard->bytes.size < HEAD_BYTES ? shard->bytes.size : HEAD_BYTES;
+  Span head = input_read_part(checkpoint->arena, file, SPAN(""), 0, size);
+  intake_blame_format(checkpoint->context, shard, head, KIND_CHECKPOINT, before);
   table_set(&checkpoint->shards, span_of(shard->name), NULL);
   return (Span){0};
 }
@@ -143,11 +153,12 @@ static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size
   const InputFile *file = open_shard(checkpoint, shard);
   if (!file) return (Span){0};
   const Source *source = input_source(file);
+  ReportMark before = report_mark(context);
   if (offset > source->bytes.size || size > source->bytes.size - offset) {
     report_error(context, location_in_binary(source, source->bytes.size, NULL),
                  "this checkpoint shard is cut short: tensor %s runs past its end",
                  quoted(context, key));
-    return give_up_shard(checkpoint, source);
+    return give_up_shard(checkpoint, file, before);
   }
   Span bytes = input_read_part(checkpoint->arena, file, prefix, offset, size);
   WireField crc;
@@ -156,7 +167,7 @@ static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size
   report_error(context, location_in_binary(source, offset, NULL),
                "this checkpoint shard is damaged: tensor %s fails its checksum",
                quoted(context, key));
-  return give_up_shard(checkpoint, source);
+  return give_up_shard(checkpoint, file, before);
 }
 
 typedef struct {

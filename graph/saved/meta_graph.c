@@ -6,26 +6,22 @@
 #include "base/input.h"
 #include "graph/attr.h"
 #include "proto/fields.h"
+#include "proto/intake.h"
 #include "proto/schema/tf_saved_model.pb-c.h"
 
 #define INIT_SIGNATURE SPAN("__saved_model_init_op")
 
-static bool is_saved_model_file(const char *path) {
+bool is_saved_model_file(const char *path) {
   Span name = span_of(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
   return span_is(name, "saved_model.pb") || span_is(name, "saved_model.pbtxt");
 }
 
-bool is_saved_model_path(const char *path) {
-  return input_is_folder(path) || is_saved_model_file(path);
-}
-
-// NULL after reporting.
-static const char *find_model_file(Arena *arena, const char *path) {
-  if (is_saved_model_file(path) && !input_is_folder(path)) return path;
+const char *graph_file_at(Arena *arena, const char *path) {
+  if (strcmp(path, "-") == 0 || !input_is_folder(path)) return path;
   const char *slash = span_ends_with(span_of(path), SPAN("/")) ? "" : "/";
   const char *binary = arena_format(arena, "%s%ssaved_model.pb", path, slash).data;
   const char *text = arena_format(arena, "%stxt", binary).data;
-  if (input_exists(binary) || !input_is_folder(path)) return binary;
+  if (input_exists(binary)) return binary;
   if (input_exists(text)) return text;
   Context *context = arena_context(arena);
   Diagnostic *error = report_system(context, path, "read it as a file", EISDIR);
@@ -106,27 +102,33 @@ static bool index_meta_graph(Arena *arena, const ProtoFile *file, Span wire, OpR
   return meta->graph != NULL;
 }
 
-bool saved_model_open(Arena *arena, const char *path, const char *tags, OpRegistry *ops,
+// A file under another name has a checkpoint only if one is beside it, and a pipe has none.
+static const char *checkpoint_beside(Arena *arena, const char *path) {
+  const char *slash = strrchr(path, '/');
+  const char *prefix =
+      arena_format(arena, "%.*svariables/variables", slash ? (int)(slash + 1 - path) : 0, path)
+          .data;
+  if (is_saved_model_file(path)) return prefix;
+  return input_exists(path) && input_exists(arena_format(arena, "%s.index", prefix).data) ? prefix
+                                                                                          : NULL;
+}
+
+bool saved_model_read(Arena *arena, const Source *source, const char *tags, OpRegistry *ops,
                       MetaGraph *meta) {
-  path = find_model_file(arena, path);
-  const Source *source = path ? input_open(arena, path) : NULL;
   ProtoFile file;
-  if (!source ||
-      !proto_read(arena, source, source->bytes, &tf__saved_model__descriptor, PROTO_DETECT, &file))
+  if (!intake_read(arena, source, KIND_SAVED_MODEL, &tf__saved_model__descriptor, PROTO_DETECT,
+                   &file))
     return false;
   Span wire = choose_meta_graph(arena, &file, tags);
   if (!wire.data || !index_meta_graph(arena, &file, wire, ops, meta)) return false;
-  const char *slash = strrchr(path, '/');
-  meta->checkpoint =
-      arena_format(arena, "%.*svariables/variables", slash ? (int)(slash + 1 - path) : 0, path)
-          .data;
+  meta->checkpoint = checkpoint_beside(arena, source->name);
   return true;
 }
 
 bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta) {
   ProtoFile file;
-  return proto_read(arena, source, source->bytes, &tf__meta_graph_def__descriptor, PROTO_DETECT,
-                    &file) &&
+  return intake_read(arena, source, KIND_META_GRAPH, &tf__meta_graph_def__descriptor, PROTO_DETECT,
+                     &file) &&
          index_meta_graph(arena, &file, file.wire, ops, meta);
 }
 

@@ -5,6 +5,7 @@
 #include "base/limits.h"
 #include "base/number.h"
 #include "hlo/eval/array.h"
+#include "proto/intake.h"
 
 static const Span signature = SPAN_INIT("\x93NUMPY");
 
@@ -192,7 +193,7 @@ static const uint8_t *normalized(const Reader *reader, const Shape *shape, Span 
   return array_transposed(arena, array, (Ints){backwards, rank}).data;
 }
 
-const Literal *npy_read(Arena *arena, const Source *source, ElementType expected) {
+static const Literal *read_array(Arena *arena, const Source *source, ElementType expected) {
   Reader reader = {arena, source};
   Span data = {0};
   if (!split_file(&reader, &data) || !read_header(&reader)) return NULL;
@@ -207,6 +208,15 @@ const Literal *npy_read(Arena *arena, const Source *source, ElementType expected
     refuse(&reader, data.data, "%s takes %zu bytes, but the file has %zu after its header",
            shape_string(arena, shape), (size_t)size, data.size);
   return NULL;
+}
+
+const Literal *npy_read(Arena *arena, const Source *source, ElementType expected) {
+  source = intake_decode(arena, source, PROTO_BINARY);
+  if (!source) return NULL;
+  ReportMark start = report_mark(arena_context(arena));
+  const Literal *array = read_array(arena, source, expected);
+  if (!array) intake_finish(arena_context(arena), source, KIND_NPY, start, false);
+  return array;
 }
 
 static void append_dictionary(Buffer *header, const Shape *shape) {

@@ -3,6 +3,7 @@
 
 #include "hlo/serial/fields.h"
 #include "hlo/serial/module.h"
+#include "proto/kind.h"
 #include "proto/schema/xla_hlo.pb-c.h"
 #include "proto/text/scan.h"
 
@@ -18,21 +19,12 @@ static Span first_of(Span wire, uint32_t number) {
   return wire_next_of(&wire, number, WIRE_BYTES, &field) ? field.bytes : (Span){0};
 }
 
-// No other of these messages has two strings where a module has an instruction's name and opcode.
-static bool looks_like_module(Span wire) {
-  Span instruction =
-      first_of(first_of(wire, HloModuleProto_computations), HloComputationProto_instructions);
-  Span opcode = first_of(instruction, HloInstructionProto_opcode);
-  return opcode.size && is_letter(opcode.data[0]) &&
-         first_of(instruction, HloInstructionProto_name).size;
-}
-
 HloWrapper hlo_wrapper_of_binary(Span wire) {
   Span first = first_of(wire, HloProto_hlo_module);
-  if (looks_like_module(first)) return WRAP_PROTO;
-  if (looks_like_module(wire)) return WRAP_MODULE;
-  if (looks_like_module(first_of(first, HloProto_hlo_module))) return WRAP_SNAPSHOT;
-  if (looks_like_module(first_of(wire, HloModuleGroupProto_hlo_modules))) return WRAP_GROUP;
+  if (looks_like_hlo_module(first)) return WRAP_PROTO;
+  if (looks_like_hlo_module(wire)) return WRAP_MODULE;
+  if (looks_like_hlo_module(first_of(first, HloProto_hlo_module))) return WRAP_SNAPSHOT;
+  if (looks_like_hlo_module(first_of(wire, HloModuleGroupProto_hlo_modules))) return WRAP_GROUP;
   // Without computations, what is left is whether the first field is a name or a message.
   if (!first.size)
     return first_of(wire, HloModuleProto_host_program_shape).data ? WRAP_MODULE : WRAP_PROTO;
@@ -47,20 +39,11 @@ static bool has_field(HloWrapper wrapper, Span name) {
   return false;
 }
 
-// HLO text can also start with a word and a brace, but its next word is followed by neither a colon
-// nor a brace.
-static bool at_field_value(Scanner *scanner) {
-  if (scan_mark(scanner, ':') || scan_mark(scanner, '<')) return true;
-  if (!scan_mark(scanner, '{')) return false;
-  scan_word(scanner);
-  return scan_peek(scanner) && strchr(":{}<", scan_peek(scanner));
-}
-
 bool hlo_wrapper_of_text(Span text, HloWrapper *wrapper) {
   Scanner scanner = {.end = span_end(text)};
   scan_from(&scanner, text.data);
   Span key = scan_word(&scanner);
-  if (!at_field_value(&scanner)) return false;
+  if (!scan_takes_field_value(&scanner)) return false;
   if (span_is(key, "name")) { // Both a module and a group start so.
     bool is_group =
         span_contains(span_take(span_between(scanner.at, scanner.end), 4096), SPAN("hlo_modules"));

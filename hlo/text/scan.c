@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/decode/text.h"
 #include "base/escape.h"
 #include "base/limits.h"
 #include "base/number.h"
@@ -79,13 +80,29 @@ static void skip_block_comment(Parser *parser) {
   parser->at += size + 4;
 }
 
+// In a layout, "#(u32)" gives the type of indices. Any other "#" starts a comment.
+static bool is_at_index_type(const Parser *parser) {
+  size_t ahead = 1;
+  while (peek_at(parser, ahead) == ' ') ahead++;
+  if (peek_at(parser, ahead) != '(') return false;
+  return ahead == 1 ||
+         (is_letter(peek_at(parser, ahead + 1)) && is_digit(peek_at(parser, ahead + 2)));
+}
+
+static bool skip_wide_space(Parser *parser) {
+  size_t length = text_wide_space_length(span_between(parser->at, parser->end));
+  parser->at += length;
+  return length > 0;
+}
+
 void skip_space_and_comments(Parser *parser) {
   for (;;) {
     char first = peek(parser), second = peek_at(parser, 1);
     if (is_space(first)) parser->at++;
     else if (first == '/' && second == '*') skip_block_comment(parser);
-    else if (first == '/' && second == '/') skip_line_comment(parser);
-    else return;
+    else if ((first == '/' && second == '/') || (first == '#' && !is_at_index_type(parser)))
+      skip_line_comment(parser);
+    else if (!(first & 0x80) || !skip_wide_space(parser)) return;
   }
 }
 

@@ -38,6 +38,16 @@ const char *tfp_version(void);
 tfp_context *tfp_context_new(void);
 void tfp_context_free(tfp_context *context);
 
+typedef enum {
+  // Skip the fields of a text proto that tfprep does not know, with a warning.
+  TFP_READ_IGNORE_UNKNOWN_FIELDS = 1,
+  // Warn of a file that tfprep reads and TensorFlow would refuse, as `tfprep validate` does.
+  TFP_READ_WARN_IF_UNPORTABLE = 2
+} tfp_read_flag;
+
+// Sets the sum of flags that later calls read their input with. At first it is 0.
+void tfp_context_set_read_flags(tfp_context *context, unsigned flags);
+
 // Diagnostics are those of the last call that returned a tfp_status, and last until the next.
 
 // All of them as the command would print them, or "".

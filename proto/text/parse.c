@@ -5,6 +5,7 @@
 // one run reports them all.
 #include "proto/text/parse.h"
 
+#include "base/decode/unportable.h"
 #include "base/limits.h"
 #include "base/suggest.h"
 #include "proto/check.h"
@@ -16,6 +17,9 @@ typedef struct {
   unsigned depth;
   size_t until_wanted; // Counts down the fields that are written, for text_locate.
   const char *wanted;
+  bool skips_unknown_fields;
+  size_t skipped_count;
+  Span first_skipped; // Its name.
 } Parser;
 
 // The message that is being read.
@@ -143,12 +147,14 @@ static void report_unknown_field(const Scanner *scanner, ProtoType type, Span na
     suggest_offer(&suggestions, span_of(type->fields[i].name));
   Diagnostic *error = scan_error(scanner, name.data, "%s has no field %s", type->short_name,
                                  quoted(scanner->context, name));
-  if (suggest_hint(scanner->context, error, &suggestions) || type->n_fields == 0) return;
+  if (suggest_hint(scanner->context, error, &suggestions)) return;
   enum { MOST_LISTED = 10 };
   Buffer names = {.arena = scanner->context->arena};
   for (unsigned i = 0; i < type->n_fields && i <= MOST_LISTED; i++)
     buffer_format(&names, "%s%s", i ? ", " : "", i < MOST_LISTED ? type->fields[i].name : "...");
-  report_hint(scanner->context, error, "it has %s", buffer_text(&names));
+  if (names.size) report_hint(scanner->context, error, "it has %s", buffer_text(&names));
+  report_hint(scanner->context, error,
+              "if a newer TensorFlow wrote it, --ignore-unknown-fields skips it");
 }
 
 static bool parse_unknown_field(Parser *parser, ProtoType type) {
@@ -158,6 +164,10 @@ static bool parse_unknown_field(Parser *parser, ProtoType type) {
     return scan_expected(scanner, start, "a field of %s", type->short_name);
   Span name = scan_word(scanner);
   if (is_retired_field(type, name)) return skip_field_value(scanner, &parser->out, parser->depth);
+  if (parser->skips_unknown_fields) {
+    if (parser->skipped_count++ == 0) parser->first_skipped = name;
+    return skip_field_value(scanner, &parser->out, parser->depth);
+  }
   report_unknown_field(scanner, type, name);
   // If the rest is not a value either, this is no such message, and one error says enough.
   ReportMark mark = report_mark(scanner->context);
@@ -224,10 +234,31 @@ static Parser parser_start(Arena *arena, const ProtoFile *file, size_t wanted) {
       .scanner = {.end = span_end(file->content), arena_context(arena), file->source},
       .out.arena = arena,
       .until_wanted = wanted,
+      // Text that is searched has been read, so whatever it has was skipped then.
+      .skips_unknown_fields =
+          wanted != SIZE_MAX || arena_context(arena)->reading.ignores_unknown_fields,
   };
   scan_from(&parser.scanner, file->content.data);
   buffer_reserve(&parser.out, file->content.size / 2);
   return parser;
+}
+
+static void report_liberties(const Parser *parser) {
+  static const char *const reasons[LIBERTY_COUNT] = {
+      [LIBERTY_SLASHES] = "its comments start with #, not //",
+      [LIBERTY_WIDE_SPACE] = "this space is not an ASCII one",
+      [LIBERTY_ENUM_CASE] = "this name is in the wrong case",
+  };
+  const Scanner *scanner = &parser->scanner;
+  for (Liberty each = 0; each < LIBERTY_COUNT; each++)
+    if (scanner->liberties[each])
+      report_unportable(scanner->context,
+                        location_in_text(scanner->source, scanner->liberties[each]), reasons[each]);
+  if (parser->skipped_count == 0) return;
+  Location where = location_in_text(scanner->source, parser->first_skipped.data);
+  report_warning(scanner->context, where, "skipped %zu unknown field%s, starting with %s",
+                 parser->skipped_count, plural(parser->skipped_count),
+                 quoted(scanner->context, parser->first_skipped));
 }
 
 bool text_parse(Arena *arena, ProtoFile *file) {
@@ -235,7 +266,9 @@ bool text_parse(Arena *arena, ProtoFile *file) {
   Parser parser = parser_start(arena, file, SIZE_MAX);
   bool is_read = parse_fields(&parser, file->type, NULL);
   file->wire = buffer_span(&parser.out);
-  return is_read && no_errors_since(arena_context(arena), mark);
+  if (!is_read || !no_errors_since(arena_context(arena), mark)) return false;
+  report_liberties(&parser);
+  return true;
 }
 
 Location text_locate(Context *context, const ProtoFile *file, size_t ordinal) {

@@ -1,8 +1,38 @@
-// Names and numbers, and the errors that point at a token.
+// Comments, names and numbers, and the errors that point at a token.
 #include "proto/text/scan.h"
 
+#include "base/decode/text.h"
 #include "base/number.h"
 #include "base/suggest.h"
+
+static void take_liberty(Scanner *scanner, Liberty liberty, const char *at) {
+  if (!scanner->liberties[liberty]) scanner->liberties[liberty] = at;
+}
+
+void scan_past_comments(Scanner *scanner, const char *at) {
+  for (const char *end = scanner->end; at != end;) {
+    Span rest = span_between(at, end);
+    if (is_space(*at)) {
+      at++;
+    } else if (*at == '#' || span_starts_with(rest, SPAN("//"))) {
+      if (*at == '/') take_liberty(scanner, LIBERTY_SLASHES, at);
+      while (at != end && *at != '\n' && *at != '\0') at++;
+    } else {
+      size_t length = *at & 0x80 ? text_wide_space_length(rest) : 0;
+      if (length == 0) break;
+      take_liberty(scanner, LIBERTY_WIDE_SPACE, at);
+      at += length;
+    }
+  }
+  scanner->at = at;
+}
+
+bool scan_takes_field_value(Scanner *scanner) {
+  if (scan_mark(scanner, ':') || scan_mark(scanner, '<')) return true;
+  if (!scan_mark(scanner, '{')) return false;
+  scan_word(scanner);
+  return scan_peek(scanner) && strchr(":{}<", scan_peek(scanner));
+}
 
 Diagnostic *scan_error(const Scanner *scanner, const char *at, const char *format, ...) {
   va_list arguments;
@@ -17,7 +47,6 @@ static const char *describe_token(Scanner token) {
   Span rest = span_between(token.at, token.end);
   if (rest.size == 0) return "the end of the input";
   if (scan_is_at_string(&token)) return "a string";
-  if (span_starts_with(rest, SPAN("\xef\xbb\xbf"))) return "a byte order mark";
   Span word = scan_word(&token);
   size_t length = span_utf8_length(rest);
   return quoted(token.context, word.size ? word : span_take(rest, length ? length : 1));
@@ -132,6 +161,20 @@ static const ProtobufCEnumValue *find_enum_value(const ProtobufCEnumDescriptor *
   return NULL;
 }
 
+// NULL unless exactly one name differs from `name` only in case.
+static const ProtobufCEnumValue *find_in_any_case(const ProtobufCEnumDescriptor *type, Span name) {
+  const ProtobufCEnumValue *found = NULL;
+  for (unsigned i = 0; i < type->n_value_names; i++) {
+    const char *known = type->values_by_name[i].name;
+    size_t same = 0;
+    while (same < name.size && (name.data[same] | 0x20) == (known[same] | 0x20)) same++;
+    if (same < name.size || known[same]) continue;
+    if (found) return NULL;
+    found = &type->values[type->values_by_name[i].index];
+  }
+  return found;
+}
+
 static void report_unknown_value(const Scanner *scanner, const ProtobufCEnumDescriptor *type,
                                  Span name) {
   Suggestions suggestions = {.typed = name};
@@ -144,7 +187,7 @@ static void report_unknown_value(const Scanner *scanner, const ProtobufCEnumDesc
                 type->values[type->n_values > 1].name);
 }
 
-static bool enum_value(const Scanner *scanner, ProtoField field, Literal literal, uint64_t *value) {
+static bool enum_value(Scanner *scanner, ProtoField field, Literal literal, uint64_t *value) {
   const ProtobufCEnumDescriptor *type = field->descriptor;
   if (literal.negative || (literal.word.size && is_digit(literal.word.data[0])))
     return integer_value(scanner, field, literal, value);
@@ -152,6 +195,10 @@ static bool enum_value(const Scanner *scanner, ProtoField field, Literal literal
     return scan_expected(scanner, literal.start, "the name of a %s for \"%s\"", type->short_name,
                          field->name);
   const ProtobufCEnumValue *named = find_enum_value(type, literal.word);
+  if (!named) {
+    named = find_in_any_case(type, literal.word);
+    take_liberty(scanner, LIBERTY_ENUM_CASE, literal.word.data);
+  }
   if (named) *value = (uint64_t)named->value;
   else report_unknown_value(scanner, type, literal.word);
   return named != NULL;

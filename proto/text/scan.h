@@ -6,10 +6,14 @@
 #include "base/escape.h"
 #include "proto/descriptor.h"
 
+// What we take and protobuf's own parser does not.
+typedef enum { LIBERTY_SLASHES, LIBERTY_WIDE_SPACE, LIBERTY_ENUM_CASE, LIBERTY_COUNT } Liberty;
+
 typedef struct {
   const char *at, *end;
   Context *context;
   const Source *source;
+  const char *liberties[LIBERTY_COUNT]; // Where each was first taken, or NULL.
 } Scanner;
 
 static inline bool is_word_character(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
@@ -19,18 +23,16 @@ static inline char scan_peek(const Scanner *scanner) {
   return (char)(scanner->at != scanner->end ? *scanner->at : 0);
 }
 
+// The same as scan_from, for when there is more than ASCII space to pass.
+void scan_past_comments(Scanner *scanner, const char *at);
+
 // Moves to the first token at or after `at`.
 static inline void scan_from(Scanner *scanner, const char *at) {
   const char *end = scanner->end;
-  for (; at != end && (uint8_t)*at <= '#'; at++) {
-    if (*at == ' ' || *at == '\n') continue;
-    if (*at == '#') {
-      while (at + 1 != end && at[1] != '\n' && at[1] != '\0') at++;
-    } else if (!is_space(*at)) {
-      break;
-    }
-  }
+  while (at != end && (*at == ' ' || *at == '\n')) at++;
   scanner->at = at;
+  if (at != end && ((signed char)*at < ' ' || *at == '#' || *at == '/'))
+    scan_past_comments(scanner, at);
 }
 
 // Takes the punctuation mark if it is next.
@@ -46,6 +48,10 @@ static inline bool scan_is_at_string(const Scanner *scanner) {
 
 // Takes a name or a number. It is empty if neither is next.
 Span scan_word(Scanner *scanner);
+
+// After a name, whether a field's value starts. HLO text can also start with a word and a brace,
+// but its next word is followed by neither a colon nor a brace.
+bool scan_takes_field_value(Scanner *scanner);
 
 // Each of these returns false after reporting.
 

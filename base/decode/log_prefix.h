@@ -1,9 +1,9 @@
-// The prefixes that a logger puts on each line of a module that it dumps:
+// The prefixes that a logger puts on each line of a text that it dumps:
 //
 //   I0521 12:04:45.883483    1509 service.cc:186] HloModule m
 //   2024-05-21 12:04:45.883483: I service.cc:186] HloModule m
-#ifndef TFPREP_HLO_TEXT_LOG_PREFIX_H
-#define TFPREP_HLO_TEXT_LOG_PREFIX_H
+#ifndef TFPREP_BASE_DECODE_LOG_PREFIX_H
+#define TFPREP_BASE_DECODE_LOG_PREFIX_H
 
 #include "base/arena.h"
 

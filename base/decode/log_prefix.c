@@ -1,5 +1,5 @@
 // Finds and removes a logger's line prefixes.
-#include "hlo/text/log_prefix.h"
+#include "base/decode/log_prefix.h"
 
 #include "base/buffer.h"
 

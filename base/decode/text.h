@@ -1,0 +1,18 @@
+// Text as editors, shells, loggers and chat windows leave it.
+#ifndef TFPREP_BASE_DECODE_TEXT_H
+#define TFPREP_BASE_DECODE_TEXT_H
+
+#include "base/diagnostic.h"
+
+// Whether its first few kilobytes are free of the control characters that text would not have.
+bool text_is_plain(Span bytes);
+
+// The source as plain UTF-8, with every token on its line and column. That is the source itself if
+// it is clean or is not text, which its two ends tell. NULL after reporting.
+const Source *text_decode(Arena *arena, const Source *source);
+
+// The length of the character at the front if it is a space outside ASCII, such as a no-break
+// space, or one with no width. Otherwise 0. Scanners skip these between tokens.
+size_t text_wide_space_length(Span text);
+
+#endif

@@ -1,0 +1,104 @@
+// Joins the decoders in base/decode/ to what is known of our own kinds of file.
+#include "proto/intake.h"
+
+#include "base/decode/foreign.h"
+#include "base/decode/gzip.h"
+#include "base/decode/text.h"
+#include "base/decode/unportable.h"
+#include "proto/wire.h"
+
+static const FileDescription kinds[] = {
+    [KIND_CONFIG] = {"a Config", "`tfprep validate` takes it, and the graph commands after -c"},
+    [KIND_GRAPH] = {"a GraphDef", "`tfprep lower` and the other graph commands take it as GRAPH"},
+    [KIND_META_GRAPH] = {"a MetaGraphDef", "`tfprep lower` and `tfprep freeze` take it as GRAPH"},
+    [KIND_SAVED_MODEL] = {"a SavedModel", "`tfprep lower` and `tfprep freeze` take its folder"},
+    [KIND_OP_LIST] = {"an OpList", "the graph commands take it after --op-defs"},
+    [KIND_HLO] = {"an HLO module", "`tfprep hlo verify` and the other hlo commands take it"},
+    [KIND_NPY] = {"a NumPy array", "`tfprep hlo run` takes it after the module"},
+    [KIND_CHECKPOINT] = {"part of a checkpoint",
+                         "`tfprep freeze GRAPH` takes the files' prefix after --checkpoint"},
+    [KIND_ONNX] = {"an ONNX model", "give the SavedModel or graph that it was converted from"},
+};
+
+// A short binary message can be all printable, and end in a NUL that belongs to it.
+static bool could_be_binary(Span bytes) {
+  enum { SHORT = 8192 };
+  if (!span_starts_with(bytes, SPAN("\n"))) return false;
+  if (bytes.size > SHORT && !text_is_plain(bytes)) return true;
+  for (WireField field; wire_next(&bytes, &field);) continue;
+  return bytes.size == 0;
+}
+
+const Source *intake_decode(Arena *arena, const Source *source, ProtoForm form) {
+  if (source && is_gzip(source->bytes)) {
+    report_unportable(arena_context(arena), location_of_file(source), "it is compressed with gzip");
+    source = gzip_expand(arena, source);
+  }
+  if (!source || form == PROTO_BINARY) return source;
+  return form == PROTO_DETECT && could_be_binary(source->bytes) ? source
+                                                                : text_decode(arena, source);
+}
+
+static void report_mistaken(Context *context, const Source *source, const FileDescription *found,
+                            FileKind wanted, ReportMark start) {
+  report_rewind(context, start);
+  Diagnostic *error = report_error(context, location_of_file(source), "expected %s, but this is %s",
+                                   kinds[wanted].name, found->name);
+  report_hint(context, error, "%s", found->advice);
+}
+
+bool intake_blame_format(Context *context, const Source *source, Span head, FileKind wanted,
+                         ReportMark start) {
+  const FileDescription *found = foreign_format(head);
+  if (found) report_mistaken(context, source, found, wanted, start);
+  return found != NULL;
+}
+
+static void report_damage(Context *context, const Source *source, ReportMark start) {
+  const char *cause;
+  size_t offset = find_text_mode_damage(source->bytes, &cause);
+  if (offset == SPAN_NOT_FOUND) return;
+  report_rewind(context, start);
+  Diagnostic *error = report_error(context, location_in_binary(source, offset, NULL),
+                                   "this binary file was damaged by %s", cause);
+  report_hint(context, error, "copy it again as binary; for Git, mark it so in .gitattributes");
+}
+
+// What a word processor or a chat window does to a line, told by the line that an error shows.
+static void hint_at_pasting(Context *context, Diagnostic *error) {
+  static const Span curly_quotes[] = {SPAN_INIT("\xe2\x80\x98"), SPAN_INIT("\xe2\x80\x99"),
+                                      SPAN_INIT("\xe2\x80\x9c"), SPAN_INIT("\xe2\x80\x9d"),
+                                      SPAN_INIT("\xe2\x80\x9e")};
+  if (span_starts_with(span_trim(error->excerpt), SPAN("```")))
+    report_hint(context, error, "a Markdown fence must be on the first line and on the last");
+  for (size_t i = 0; i < COUNT_OF(curly_quotes); i++) {
+    if (!span_contains(error->excerpt, curly_quotes[i])) continue;
+    report_hint(context, error, "this line has curly quotes: type straight ones (\") instead");
+    return;
+  }
+}
+
+bool intake_finish(Context *context, const Source *source, FileKind wanted, ReportMark start,
+                   bool is_read) {
+  FileKind kind = file_kind(source->bytes);
+  if (kind && kind != wanted) {
+    report_mistaken(context, source, &kinds[kind], wanted, start);
+  } else if (is_read) {
+    // Once LF has become CR, the first tag is an unknown field's, and so may all the others be.
+    if (span_starts_with(source->bytes, SPAN("\r")) && !kind) report_damage(context, source, start);
+  } else if (kind || !intake_blame_format(context, source, source->bytes, wanted, start)) {
+    Diagnostic *first = start.last ? start.last->next : context->first_diagnostic;
+    for (Diagnostic *each = first; each; each = each->next) hint_at_pasting(context, each);
+    if (first && first->kind != LOCATION_TEXT) report_damage(context, source, start);
+  }
+  return is_read && no_errors_since(context, start);
+}
+
+bool intake_read(Arena *arena, const Source *source, FileKind kind, ProtoType type, ProtoForm form,
+                 ProtoFile *file) {
+  Context *context = arena_context(arena);
+  source = intake_decode(arena, source, form);
+  ReportMark start = report_mark(context);
+  return source && intake_finish(context, source, kind, start,
+                                 proto_read(arena, source, source->bytes, type, form, file));
+}
