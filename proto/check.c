@@ -6,7 +6,7 @@
 #include "proto/descriptor.h"
 #include "proto/locate.h"
 
-enum { LONGEST_LENGTH = 5, LINE_END_LIKELY = 256 };
+enum { LONGEST_LENGTH = 5, LINE_END_LIKELY = 2048 };
 
 typedef enum { FAULT_FIELD, FAULT_UTF8, FAULT_PACKED, FAULT_DEPTH } FaultKind;
 
@@ -150,8 +150,9 @@ bool proto_check(Context *context, const Source *source, ProtoType type, Span wi
   Diagnostic *error = report_error(context, where, "not a valid %s: %s", type->short_name, reason);
   if (is_cut && fault.type == type && span_end(fault.rest) == span_end(wire))
     report_hint(context, error, "the input may be cut off, or of another kind");
-  else if (fault.kind != FAULT_DEPTH && wire.size > LINE_END_LIKELY &&
-           !span_contains(wire, SPAN("\r\n")))
+  // A message of some size nearly always has the pair, as a length of 13 and the tag of field 1.
+  if (fault.kind != FAULT_DEPTH && wire.size > LINE_END_LIKELY &&
+      !span_contains(wire, SPAN("\r\n")))
     report_hint(context, error,
                 "it has no CR LF at all, so newline conversion may have damaged it");
   return false;

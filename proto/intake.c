@@ -31,8 +31,10 @@ static bool could_be_binary(Span bytes) {
 
 const Source *intake_decode(Arena *arena, const Source *source, ProtoForm form) {
   if (source && is_gzip(source->bytes)) {
-    report_unportable(arena_context(arena), location_of_file(source), "it is compressed with gzip");
     source = gzip_expand(arena, source);
+    if (source)
+      report_unportable(arena_context(arena), location_of_file(source),
+                        "it is compressed with gzip");
   }
   if (!source || form == PROTO_BINARY) return source;
   return form == PROTO_DETECT && could_be_binary(source->bytes) ? source
@@ -52,6 +54,17 @@ bool intake_blame_format(Context *context, const Source *source, Span head, File
   const FileDescription *found = foreign_format(head);
   if (found) report_mistaken(context, source, found, wanted, start);
   return found != NULL;
+}
+
+static void report_zeroed_end(Context *context, const Source *source, ReportMark start) {
+  Span text = source->bytes;
+  while (text.size && text.data[text.size - 1] == '\0') text.size--;
+  if (!span_ends_with(source->bytes, SPAN("\0\0\0\0\0")) || !text_is_plain(text)) return;
+  report_rewind(context, start);
+  Diagnostic *error =
+      report_error(context, location_in_binary(source, text.size, NULL),
+                   "the last %zu bytes are all NUL", source->bytes.size - text.size);
+  report_hint(context, error, "a crash or an unfinished download leaves these in place of data");
 }
 
 static void report_damage(Context *context, const Source *source, ReportMark start) {
@@ -90,6 +103,7 @@ bool intake_finish(Context *context, const Source *source, FileKind wanted, Repo
     Diagnostic *first = start.last ? start.last->next : context->first_diagnostic;
     for (Diagnostic *each = first; each; each = each->next) hint_at_pasting(context, each);
     if (first && first->kind != LOCATION_TEXT) report_damage(context, source, start);
+    report_zeroed_end(context, source, start);
   }
   return is_read && no_errors_since(context, start);
 }

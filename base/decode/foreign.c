@@ -7,7 +7,7 @@
 #define UNPACK "unpack it first: only gzip is read directly"
 
 static const FileDescription
-    lfs = {"a Git LFS pointer, and the file itself was never fetched", "run `git lfs pull`"},
+    lfs = {"a Git LFS pointer, not the file itself", "run `git lfs pull`"},
     html = {"an HTML page", "the download gave a web page: use the link to the raw file"},
     xml = {"an XML document", "if it was downloaded, it may hold the server's error"},
     json = {"JSON", "protos are read in binary or text form; " EXPORT_KERAS},
@@ -42,6 +42,7 @@ static const struct {
     {257, SPAN_INIT("ustar  \0"), &tar},
     {FIRST_WORD, SPAN_INIT("version https://git-lfs"), &lfs},
     {FIRST_WORD, SPAN_INIT("<!doctype html"), &html},
+    {FIRST_WORD, SPAN_INIT("<!--"), &html},
     {FIRST_WORD, SPAN_INIT("<html"), &html},
     {FIRST_WORD, SPAN_INIT("<head"), &html},
     {FIRST_WORD, SPAN_INIT("<?xml"), &xml},

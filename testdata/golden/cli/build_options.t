@@ -49,6 +49,7 @@ Argument files are split as a shell splits words, and may name others.
   absent: error: cannot read it: No such file or directory
   [3]
   $ cp config.pbtxt @config; tfprep validate -- @config
+  @config: warning: TensorFlow would refuse this file: it is text, and its name does not end in .pbtxt
 
 Diagnostics in JSON: in text, in binary, and of a command line that does not parse.
 

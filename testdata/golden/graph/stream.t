@@ -59,12 +59,6 @@ convert tells a Config from a graph, in binary too.
       node_name: "x"
     }
   $ tfprep convert config.pbtxt --kind graph
-  config.pbtxt:1:1: error: GraphDef has no field "feed"
-      1 | feed { id { node_name: "x" } shape { dim { size: 2 } dim { s
-        | ^
-    hint: it has node, library, version, versions, debug_info
-  config.pbtxt:2:1: error: GraphDef has no field "fetch"
-      2 | fetch { id { node_name: "dense/Softmax" } }
-        | ^
-    hint: it has node, library, version, versions, debug_info
+  config.pbtxt: error: expected a GraphDef, but this is a Config
+    hint: `tfprep validate` takes it, and the graph commands after -c
   [1]

@@ -37,7 +37,7 @@ A logger's prefixes are ignored, and an error keeps its place.
   > END
   $ tfprep hlo verify log.txt
   log.txt:4:65: error: no instruction before this one is named "inptu"
-      4 | I0521 12:04:45.883486    1509 service.cc:186]   ROOT y = negate(inptu)
+      4 |                                                 ROOT y = negate(inptu)
         |                                                                 ^
     hint: did you mean "input"?
   [1]

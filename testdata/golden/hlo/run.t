@@ -44,8 +44,8 @@ A wrong count, type or shape is refused, and nothing is written.
   [1]
   $ tfprep hlo run scale.hlo in.1.npy make.hlo -o bad
   in.1.npy: byte 21: error: raw elements of type "|V2" cannot stand for s32
-  make.hlo: error: this is not a .npy file
-    hint: write each argument with numpy.save
+  make.hlo: error: expected a NumPy array, but this is an HLO module
+    hint: `tfprep hlo verify` and the other hlo commands take it
   [1]
   $ tfprep hlo run scale.hlo in.0.npy missing.npy -o bad
   missing.npy: error: cannot read it: No such file or directory
