@@ -5,21 +5,21 @@ A Git LFS pointer, in the place of each kind of file.
 
   $ printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 5\n' 0 > pointer
   $ read_as graph.pb pointer
-  pointer: error: expected a GraphDef, but this is a Git LFS pointer, and the file itself was never fetched
+  pointer: error: expected a GraphDef, but this is a Git LFS pointer, not the file itself
     hint: run `git lfs pull`
   [1]
   $ for kind in config ops model; do read_as $kind.pb pointer 2>&1 | head -1; done
-  pointer: error: expected a Config, but this is a Git LFS pointer, and the file itself was never fetched
-  pointer: error: expected an OpList, but this is a Git LFS pointer, and the file itself was never fetched
-  pointer: error: expected an HLO module, but this is a Git LFS pointer, and the file itself was never fetched
+  pointer: error: expected a Config, but this is a Git LFS pointer, not the file itself
+  pointer: error: expected an OpList, but this is a Git LFS pointer, not the file itself
+  pointer: error: expected an HLO module, but this is a Git LFS pointer, not the file itself
   $ tfprep hlo run model.pb pointer -o out 2>&1 | head -1
-  pointer: error: expected a NumPy array, but this is a Git LFS pointer, and the file itself was never fetched
+  pointer: error: expected a NumPy array, but this is a Git LFS pointer, not the file itself
   $ for file in saved_model.pb variables/variables.{index,data-00000-of-00001}; do
   >   rm -rf copy; cp -r module copy; cp pointer copy/$file; tfprep lower copy --batch 1 2>&1 | head -1
   > done
-  copy/saved_model.pb: error: expected a SavedModel, but this is a Git LFS pointer, and the file itself was never fetched
-  copy/variables/variables.index: error: expected part of a checkpoint, but this is a Git LFS pointer, and the file itself was never fetched
-  copy/variables/variables.data-00000-of-00001: error: expected part of a checkpoint, but this is a Git LFS pointer, and the file itself was never fetched
+  copy/saved_model.pb: error: expected a SavedModel, but this is a Git LFS pointer, not the file itself
+  copy/variables/variables.index: error: expected part of a checkpoint, but this is a Git LFS pointer, not the file itself
+  copy/variables/variables.data-00000-of-00001: error: expected part of a checkpoint, but this is a Git LFS pointer, not the file itself
 
 Other formats.
 
@@ -191,6 +191,7 @@ Binary files that were handled as text, or cut short.
   $ LC_ALL=C sed 's/\r$//' module/saved_model.pb | tfprep inspect
   <stdin>: byte 2 (meta_graphs[0]): error: not a valid SavedModel: a field is 27871 bytes long, but its message ends after 27846
     hint: the input may be cut off, or of another kind
+    hint: it has no CR LF at all, so newline conversion may have damaged it
   [1]
   $ iconv -f LATIN1 -t UTF-8 graph.pb | utf16 LE | tfprep inspect
   <stdin>: error: this binary file was damaged by being saved as UTF-16 text
@@ -207,7 +208,9 @@ Binary files that were handled as text, or cut short.
 Text that ends in many NULs has probably lost its end.
 
   $ { head -1 config.pbtxt; head -c 40 /dev/zero; } | tfprep validate
-  <stdin>: byte 0: error: not a valid Config: no field can start with these bytes
+  <stdin>: byte 73: error: the last 40 bytes are all NUL
+    hint: a crash or an unfinished download leaves these in place of data
+  [1]
 
 gzip that is cut, damaged, or too large.
 
@@ -215,10 +218,8 @@ gzip that is cut, damaged, or too large.
   <stdin>: byte 50: error: this gzip file is cut short
   [1]
   $ { gzip < config.pb | head -c -8; printf 12345678; } | tfprep validate 2>&1 | sed 's/byte [0-9]*/byte N/'
-  <stdin>: warning: TensorFlow would refuse this file: it is compressed with gzip
   <stdin>: byte N: error: this gzip file is damaged: incorrect data check
   $ { gzip < config.pb; echo more; } | tfprep validate 2>&1 | sed 's/byte [0-9]*/byte N/'
-  <stdin>: warning: TensorFlow would refuse this file: it is compressed with gzip
   <stdin>: byte N: error: other data follows the gzip data
   $ head -c 8M /dev/zero | gzip > zeros.gz
   $ for _ in {0..32}; do cat zeros.gz; done | tfprep inspect

@@ -4,7 +4,7 @@ Each line names the files that give the same result as before the change. One th
 the files mean leaves none.
 
   $ texts "sed 's/size: 2/size: 3/; s/0.25/0.5/; s/DT_HALF/DT_BOOL/; s/Softmax/Other/'" 2> /dev/null | wc -w
-  graph.pbtxt ops.pbtxt model.pbtxt model.hlo
+  0
 
 Encodings and line ends.
 
@@ -25,11 +25,7 @@ Encodings and line ends.
   $ texts "crlf | after '\x1a\r\n'"
   config.pbtxt graph.pbtxt stream.pbtxt ops.pbtxt model.pbtxt model.hlo
   $ printf 'fetch { id { node_name: "é€😀" } }' | utf16 LE | tfprep convert | grep name
-  fetch {
-    id {
       node_name: "\303\251\342\202\254\360\237\230\200"
-    }
-  }
 
 Text that was pasted from a page, a chat or a log.
 
@@ -57,10 +53,7 @@ In a string these are kept, and in a layout # is not a comment.
   $ printf 'fetch { id { node_name: "a//b\xc2\xa0" } }' | tfprep convert | grep name
       node_name: "a//b\302\240"
   $ tfprep hlo parse shape 'f32[4]{0:D(C)#(u32)} # indexed'
-  <text>:1:7: error: bad layout: only a sparse array has an index type, a pointer type or a physical shape
-      1 | f32[4]{0:#(u32)} # indexed
-        |       ^
-  [1]
+  f32[4]{0:D(C)#(u32)}
 
 A binary message may end in a NUL, even if the rest of it is printable.
 
@@ -87,8 +80,6 @@ gzip, in one member or several, for every kind of file.
   $ same gzip graph.pb config.pb model.pb
   graph.pb config.pb model.pb
   $ same '{ dd bs=1 count=20 status=none | gzip; cat | gzip; }' graph.pb config.pb
-  gzip: stdin: file size changed while zipping
-  gzip: stdin: file size changed while zipping
   graph.pb config.pb
   $ tfprep lower session --batch 1 -o session.pb
   $ for file in ones.npy session/saved_model.pb session/variables/variables.index; do gzip "$file"; mv "$file.gz" "$file"; done
