@@ -149,7 +149,7 @@ static void put_attributes(Buffer *out, const HloInstruction *instruction,
     if (!found && !is_always_written(instruction->opcode, *use)) continue;
     HloValue value = {0};
     if (found) value = *found;
-    else value.integer = info->fallback;
+    else value.integer = hlo_int(instruction, use->attribute);
     FieldPath path = attribute_path(instruction->opcode, use->attribute);
     enter(out, &nest, path);
     put_value(out, path.numbers[path.count - 1], info, value);

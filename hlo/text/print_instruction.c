@@ -71,7 +71,7 @@ static void print_attribute(Buffer *out, const HloInstruction *instruction, Attr
   const AttributeInfo *info = &hlo_attributes[use.attribute];
   HloValue value = {0};
   if (found) value = *found;
-  else value.integer = info->fallback;
+  else value.integer = hlo_int(instruction, use.attribute);
   if (use.role == USE_OPTIONAL && is_default(instruction, use.attribute, value)) return;
   print_key(out, use.attribute);
   if (info->kind == VALUE_INSTRUCTIONS) print_instruction_names(out, value.instructions);
