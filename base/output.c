@@ -158,8 +158,9 @@ static bool check_targets_differ(const Outputs *outputs) {
   Table targets = {.arena = outputs->arena};
   for (size_t i = 0; outputs->files.count > 1 && i < outputs->files.count; i++) {
     Output *output = outputs->files.items[i];
-    if (!output->target) continue;
-    TableEntry *entry = table_entry(&targets, identify(outputs->arena, output->target));
+    if (!output->target && strcmp(output->path, "-") != 0) continue;
+    TableEntry *entry =
+        table_entry(&targets, output->target ? identify(outputs->arena, output->target) : SPAN(""));
     if (entry->value) {
       report_usage(context, "two outputs go to %s", quoted(context, span_of(output->path)));
       return false;

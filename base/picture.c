@@ -21,24 +21,35 @@ static void copy_arrows(const Picture *from, const uint32_t *new_ids, Picture *t
   }
 }
 
-// Marks the boxes that are one arrow from those of the last round. Returns whether there were any.
-static bool reach_further(const Picture *picture, int64_t *rounds, int64_t round) {
-  bool has_grown = false;
+typedef Vec(uint32_t) BoxIds;
+
+// For each box, one more than the fewest arrows between it and the centre; 0 beyond the radius.
+static int64_t *count_rounds(const Picture *picture, uint32_t centre, int64_t radius) {
+  Arena *arena = picture->arena;
+  BoxIds *neighbours = NEW_ARRAY(arena, BoxIds, picture->boxes.count), queue = {0};
   for (size_t i = 0; i < picture->arrows.count; i++) {
-    int64_t *from = &rounds[picture->arrows.items[i].from],
-            *to = &rounds[picture->arrows.items[i].to];
-    if (*from + *to != round || (*from && *to)) continue;
-    *(*from ? to : from) = round + 1;
-    has_grown = true;
+    Arrow arrow = picture->arrows.items[i];
+    vec_push(arena, &neighbours[arrow.from], arrow.to);
+    vec_push(arena, &neighbours[arrow.to], arrow.from);
   }
-  return has_grown;
+  int64_t *rounds = NEW_ARRAY(arena, int64_t, picture->boxes.count);
+  rounds[centre] = 1;
+  vec_push(arena, &queue, centre);
+  for (size_t next = 0; next < queue.count && rounds[queue.items[next]] <= radius; next++) {
+    uint32_t id = queue.items[next];
+    for (size_t i = 0; i < neighbours[id].count; i++) {
+      uint32_t other = neighbours[id].items[i];
+      if (rounds[other]) continue;
+      rounds[other] = rounds[id] + 1;
+      vec_push(arena, &queue, other);
+    }
+  }
+  return rounds;
 }
 
 Picture picture_around(const Picture *picture, uint32_t centre, int64_t radius) {
-  int64_t *rounds = NEW_ARRAY(picture->arena, int64_t, picture->boxes.count);
+  const int64_t *rounds = count_rounds(picture, centre, radius);
   uint32_t *new_ids = NEW_ARRAY(picture->arena, uint32_t, picture->boxes.count);
-  rounds[centre] = 1;
-  for (int64_t round = 1; round <= radius && reach_further(picture, rounds, round);) round++;
   Picture near = {.arena = picture->arena};
   for (size_t i = 0; i < picture->boxes.count; i++) {
     new_ids[i] = rounds[i] ? (uint32_t)near.boxes.count : NO_ID;

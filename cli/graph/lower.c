@@ -65,7 +65,7 @@ static void write_prepared(Invocation *call, const char *path, const Model *mode
 static void lower(Invocation *call) {
   HloWriteOptions early; // Wrong usage should not wait for the work.
   if (!module_write_options(call, FORM_PB, &early)) return;
-  Model *model = read_model(call, CONFIG_REQUIRED);
+  Model *model = read_model(call, CONFIG_TO_LOWER);
   HloModule *module = model ? stage_lower(model) : NULL;
   if (!module) return;
   const char *snapshot = option_value(call, &session_module_option);

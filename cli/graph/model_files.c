@@ -39,6 +39,18 @@ Model *read_graph(Invocation *call, const Source *source, Form form, MetaGraph *
   return model_new(meta->graph);
 }
 
+static bool read_pins(Invocation *call, Pins *pins) {
+  for (size_t i = 0; i < call->options.count; i++) {
+    if (call->options.items[i].option != &constant_option) continue;
+    Span spec = span_of(call->options.items[i].value);
+    size_t equals = span_find_last_byte(spec, '=');
+    if (equals == SPAN_NOT_FOUND)
+      return usage_error(call, "--constant takes NAME=VALUE, not %s", quoted(call->context, spec));
+    vec_push(call->arena, pins, (Pin){span_take(spec, equals), span_drop(spec, equals + 1)});
+  }
+  return true;
+}
+
 bool read_config_options(Invocation *call, ConfigOptions *options) {
   *options = (ConfigOptions){.given = config_new(call->arena)};
   for (size_t i = 0; i < call->options.count; i++) {
@@ -47,7 +59,8 @@ bool read_config_options(Invocation *call, ConfigOptions *options) {
     Role role = given.option == &feed_option ? ROLE_FEED : ROLE_FETCH;
     if (!config_add_spec(options->given, role, span_of(given.value))) return false;
   }
-  if (!option_integer(call, &batch_option, 1, &options->batch)) return false;
+  if (!option_integer(call, &batch_option, 1, &options->batch) || !read_pins(call, &options->pins))
+    return false;
   const char *path = option_value(call, &config_option);
   options->base = path ? read_config(call, path, FORM_UNKNOWN) : NULL;
   return !path || options->base;
@@ -61,7 +74,7 @@ Config *combine_configs(Config *base, Config *given) {
 }
 
 static Model *read_plain_model(Invocation *call, const Source *source, Form form,
-                               ConfigOptions options) {
+                               ConfigOptions options, ModelNeed need) {
   MetaGraph meta;
   Stream stream;
   Model *model = read_graph(call, source, form, &meta, &stream);
@@ -72,20 +85,17 @@ static Model *read_plain_model(Invocation *call, const Source *source, Form form
       stream_restore(&stream, model);
   }
   Config *config = combine_configs(options.base, options.given);
-  return !config || model_set_config(model, config, options.batch) ? model : NULL;
-}
-
-static bool pin_constants(Invocation *call, Model *model) {
-  bool is_pinned = true;
-  for (size_t i = 0; i < call->options.count; i++) {
-    if (call->options.items[i].option != &constant_option) continue;
-    Span spec = span_of(call->options.items[i].value);
-    size_t equals = span_find_last_byte(spec, '=');
-    if (equals == SPAN_NOT_FOUND)
-      return usage_error(call, "--constant takes NAME=VALUE, not %s", quoted(call->context, spec));
-    is_pinned &= stage_pin_constant(model, span_take(spec, equals), span_drop(spec, equals + 1));
+  if (!config && need == CONFIG_OPTIONAL && !options.pins.count) return model;
+  if (!config) {
+    report_no_config(call);
+    return NULL;
   }
-  return is_pinned;
+  model_attach_config(model, config);
+  if (!stage_pin_constants(model, options.pins)) return NULL;
+  if (model_set_config(model, config, options.batch)) return model;
+  if (need == CONFIG_TO_LOWER) stage_find_faults(model);
+  else model_check_nodes(model);
+  return NULL;
 }
 
 Model *read_model(Invocation *call, ModelNeed need) {
@@ -96,18 +106,13 @@ Model *read_model(Invocation *call, ModelNeed need) {
       open_graph(call, call->operands.count ? call->operands.items[0] : NULL, form);
   if (!source) return NULL;
   // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
-  bool wants_signature = need == CONFIG_REQUIRED && !combine_configs(options.base, options.given) &&
+  bool wants_signature = need != CONFIG_OPTIONAL && !combine_configs(options.base, options.given) &&
                          graph_source_kind(source) == KIND_META_GRAPH;
   FreezeOptions freezing = {options.base ? combine_configs(options.base, options.given) : NULL,
-                            options.given, .batch = options.batch};
-  Model *model = need == FREEZE_REQUIRED || wants_signature || needs_freezing(call, source)
-                     ? read_frozen_model(call, source, freezing)
-                     : read_plain_model(call, source, form, options);
-  if (!model) return NULL;
-  if (model->config) return pin_constants(call, model) ? model : NULL;
-  if (need == CONFIG_OPTIONAL && !option_given(call, &constant_option)) return model;
-  report_no_config(call);
-  return NULL;
+                            options.given, options.pins, .batch = options.batch};
+  return need == FREEZE_REQUIRED || wants_signature || needs_freezing(call, source)
+             ? read_frozen_model(call, source, freezing)
+             : read_plain_model(call, source, form, options, need);
 }
 
 void report_no_config(const Invocation *call) {

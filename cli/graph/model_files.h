@@ -22,6 +22,7 @@ typedef struct {
   Config *base;  // Of -c, or NULL.
   Config *given; // What --feed and --fetch give.
   int64_t batch;
+  Pins pins; // Of --constant.
 } ConfigOptions;
 
 bool read_config_options(Invocation *call, ConfigOptions *options);
@@ -34,8 +35,8 @@ Model *read_graph(Invocation *call, const Source *source, Form form, MetaGraph *
                   Stream *stream);
 
 // The input graph, with the Config from the options or else from the stream or the signature.
-// A SavedModel is frozen.
-typedef enum { CONFIG_OPTIONAL, CONFIG_REQUIRED, FREEZE_REQUIRED } ModelNeed;
+// A SavedModel is frozen. With CONFIG_TO_LOWER, a refused Config does not hide the graph's faults.
+typedef enum { CONFIG_OPTIONAL, CONFIG_REQUIRED, CONFIG_TO_LOWER, FREEZE_REQUIRED } ModelNeed;
 Model *read_model(Invocation *call, ModelNeed need);
 void report_no_config(const Invocation *call);
 

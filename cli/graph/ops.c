@@ -20,7 +20,7 @@ static void list_ops(Invocation *call) {
 }
 
 static void try_graph(Invocation *call) {
-  Model *model = read_model(call, CONFIG_REQUIRED);
+  Model *model = read_model(call, CONFIG_TO_LOWER);
   if (!model || !stage_lower(model)) return;
   size_t count = graph_size(model->graph);
   outputs_add_span(&call->outputs, output_path(call),

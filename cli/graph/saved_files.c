@@ -64,10 +64,11 @@ Model *read_frozen_model(Invocation *call, const Source *source, FreezeOptions o
   Frozen frozen;
   Stream stream;
   if (!read_meta_graph(call, source, FORM_UNKNOWN, &meta, &stream)) return NULL;
-  bool has_fetches = options.changes && options.changes->fetches.count;
+  Config *given = options.changes ? config_copy(call->arena, options.changes) : NULL;
+  Config *of_stream = stream_config(call->arena, &stream);
   bool has_signature = options.signature || meta_graph_signatures(&meta).count;
-  if (!options.config && !has_signature && has_fetches)
-    options.config = config_copy(call->arena, options.changes);
+  if (!options.config && !has_signature && given && (of_stream || given->fetches.count))
+    options.config = combine_configs(of_stream, given);
   if (!options.config && !has_signature && !meta.checkpoint) {
     report_no_config(call);
     return NULL;

@@ -33,7 +33,7 @@ static void validate_with_graph(Invocation *call, Config *config, const char *pa
                       "it is a MetaGraphDef, not a GraphDef");
   if (!model) config_validate(config);
   else if (model_set_config(model, config, batch)) stage_lower(model);
-  else model_check_nodes(model);
+  else stage_find_faults(model);
 }
 
 static void run(Invocation *call) {

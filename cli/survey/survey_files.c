@@ -44,7 +44,10 @@ Model *read_model_as_it_is(Invocation *call, const char *path, MetaGraph *meta) 
     config->feeds.items[i].shape =
         tensor_shape_with_batch(call->arena, config->feeds.items[i].shape, options.batch);
   model_attach_config(model, config);
-  return model_check_nodes(model) ? model : NULL;
+  // A stream's own Config has been checked, and `prune --exact` may since have cut its feeds.
+  bool is_checked = stream.header.source && !options.base && !options.given->feeds.count &&
+                    !options.given->fetches.count;
+  return is_checked || model_check_nodes(model) ? model : NULL;
 }
 
 // NO_ID after reporting.

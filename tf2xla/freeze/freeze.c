@@ -6,10 +6,10 @@
 #include "graph/callees.h"
 #include "graph/saved/restore.h"
 #include "proto/fields.h"
+#include "tf2xla/freeze/branches.h"
 #include "tf2xla/freeze/references.h"
 #include "tf2xla/freeze/scope.h"
 #include "tf2xla/freeze/values.h"
-#include "tf2xla/stages/stages.h"
 
 typedef struct {
   Handle handle;
@@ -108,6 +108,15 @@ static bool is_write(Span op) {
          span_contains(op, SPAN("Apply")) || span_contains(op, SPAN("CountUpTo"));
 }
 
+// Whether there is a bool with a default value, as a training flag usually is.
+static bool has_default_condition(const Graph *graph) {
+  for (NodeId id = 0; id < graph_size(graph); id++)
+    if (node_is(graph_node(graph, id), "PlaceholderWithDefault") &&
+        node_attr(graph, graph_node(graph, id), "dtype").integer == DT_BOOL)
+      return true;
+  return false;
+}
+
 static void report_writer(const Freezer *freezer, const Variable *variable) {
   Context *context = freezer->context;
   const Node *writer = variable->handle.writer;
@@ -118,6 +127,8 @@ static void report_writer(const Freezer *freezer, const Variable *variable) {
                  is_write(writer->op) ? "writes it" : "needs it as a variable");
   report_hint(context, error, "to make it a parameter and a result, pass --keep-variables %s",
               name);
+  if (error && has_default_condition(freezer->graph))
+    report_hint(context, error, "if only training does that, pin its flag: --constant NAME=false");
 }
 
 static void keep_variable(Freezer *freezer, const Variable *variable, Table *names,
@@ -204,10 +215,21 @@ static Graph *rewrite_graph(Freezer *freezer, Frozen *frozen) {
 
 static bool set_config(Model *model, const MetaGraph *meta, FreezeOptions options) {
   Signature signature;
-  if (options.config) return model_set_config(model, options.config, options.batch);
-  bool is_found = meta_graph_find_signature(meta, options.signature, &signature);
-  Config *config = is_found ? signature_config(meta->graph, &signature, options) : NULL;
-  return config && model_set_config(model, config, options.batch);
+  if ((options.signature || !options.config) &&
+      !meta_graph_find_signature(meta, options.signature, &signature))
+    return false;
+  Config *config =
+      options.config ? options.config : signature_config(meta->graph, &signature, options);
+  if (!config) return false;
+  model_attach_config(model, config);
+  return stage_pin_constants(model, options.pins) && model_set_config(model, config, options.batch);
+}
+
+static bool prune_to_live_nodes(Model *model, Pins pins) {
+  if (!stage_prune(model)) return false;
+  if (pins.count == 0) return true;
+  settle_constant_branches(model);
+  return stage_prune(model);
 }
 
 bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
@@ -225,7 +247,8 @@ bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
                      .kept_names = {graph->arena},
                      .variables = {graph->arena}};
   read_kept_names(&freezer);
-  if (!no_errors_since(graph->context, mark) || !stage_prune(model) || !collect_variables(&freezer))
+  if (!no_errors_since(graph->context, mark) || !prune_to_live_nodes(model, options.pins) ||
+      !collect_variables(&freezer))
     return false;
   graph_begin_stage(graph, "freeze");
   model->graph = rewrite_graph(&freezer, frozen);

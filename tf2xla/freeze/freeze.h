@@ -3,12 +3,13 @@
 #define TFPREP_TF2XLA_FREEZE_FREEZE_H
 
 #include "graph/saved/meta_graph.h"
-#include "tf2xla/model.h"
+#include "tf2xla/stages/stages.h"
 
 typedef struct {
   Config *config; // Feeds, fetches and variables in place of a signature's; or NULL.
-  const Config
-      *changes; // Feeds, by key or tensor, and fetches that amend the signature's; or NULL.
+  // Feeds, by key or tensor, and fetches that amend the signature's; or NULL.
+  const Config *changes;
+  Pins pins;
   const char *signature;     // NULL for the default one.
   int64_t batch;             // 0 for none.
   bool allows_unknown_sizes; // Only for signature_config.
@@ -33,8 +34,8 @@ typedef struct {
 bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen);
 
 // The Config for one signature, or NULL after reporting. Feeds and fetches are in the order of
-// their keys, and are named after them. It follows the options `changes`, `batch` and
-// `allows_unknown_sizes`.
+// their keys, and are named after them. It follows the options `changes`, `batch`,
+// `pins` and `allows_unknown_sizes`.
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options);
 
 // `wanted` as a name that generated code can use, and that `taken` does not hold until now.

@@ -3,7 +3,7 @@
 #include "graph/order.h"
 #include "graph/signature.h"
 #include "proto/fields.h"
-#include "proto/schema/tf_op.pb-c.h"
+#include "tf2xla/freeze/references.h"
 
 Scope scope_new(const Graph *graph, Graph *library, Table *variants, int depth) {
   return (Scope){graph, library, variants, depth,
@@ -149,13 +149,6 @@ static bool follow_reader(Scope *scope, NodeId id, Handles inputs) {
   return true;
 }
 
-// Most ops take a reference as they take any tensor.
-static bool takes_reference(const Scope *scope, const Node *node, size_t index) {
-  const Tf__OpDef *op = graph_find_op(scope->graph, node->op);
-  if (!op || op->n_input_arg == 0) return false;
-  return op->input_arg[index < op->n_input_arg ? index : op->n_input_arg - 1]->is_ref;
-}
-
 // The count is 0 if none of them is a handle that matters to the node.
 static Handles input_handles(const Scope *scope, const Node *node) {
   const Edge *edges = node_inputs(scope->graph, node);
@@ -164,7 +157,9 @@ static Handles input_handles(const Scope *scope, const Node *node) {
   while (count < node->input_count && !edge_is_control(edges[count])) count++;
   for (size_t i = 0; i < count; i++) {
     Handle *handle = scope_handle(scope, edges[i]);
-    if (!handle || (handle->is_reference && !takes_reference(scope, node, i))) continue;
+    if (!handle ||
+        (handle->is_reference && !op_takes_reference(graph_find_op(scope->graph, node->op), i)))
+      continue;
     if (!inputs.count) inputs = (Handles){NEW_ARRAY(scope->graph->arena, Handle *, count), count};
     inputs.items[i] = handle;
   }

@@ -76,10 +76,11 @@ static void choose_fetches(const Graph *graph, Config *config, SignatureTensors 
   ConfigEntries all = config->fetches;
   config->fetches = (ConfigEntries){0};
   for (size_t i = 0; i < chosen.count; i++) {
-    const ConfigEntry *fetch = find_entry(&all, outputs, chosen.items[i].id);
+    ConfigEntry *fetch = find_entry(&all, outputs, chosen.items[i].id);
     if (!fetch && graph_find(graph, chosen.items[i].id.node) == NO_NODE)
       report_unknown_key(config->context, &chosen.items[i], outputs);
     config_add(config, fetch ? *fetch : chosen.items[i]);
+    if (fetch) fetch->name = (Span){0}; // It may be fetched again, but its name is taken.
   }
 }
 
@@ -116,6 +117,12 @@ static void drop_repeated_feeds(Config *config) {
   config->feeds.count = kept;
 }
 
+static bool is_pinned(const ConfigEntry *feed, Pins pins) {
+  for (size_t i = 0; i < pins.count; i++)
+    if (pin_names_feed(pins.items[i], feed)) return true;
+  return false;
+}
+
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options) {
   ReportMark mark = report_mark(graph->context);
   Config *config = config_new(graph->arena);
@@ -131,7 +138,7 @@ Config *signature_config(const Graph *graph, const Signature *signature, FreezeO
     if (feed->shape.unknown_rank && tensor.node != NO_NODE)
       feed->shape = node_output(graph, graph_node(graph, tensor.node), tensor.port).shape;
     feed->shape = tensor_shape_with_batch(config->arena, feed->shape, options.batch);
-    if (!options.allows_unknown_sizes && feed->id.node.size &&
+    if (!options.allows_unknown_sizes && feed->id.node.size && !is_pinned(feed, options.pins) &&
         !tensor_shape_is_defined(feed->shape))
       report_unknown_size(config, signature->inputs.items[i].key, feed->shape);
   }

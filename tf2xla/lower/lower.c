@@ -44,6 +44,11 @@ static Value add_parameter(Entry *entry, const Node *node, DataType type) {
 static void add_feed(void *state) {
   Entry *entry = state;
   const Graph *graph = entry->walk.graph;
+  TensorShape shape = entry->entry->shape;
+  // Validation has said that a size is missing, and lowering goes on only to find other faults.
+  if (graph->context->error_count && !tensor_shape_is_defined(shape) &&
+      (!shape.unknown_rank || entry->entry->shape_from_graph))
+    builder_abandon(entry->translation->builder);
   NodeId id = model_find_tensor(entry->translation->model, entry->entry).node;
   const Node *placeholder = graph_node(graph, id);
   Value value = add_parameter(entry, placeholder, node_output(graph, placeholder, 0).type);

@@ -35,7 +35,8 @@ static void hint_feed(Lowering *op, Diagnostic *error) {
   Context *context = op->graph->context;
   OutputInfo output = node_output(op->graph, op->node, 0);
   const int64_t unknown = UNKNOWN_DIM;
-  ConfigEntry feed = {ROLE_FEED, {op->node->name, 0}, .shape = output.shape};
+  ConfigEntry feed = {ROLE_FEED, user_tensor_id((TensorId){op->node->name, 0}),
+                      .shape = output.shape};
   if (output.shape.unknown_rank) feed.shape = (TensorShape){&unknown, 1};
   report_hint(context, error, "add to the Config: %s", config_entry_text(op->arena, &feed));
   if (output.shape.unknown_rank)
@@ -48,9 +49,10 @@ static void hint_feed(Lowering *op, Diagnostic *error) {
 static void refuse_placeholder(Lowering *op) {
   const Translation *translation = op->translation;
   require(op, !translation->caller, "a placeholder inside a function cannot be fed");
-  if (!model_find_feed(translation->model, (TensorId){op->node->name, 0}))
+  TensorId id = user_tensor_id((TensorId){op->node->name, 0});
+  if (!model_find_feed(translation->model, id))
     hint_feed(op, node_error(op->graph, op->node, "a fetch needs placeholder %s, but it is not fed",
-                             quoted(translation->context, op->node->name)));
+                             quoted(translation->context, id.node)));
   builder_abandon(op->builder);
 }
 

@@ -23,14 +23,43 @@ static bool parse_element(Span text, ElementType type, void *element) {
   return element_load_int(type, element) == integer;
 }
 
-// A feed of the tensor, or of that name, gives way to the constant. Returns the tensor.
-static Edge take_tensor(Model *model, Span name) {
-  ConfigEntries *feeds = &model->config->feeds;
-  ConfigEntry wanted = {ROLE_FETCH, tensor_id_parse(name)};
-  const ConfigEntry *feed = model_find_feed(model, wanted.id);
+static bool is_same_tensor(TensorId a, TensorId b) {
+  a = user_tensor_id(a);
+  b = user_tensor_id(b);
+  return span_equal(a.node, b.node) && a.port == b.port;
+}
+
+bool pin_names_feed(Pin pin, const ConfigEntry *feed) {
+  return is_same_tensor(tensor_id_parse(pin.name), feed->id) ||
+         (pin.name.size && span_equal(feed->name, pin.name));
+}
+
+// NULL if there is none. One of the tensor comes before one that only has the name.
+static const ConfigEntry *find_pinned_feed(const Model *model, Pin pin) {
+  const ConfigEntries *feeds = &model->config->feeds;
+  const ConfigEntry *feed = model_find_feed(model, tensor_id_parse(pin.name));
   for (size_t i = 0; !feed && i < feeds->count; i++)
-    if (span_equal(feeds->items[i].name, name)) feed = &feeds->items[i];
-  Edge tensor = model_find_tensor(model, feed ? feed : &wanted);
+    if (pin_names_feed(pin, &feeds->items[i])) feed = &feeds->items[i];
+  return feed;
+}
+
+// After the feed stage, what the tensor's consumers read is its placeholder.
+static Edge find_pinned_tensor(const Model *model, TensorId id) {
+  NodeId placeholder = model_feed_placeholder(model, &(ConfigEntry){ROLE_FEED, id});
+  return placeholder != NO_NODE ? (Edge){placeholder, 0}
+                                : graph_find_tensor(model->graph, user_tensor_id(id));
+}
+
+// Any feed of the tensor gives way to the constant, and its fetches follow. Returns the tensor.
+static Edge take_tensor(Model *model, Pin pin) {
+  ConfigEntries *feeds = &model->config->feeds, *fetches = &model->config->fetches;
+  const ConfigEntry *feed = find_pinned_feed(model, pin);
+  TensorId id = feed ? feed->id : tensor_id_parse(pin.name);
+  Edge tensor = find_pinned_tensor(model, id);
+  if (tensor.node == NO_NODE) return tensor;
+  for (size_t i = 0; i < fetches->count; i++)
+    if (is_same_tensor(fetches->items[i].id, id))
+      fetches->items[i].id = (TensorId){graph_node(model->graph, tensor.node)->name, tensor.port};
   if (!feed) return tensor;
   size_t index = (size_t)(feed - feeds->items);
   memmove(&feeds->items[index], feed + 1, (--feeds->count - index) * sizeof *feed);
@@ -50,9 +79,10 @@ static void replace_by_const(Graph *graph, NodeId id, DataType type, const void 
   graph_replace_node(graph, id, draft_wire(constant));
 }
 
-bool stage_pin_constant(Model *model, Span name, Span value) {
+static bool pin_constant(Model *model, Pin pin) {
+  Span name = pin.name, value = pin.value;
   Context *context = model->context;
-  Edge tensor = take_tensor(model, name);
+  Edge tensor = take_tensor(model, pin);
   if (tensor.node == NO_NODE) {
     graph_report_missing(model->graph, NOWHERE, tensor_id_parse(name).node);
     return false;
@@ -76,4 +106,10 @@ bool stage_pin_constant(Model *model, Span name, Span value) {
     return true;
   }
   return false;
+}
+
+bool stage_pin_constants(Model *model, Pins pins) {
+  bool is_pinned = true;
+  for (size_t i = 0; i < pins.count; i++) is_pinned &= pin_constant(model, pins.items[i]);
+  return is_pinned;
 }

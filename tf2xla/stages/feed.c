@@ -35,9 +35,9 @@ static void report_untyped(const Model *model, const ConfigEntry *feed, const No
 }
 
 PRINTF_LIKE(5)
-static Diagnostic *report_feed(const Model *model, const ConfigEntry *feed, EntryPart part,
-                               Severity severity, const char *format, ...) {
-  Location where = config_locate(model->config, feed, part);
+static Diagnostic *report_entry(const Model *model, const ConfigEntry *entry, EntryPart part,
+                                Severity severity, const char *format, ...) {
+  Location where = config_locate(model->config, entry, part);
   va_list arguments;
   va_start(arguments, format);
   Diagnostic *diagnostic = vreport(model->context, severity, where, format, arguments);
@@ -54,36 +54,45 @@ static bool read_declaration(Model *model, const FedTensor *fed, Severity severi
   fed->remapping->type = output.type;
   fed->remapping->shape = output.shape;
   if (output.status == OUTPUT_NO_SUCH_PORT)
-    report_feed(model, feed, PART_PORT, feed->type ? severity : SEVERITY_ERROR,
-                "%s does not exist: its node has %" PRId64 " output%s",
-                config_describe(model->config, feed), output.output_count,
-                plural((size_t)output.output_count));
+    report_entry(model, feed, PART_PORT, feed->type ? severity : SEVERITY_ERROR,
+                 "%s does not exist: its node has %" PRId64 " output%s",
+                 config_describe(model->config, feed), output.output_count,
+                 plural((size_t)output.output_count));
   else if (output.status != OUTPUT_FOUND && !feed->type) report_untyped(model, feed, node, output);
   return output.status == OUTPUT_FOUND || feed->type;
 }
 
-static void check_against_graph(const Model *model, const FedTensor *fed, Severity severity) {
-  const ConfigEntry *feed = fed->feed;
-  const Remapping *declared = fed->remapping;
-  if (feed->type && declared->type && data_type_base(feed->type) != declared->type)
-    report_feed(model, feed, PART_TYPE, severity, "%s is given as %s, but in the graph it is %s",
-                config_describe(model->config, feed), data_type_name(feed->type),
-                data_type_name(declared->type));
-  if (tensor_shapes_agree(feed->shape, declared->shape)) return;
-  Diagnostic *diagnostic = report_feed(
-      model, feed, PART_SHAPE, severity, "%s is given the shape %s, but in the graph it has %s",
-      config_describe(model->config, feed), tensor_shape_text(model->arena, feed->shape),
-      tensor_shape_text(model->arena, declared->shape));
-  if (feed->shape.rank == 0)
+static void check_against_graph(const Model *model, const ConfigEntry *entry, DataType type,
+                                TensorShape shape, Severity severity) {
+  if (entry->type && type && data_type_base(entry->type) != type)
+    report_entry(model, entry, PART_TYPE, severity, "%s is given as %s, but in the graph it is %s",
+                 config_describe(model->config, entry), data_type_name(entry->type),
+                 data_type_name(type));
+  if (tensor_shapes_agree(entry->shape, shape)) return;
+  Diagnostic *diagnostic = report_entry(
+      model, entry, PART_SHAPE, severity, "%s is given the shape %s, but in the graph it has %s",
+      config_describe(model->config, entry), tensor_shape_text(model->arena, entry->shape),
+      tensor_shape_text(model->arena, shape));
+  if (entry->role == ROLE_FEED && entry->shape.rank == 0)
     report_hint(model->context, diagnostic, "a feed with no dimensions is a scalar");
+}
+
+static void warn_of_fetches(const Model *model) {
+  for (size_t i = 0; i < model->config->fetches.count; i++) {
+    const ConfigEntry *fetch = &model->config->fetches.items[i];
+    Edge tensor = model_find_tensor(model, fetch);
+    OutputInfo output =
+        node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
+    check_against_graph(model, fetch, output.type, output.shape, SEVERITY_WARNING);
+  }
 }
 
 static void check_name_is_free(const Model *model, const FedTensor *fed) {
   Span name = fed->remapping->placeholder;
   if (fed->placeholder != NO_NODE || graph_find(model->graph, name) == NO_NODE) return;
-  report_feed(model, fed->feed, PART_NODE, SEVERITY_ERROR,
-              "%s needs a placeholder named %s, but another kind of node has that name",
-              config_describe(model->config, fed->feed), quoted(model->context, name));
+  report_entry(model, fed->feed, PART_NODE, SEVERITY_ERROR,
+               "%s needs a placeholder named %s, but another kind of node has that name",
+               config_describe(model->config, fed->feed), quoted(model->context, name));
 }
 
 static void study_feed(Model *model, FedTensor *fed, Severity severity) {
@@ -96,7 +105,8 @@ static void study_feed(Model *model, FedTensor *fed, Severity severity) {
   fed->remapping->placeholder = placeholder_name(model->arena, id);
   if (!is_known && !read_declaration(model, fed, severity)) return;
   // A stream that is past its feed stage has had its warning.
-  if (!is_known || severity == SEVERITY_ERROR) check_against_graph(model, fed, severity);
+  if (!is_known || severity == SEVERITY_ERROR)
+    check_against_graph(model, fed->feed, fed->remapping->type, fed->remapping->shape, severity);
   check_name_is_free(model, fed);
 }
 
@@ -208,7 +218,10 @@ static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) 
 
 bool stage_feed(Model *model, Severity contradiction) {
   graph_begin_stage(model->graph, "feed");
-  return graph_end_stage(model->graph, feed_tensors(model, true, contradiction));
+  bool is_fed = feed_tensors(model, true, contradiction);
+  // Lowering checks the fetches itself, against what it computes.
+  if (is_fed && contradiction == SEVERITY_WARNING) warn_of_fetches(model);
+  return graph_end_stage(model->graph, is_fed);
 }
 
 bool stage_feed_inner_tensors(Model *model) { return feed_tensors(model, false, SEVERITY_WARNING); }

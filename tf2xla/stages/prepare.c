@@ -1,4 +1,6 @@
 // The stages that are sequences of others.
+#include "base/checked.h"
+#include "base/limits.h"
 #include "graph/signature.h"
 #include "tf2xla/lower/lower.h"
 #include "tf2xla/stages/stages.h"
@@ -35,7 +37,8 @@ static void find_further_faults(Model *model) {
   keep_found_entries(model, &rest->fetches);
   for (size_t i = 0; i < rest->feeds.count; i++) mend_feed(model, &rest->feeds.items[i]);
   ReportMark mark = report_mark(model->context);
-  bool is_fed = model_set_config(model, rest, 0) && stage_feed(model, SEVERITY_ERROR);
+  model_attach_config(model, rest);
+  bool is_fed = stage_feed(model, SEVERITY_ERROR);
   report_rewind(model->context, mark); // These have been said.
   if (is_fed && stage_prune(model) && stage_shard(model, NULL)) lower_model(model);
 }
@@ -52,4 +55,33 @@ HloModule *stage_lower(Model *model) {
     return stage_prune(model) && stage_shard(model, NULL) ? lower_watched(model) : NULL;
   find_further_faults(model);
   return NULL;
+}
+
+static bool is_too_large(TensorShape shape) {
+  int64_t elements;
+  return shape.rank > LIMIT_RANK ||
+         (tensor_shape_is_defined(shape) && !checked_product(shape.dims, shape.rank, &elements));
+}
+
+// Drops each entry that names no tensor, and each feed that is too large or is a repeat.
+static void keep_sound_entries(const Model *model, const ConfigEntries *all, ConfigEntries *kept) {
+  kept->count = 0;
+  for (size_t i = 0; i < all->count; i++) {
+    const ConfigEntry *entry = &all->items[i];
+    if (entry->id.node.size && entry->id.port >= 0 &&
+        (entry->role != ROLE_FEED ||
+         (model_find_feed(model, entry->id) == entry && !is_too_large(entry->shape))))
+      kept->items[kept->count++] = *entry;
+  }
+}
+
+void stage_find_faults(Model *model) {
+  Config *rest = config_copy(model->arena, model->config);
+  keep_sound_entries(model, &model->config->feeds, &rest->feeds);
+  keep_sound_entries(model, &model->config->fetches, &rest->fetches);
+  // Without one of its feeds, a placeholder would seem to be unfed.
+  bool has_lost_feeds = rest->feeds.count < model->config->feeds.count;
+  model_attach_config(model, rest);
+  if (has_lost_feeds) model_check_nodes(model);
+  else stage_lower(model);
 }

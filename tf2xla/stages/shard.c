@@ -119,6 +119,8 @@ bool stage_shard(Model *model, Buffer *explanation) {
 
 bool stage_shard_node(Model *model, Span name, ShardSide side, Buffer *explanation) {
   NodeId id = graph_find(model->graph, name);
+  if (id == NO_NODE)
+    id = model_feed_placeholder(model, &(ConfigEntry){ROLE_FEED, tensor_id_parse(name)});
   if (id == NO_NODE) {
     graph_report_missing(model->graph, location_of_file(model->graph->file.source), name);
     return false;

@@ -14,8 +14,18 @@ bool stage_feed(Model *model, Severity contradiction);
 // The same, but a feed of a Placeholder is left as it is.
 bool stage_feed_inner_tensors(Model *model);
 
-// Makes a scalar tensor, or the feed of that name, a constant with the value that the text gives.
-bool stage_pin_constant(Model *model, Span name, Span value);
+// A scalar tensor, or the feed of that name, and its value as text.
+typedef struct {
+  Span name, value;
+} Pin;
+typedef Vec(Pin) Pins;
+
+// Makes each a constant and drops any feed of it. The Config need only be attached: a feed that is
+// dropped does not have to be valid.
+bool stage_pin_constants(Model *model, Pins pins);
+
+// Whether the pin names this feed's tensor, or has its name.
+bool pin_names_feed(Pin pin, const ConfigEntry *feed);
 
 // The feeds' placeholders as a JSON object, keyed by "node:port".
 void remappings_to_json(const Model *model, Buffer *out);
@@ -39,5 +49,8 @@ bool stage_prepare(Model *model);
 
 // Prepare, then translate. The module lives in the model's arena.
 HloModule *stage_lower(Model *model);
+
+// For a Config that is attached but has been refused: reports what else `lower` would refuse.
+void stage_find_faults(Model *model);
 
 #endif

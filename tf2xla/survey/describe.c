@@ -3,9 +3,12 @@
 #include <fnmatch.h>
 
 #include "base/number.h"
+#include "graph/attr.h"
+#include "graph/saved/restore.h"
 #include "graph/signature.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
+#include "tf2xla/freeze/references.h"
 #include "tf2xla/stages/stages.h"
 
 enum { MOST_OUTPUTS = 1000 };
@@ -42,11 +45,33 @@ static Nodes matching_nodes(const Graph *graph, const char *pattern) {
   return nodes;
 }
 
+// Shapes need no checkpoint: where the Config lists no variable, each becomes a parameter.
+static bool keep_variables(Model *model) {
+  Graph *graph = model->graph;
+  if (model->config->variables.count) return true;
+  Table seen = {.arena = model->arena};
+  bool *is_reference = NEW_ARRAY(model->arena, bool, graph_size(graph));
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    if (!node_is_variable(node)) continue;
+    is_reference[id] = !node_is(node, "VarHandleOp");
+    TableEntry *slot = table_entry(&seen, variable_identity(graph, node));
+    if (slot->value) continue;
+    slot->value = slot;
+    TensorShape shape = tensor_shape_read(model->arena, node_attr(graph, node, "shape").bytes);
+    DataType type = data_type_base((DataType)node_attr(graph, node, "dtype").integer);
+    config_add(model->config,
+               (ConfigEntry){ROLE_VARIABLE, {node->name, 0}, .shape = shape, .type = type});
+  }
+  return references_to_resources(graph, is_reference);
+}
+
 // A graph that does not lower still gives the shapes up to its faults.
 static void infer_shapes(Model *model, int64_t batch, Table *shapes) {
   ReportMark mark = report_mark(model->context);
   model->lowered_shapes = shapes;
-  bool lowers = model_set_config(model, model->config, batch) && stage_lower(model);
+  bool lowers = model_set_config(model, model->config, batch) && stage_prune(model) &&
+                keep_variables(model) && stage_lower(model);
   report_rewind(model->context, mark);
   if (!lowers)
     report_warning(

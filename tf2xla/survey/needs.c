@@ -67,15 +67,22 @@ static void append_path(const Model *model, const Needs *needs, NodeId id, Buffe
   }
 }
 
+static bool is_reached(const Needs *needs, NodeId id) {
+  return id != NO_NODE && needs->flags[id] & (IS_NEEDED | IS_FED_TO_A_FETCH);
+}
+
 bool explain_need(const Model *model, Span name, Buffer *out) {
+  TensorId tensor = tensor_id_parse(name);
   NodeId id = graph_find(model->graph, name);
-  if (id == NO_NODE) id = graph_find(model->graph, tensor_id_parse(name).node);
-  if (id == NO_NODE) {
+  if (id == NO_NODE) id = graph_find(model->graph, tensor.node);
+  NodeId placeholder = model_feed_placeholder(model, &(ConfigEntry){ROLE_FEED, tensor});
+  if (id == NO_NODE && placeholder == NO_NODE) {
     graph_report_missing(model->graph, location_of_file(model->graph->file.source), name);
     return false;
   }
   Needs needs = model_needs(model);
-  if (needs.flags[id] & (IS_NEEDED | IS_FED_TO_A_FETCH)) append_path(model, &needs, id, out);
+  if (!is_reached(&needs, id)) id = placeholder;
+  if (is_reached(&needs, id)) append_path(model, &needs, id, out);
   else buffer_format(out, "no fetch needs %s\n", quoted(model->context, name));
   return true;
 }
@@ -92,7 +99,7 @@ static Box box_of(const Model *model, const Node *node, uint8_t flags) {
                node->op,
                node->name,
                .look = look,
-               .is_faded = model->config && !flags,
+               .is_faded = model->config && model->config->fetches.count && !flags,
                .core = placement.core};
 }
 

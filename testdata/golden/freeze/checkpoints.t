@@ -69,3 +69,15 @@ A text SavedModel, whose init op gives a variable a constant.
   4 4
   $ tfprep freeze text --keep-variables all --variables-out kept -o kept.pb; values f4 kept/v.npy
   4 4
+
+A .meta file is frozen from the checkpoint beside it, and a stream brings its Config.
+
+  $ tfprep freeze checkpoint/model.meta --feed 'x=[1,2]' --fetch y | answer
+  61 62 63 64
+  $ tfprep convert checkpoint/model.meta | tfprep feed --feed 'x=[1,2]' --fetch y | answer --checkpoint checkpoint/model
+  61 62 63 64
+
+Shapes need no checkpoint.
+
+  $ tfprep inspect session --batch 1 --nodes '[y]'
+  y = AddV2(mul, y/ReadVariableOp) -> f32[1,4]

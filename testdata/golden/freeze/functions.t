@@ -63,3 +63,11 @@ A variable that is written cannot be frozen, but can be kept.
   tfprep: error: no variable is named "cuont"
     hint: did you mean "count"?
   [1]
+
+An output may be fetched twice. A signature that is asked for must exist, even beside a Config.
+
+  $ tfprep lower module --batch 1 --fetch looped --fetch looped --constant row=1 | tfprep hlo signature
+  parameter 0 x.44: f32[1,2]{1,0}
+  result: (f32[1,2]{1,0}, f32[1,2]{1,0})
+  $ tfprep config module --batch 1 | tfprep freeze module -c - --signature stop 2>&1 | head -1
+  module/saved_model.pb: error: the model has no signature "stop"

@@ -28,6 +28,14 @@ A pinned scalar needs no feed, and takes the place of one.
   tfprep: error: "labels" cannot be pinned: it has the shape [?,3], and is no scalar
   [1]
 
+The feed that gives way need have no shape, and a tensor can be pinned after the feed stage.
+
+  $ tfprep lower g.pbtxt --feed 'x=[]' --feed keep_prob --fetch y --constant keep_prob=2 | tfprep hlo signature
+  parameter 0 x.1: f32[]
+  result: (f32[])
+  $ tfprep feed g.pbtxt --feed 'x=[]' --feed 'keep_prob=[]' --fetch keep_prob | lowered --constant keep_prob=2 | grep -o 'constant(.*'
+  constant(2)
+
 -v prints a line for each stage.
 
   $ tfprep prepare -v graph.pbtxt -c config.pbtxt -o out.pb 2>&1 | sed 's/ *[0-9.]* ms$//'
