@@ -77,13 +77,16 @@ static void report_damage(Context *context, const Source *source, ReportMark sta
   report_hint(context, error, "copy it again as binary; for Git, mark it so in .gitattributes");
 }
 
-// What a word processor or a chat window does to a line, told by the line that an error shows.
+// What a word processor, a terminal or a chat window does to a line, told by the line that an error
+// shows.
 static void hint_at_pasting(Context *context, Diagnostic *error) {
   static const Span curly_quotes[] = {SPAN_INIT("\xe2\x80\x98"), SPAN_INIT("\xe2\x80\x99"),
                                       SPAN_INIT("\xe2\x80\x9c"), SPAN_INIT("\xe2\x80\x9d"),
                                       SPAN_INIT("\xe2\x80\x9e")};
   if (span_starts_with(span_trim(error->excerpt), SPAN("```")))
     report_hint(context, error, "a Markdown fence must be on the first line and on the last");
+  if (span_contains(error->excerpt, SPAN("\x1b[")))
+    report_hint(context, error, "this line has a terminal's colour codes: save it without colour");
   for (size_t i = 0; i < COUNT_OF(curly_quotes); i++) {
     if (!span_contains(error->excerpt, curly_quotes[i])) continue;
     report_hint(context, error, "this line has curly quotes: type straight ones (\") instead");

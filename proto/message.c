@@ -34,14 +34,16 @@ bool proto_read(Arena *arena, const Source *source, Span content, ProtoType type
   Context *context = arena_context(arena);
   ReportMark before = report_mark(context);
   form = proto_detect_form(content);
+  bool starts_as_binary = span_starts_with(content, SPAN("\n"));
+  if (form == PROTO_BINARY && !starts_as_binary && content.data[0] && text_is_nearly_plain(content))
+    form = PROTO_TEXT;
   if (read_as(arena, file, form)) return true;
   ReportMark refused = report_mark(context);
   ProtoFile other = *file;
   // Nearly any bytes could be unknown fields, so binary is believed only if it starts with the tag
   // of field 1, which is a line break.
   bool is_read = form == PROTO_BINARY ? read_as(arena, &other, PROTO_TEXT)
-                                      : span_starts_with(content, SPAN("\n")) &&
-                                            read_as(arena, &other, PROTO_BINARY);
+                                      : starts_as_binary && read_as(arena, &other, PROTO_BINARY);
   report_rewind(context, is_read ? before : refused);
   if (is_read) *file = other;
   return is_read;

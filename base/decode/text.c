@@ -7,15 +7,23 @@
 #include "base/input.h"
 
 // A long run of NULs is what a crash leaves in place of lost text, so only a few are forgiven.
-enum { HEAD_BYTES = 4096, MOST_END_MARKS = 4, CONTROL_Z = 0x1a };
+enum { HEAD_BYTES = 4096, MOST_END_MARKS = 4, CONTROL_Z = 0x1a, ESCAPE = 0x1b };
+enum { SPACES = 1 << '\t' | 1 << '\n' | 1 << '\v' | 1 << '\f' | 1 << '\r' };
 
 #define UTF8_MARK SPAN("\xef\xbb\xbf")
 
-bool text_is_plain(Span bytes) {
+// `allowed` has a bit for each control character.
+static bool has_only_controls(Span bytes, uint32_t allowed) {
   Span head = span_take(bytes, HEAD_BYTES);
   for (size_t i = 0; i < head.size; i++)
-    if ((uint8_t)head.data[i] < ' ' && !is_space(head.data[i])) return false;
+    if ((uint8_t)head.data[i] < ' ' && !(allowed >> head.data[i] & 1)) return false;
   return true;
+}
+
+bool text_is_plain(Span bytes) { return has_only_controls(bytes, SPACES); }
+
+bool text_is_nearly_plain(Span bytes) {
+  return has_only_controls(bytes, SPACES | 1U << '\0' | 1U << ESCAPE);
 }
 
 size_t text_wide_space_length(Span text) {

@@ -7,6 +7,9 @@
 // Whether its first few kilobytes are free of the control characters that text would not have.
 bool text_is_plain(Span bytes);
 
+// Whether they are free of all but NULs and a terminal's escapes, as text that is spoilt would be.
+bool text_is_nearly_plain(Span bytes);
+
 // The source as plain UTF-8, with every token on its line and column. That is the source itself if
 // it is clean or is not text, which its two ends tell. NULL after reporting.
 const Source *text_decode(Arena *arena, const Source *source);

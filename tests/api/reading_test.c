@@ -28,7 +28,8 @@ static void a_config_with_skipped_fields_outlasts_the_flag(void **state) {
   tfp_context_set_read_flags(*state, 0);
   assert_int_equal(tfp_model_load(*state, TESTDATA "/demo/graph.pbtxt", TFP_FORM_DETECT, &model),
                    TFP_OK);
-  assert_int_equal(tfp_model_set_config(model, config, 0), TFP_REFUSED);
+  assert_int_equal(tfp_model_set_config(model, config, 0), TFP_OK);
+  assert_int_equal(tfp_model_prune(model), TFP_REFUSED);
   assert_reported(*state, "in:1:25: error: no node is named");
 }
 

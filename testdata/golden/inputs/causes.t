@@ -133,6 +133,11 @@ Slips in text.
         |                                                       ^
     hint: this line has curly quotes: type straight ones (") instead
   [1]
+  $ printf '\e[32mfetch\e[0m { }' | tfprep validate 2>&1 | grep -v '|'
+  <stdin>:1:1: error: expected a field of Config, found "\033"
+    hint: this line has a terminal's colour codes: save it without colour
+  $ printf 'fetch { id { node_name: "a\0b" } }' | tfprep validate 2>&1 | head -1
+  <stdin>:1:27: error: a NUL in a string must be written as \0
   $ fence < config.pbtxt | before '# Try this:\n' | tfprep validate
   <stdin>:2:1: error: expected a field of Config, found "`"
       2 | ```proto
