@@ -62,7 +62,7 @@ static bool are_alike(ProtoField a, ProtoField b) {
 
 // Another value that the input has for such a field, or the same one.
 static Span borrow(Mutation *mutation, Site site) {
-  size_t start = pick(mutation, mutation->sites.count);
+  size_t start = pick(mutation, mutation->sites.count + 1);
   for (size_t i = 0; i < mutation->sites.count; i++) {
     const Site *other = &mutation->sites.items[(start + i) % mutation->sites.count];
     if (are_alike(other->field, site.field)) return other->wire.bytes;

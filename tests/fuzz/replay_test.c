@@ -48,6 +48,8 @@ static void mutations_change_a_message_and_keep_it_valid(void **state) {
     assert_true(proto_is_valid(&fuzz__lowering__descriptor, mutant));
     changed += !span_equal(mutant, seeds.items[i]);
   }
+  for (uint64_t seed = 0; seed < 16; seed++)
+    assert_true(mutate_message(arena, &fuzz__lowering__descriptor, SPAN(""), seed).size > 0);
   assert_true(changed > seeds.count / 2);
 }
 
