@@ -3,7 +3,7 @@
 #include "hlo/verify/verify.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"
-#include "tf2xla/sniff.h"
+#include "tf2xla/graph_source.h"
 #include "tf2xla/stages/stages.h"
 #include "tf2xla/stream.h"
 #include "tf2xla/survey/describe.h"
@@ -20,7 +20,6 @@ static void try_config_again(Trial *trial, Span content, ProtoForm form) {
 
 void try_config(Trial *trial) {
   Span input = trial->source->bytes;
-  looks_like_config(input);
   trial_may_refuse(trial, config_add_spec(config_new(trial->arena), ROLE_FEED, input), "--feed");
   Config *config = config_read(trial->arena, trial->source, PROTO_DETECT);
   if (!trial_may_refuse(trial, config, "reading a Config")) return;
@@ -34,9 +33,9 @@ void try_config(Trial *trial) {
 }
 
 // What inspect, why, dot and config do. Returns the drafted Config's text.
-static Span survey(Trial *trial, Model *model) {
+static Span survey(Trial *trial, const MetaGraph *meta, Model *model) {
   Buffer text = {.arena = trial->arena}, draft = {.arena = trial->arena};
-  Summary summary = summarise(&(MetaGraph){model->graph});
+  Summary summary = summarise(meta);
   summary_print(&summary, &text);
   summary_print_json(&summary, &text);
   describe_nodes(model_new(model->graph), 0, "*", text.size % 2, &text);
@@ -80,19 +79,19 @@ static void try_stages(Trial *trial, Model *model) {
 void try_graph(Trial *trial) {
   Arena *arena = trial->arena;
   Stream stream;
-  looks_like_meta_graph(trial->source->bytes);
-  Graph *graph = stream_read(arena, trial->source, PROTO_DETECT, &stream)
-                     ? graph_new(arena, &stream.graph, op_registry_new(arena))
-                     : NULL;
-  if (!trial_may_refuse(trial, graph, "reading a graph")) return;
-  Model *model = model_new(graph), *surveyed = model_new(graph);
+  MetaGraph meta;
+  GraphReading reading = {op_registry_new(arena)};
+  if (!trial_may_refuse(trial, graph_source_read(arena, trial->source, reading, &meta, &stream),
+                        "reading a graph"))
+    return;
+  Model *model = model_new(meta.graph), *surveyed = model_new(meta.graph);
   Config *config = stream_config(arena, &stream);
   if (config) {
     stream_restore(&stream, model);
     model_attach_config(surveyed, config_copy(arena, config));
     if (!trial_may_refuse(trial, model_check_nodes(surveyed), "finding nodes")) return;
   }
-  Span draft = survey(trial, surveyed);
+  Span draft = survey(trial, &meta, surveyed);
   if (!config) {
     config = config_read(arena, input_from_memory(arena, "draft", draft), PROTO_TEXT);
     if (!trial_must_pass(trial, config, "reading a drafted Config")) return;

@@ -1,5 +1,6 @@
 // The targets' first inputs, made from testdata/.
 #include <glob.h>
+#include <zlib.h>
 
 #include "base/input.h"
 #include "graph/saved/sorted_table.h"
@@ -37,6 +38,35 @@ static void add_rope(Seeds *seeds, const Rope *content) {
   if (content->size <= LARGEST_SEED) vec_push(content->arena, seeds, rope_flatten(content));
 }
 
+static Span gzipped(Arena *arena, Span text) {
+  enum { WITH_GZIP_HEADER = 16 + MAX_WBITS };
+  z_stream stream = {.next_in = arena_copy(arena, text.data, text.size),
+                     .avail_in = (uInt)text.size};
+  deflateInit2(&stream, 1, Z_DEFLATED, WITH_GZIP_HEADER, 1, Z_DEFAULT_STRATEGY);
+  stream.avail_out = (uInt)deflateBound(&stream, text.size);
+  const Bytef *start = stream.next_out = arena_alloc(arena, stream.avail_out);
+  deflate(&stream, Z_FINISH);
+  deflateEnd(&stream);
+  return (Span){(const char *)start, stream.total_out};
+}
+
+// The last seed again, as editors, shells, loggers and chat windows would leave it.
+static void add_disguises(Arena *arena, Seeds *seeds) {
+  Span text = vec_last(seeds);
+  Buffer wide = {.arena = arena}, logged = {.arena = arena};
+  buffer_append(&wide, SPAN("\xff\xfe"));
+  for (size_t i = 0; i < text.size; i++) buffer_append(&wide, (Span){(char[]){text.data[i], 0}, 2});
+  for (Span rest = text; rest.size;) {
+    Span line = span_split(&rest, '\n');
+    buffer_format(&logged, "I0521 12:04:45.883483 1509 a.cc:186] %.*s\r\n", SPAN_ARGS(line));
+  }
+  vec_push(arena, seeds, buffer_span(&wide));
+  vec_push(arena, seeds, buffer_span(&logged));
+  vec_push(arena, seeds, gzipped(arena, text));
+  vec_push(arena, seeds, arena_format(arena, "```text\n%.*s```\n", SPAN_ARGS(text)));
+  vec_push(arena, seeds, arena_format(arena, "\xef\xbb\xbf%.*s\xc2\xa0\r\x1a", SPAN_ARGS(text)));
+}
+
 static RecordedCases sample_of_cases(Arena *arena) {
   RecordedCases cases = recorded_cases(arena, "*");
   cases.count /= SAMPLE;
@@ -46,6 +76,7 @@ static RecordedCases sample_of_cases(Arena *arena) {
 
 void seed_configs(Arena *arena, Seeds *seeds) {
   add_files(arena, seeds, "demo/config.pbtxt");
+  add_disguises(arena, seeds);
   vec_push(arena, seeds, SPAN("x:0=f32[1,?,3]"));
   RecordedCases cases = sample_of_cases(arena);
   for (size_t i = 0; i < cases.count; i++) {
@@ -57,6 +88,7 @@ void seed_configs(Arena *arena, Seeds *seeds) {
 
 void seed_graphs(Arena *arena, Seeds *seeds) {
   add_files(arena, seeds, "demo/graph.pbtxt");
+  add_disguises(arena, seeds);
   add_files(arena, seeds, "saved/checkpoint/*.pb");
   add_files(arena, seeds, "saved/checkpoint/*.meta");
   RecordedCases cases = sample_of_cases(arena);
@@ -149,6 +181,8 @@ static void add_lowered_modules(Arena *arena, Seeds *seeds, HloForm form) {
 void seed_hlo_texts(Arena *arena, Seeds *seeds) {
   add_files(arena, seeds, "*/*.hlo");
   add_lowered_modules(arena, seeds, HLO_FORM_TEXT);
+  add_files(arena, seeds, "fuzz/hlo_text/*");
+  add_disguises(arena, seeds);
   vec_push(arena, seeds, SPAN("(f32[2,<=3]{0,1:T(2,2)}, s8[?], token[])"));
   vec_push(arena, seeds, SPAN("{devices=[2,1,2]<=[2,2]T(1,0) last_tile_dim_replicate}"));
   vec_push(arena, seeds, SPAN("{size=3x3 stride=2x1 pad=0_1x1_1 rhs_dilate=1x2}"));

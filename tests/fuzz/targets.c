@@ -64,6 +64,8 @@ static void attempt(Context *context, void *state) {
   // A copy of the exact size, so that the sanitizer sees a read past its end.
   Span copy = {arena_copy(context->arena, given->input.data, given->input.size), given->input.size};
   given->trial = (Trial){context, context->arena, input_from_memory(context->arena, "input", copy)};
+  context->reading = (Reading){.ignores_unknown_fields = copy.size % 3 == 0,
+                               .warns_if_unportable = copy.size % 2 == 0};
   given->target->run(&given->trial);
 }
 
