@@ -5,10 +5,12 @@
 #include <sys/stat.h>
 
 #include "base/crc32c.h"
+#include "base/input.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"
 #include "tf2xla/freeze/freeze.h"
+#include "tf2xla/graph_source.h"
 #include "tf2xla/survey/summary.h"
 
 enum { HANDLES_SIZE = 40, MOST_SHARDS = 4 };
@@ -103,9 +105,11 @@ static void remove_folder(void *path) { nftw(path, remove_file, 2, FTW_DEPTH | F
 static void try_freezing(Trial *trial, const char *path) {
   Arena *arena = trial->arena;
   MetaGraph meta;
-  if (!trial_may_refuse(trial, saved_model_open(arena, path, NULL, op_registry_new(arena), &meta),
-                        "opening a SavedModel"))
-    return;
+  Stream stream;
+  path = graph_file_at(arena, path);
+  bool is_read = path && graph_source_read(arena, input_open(arena, path),
+                                           (GraphReading){op_registry_new(arena)}, &meta, &stream);
+  if (!trial_may_refuse(trial, is_read, "opening a SavedModel")) return;
   Summary summary = summarise(&meta);
   summary_print(&summary, &(Buffer){arena});
   size_t choice = trial->source->bytes.size;
