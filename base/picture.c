@@ -53,9 +53,10 @@ Picture picture_around(const Picture *picture, uint32_t centre, int64_t radius) 
   Picture near = {.arena = picture->arena};
   for (size_t i = 0; i < picture->boxes.count; i++) {
     new_ids[i] = rounds[i] ? (uint32_t)near.boxes.count : NO_ID;
-    if (rounds[i]) vec_push(near.arena, &near.boxes, picture->boxes.items[i]);
+    if (!rounds[i]) continue;
+    vec_push(near.arena, &near.boxes, picture->boxes.items[i]);
+    vec_last(&near.boxes).is_centre = i == centre;
   }
-  near.boxes.items[new_ids[centre]].is_centre = true;
   copy_arrows(picture, new_ids, &near);
   return near;
 }
@@ -70,6 +71,7 @@ static Span scope_of(const Box *box, int64_t depth) {
 
 typedef struct {
   uint32_t id;
+  Span scope;
   size_t members;
 } Group;
 
@@ -81,17 +83,19 @@ static uint32_t join_group(Picture *folded, Table *groups, const Box *box, Span 
   buffer_append(key, scope);
   TableEntry *slot = table_entry(groups, buffer_span(key));
   if (!slot->value) {
-    slot->value = arena_copy(folded->arena, &(Group){(uint32_t)folded->boxes.count}, sizeof(Group));
+    slot->value =
+        arena_copy(folded->arena, &(Group){(uint32_t)folded->boxes.count, scope}, sizeof(Group));
     vec_push(folded->arena, &folded->boxes, *box);
   }
   Group *group = slot->value;
-  if (++group->members == 2) folded->boxes.items[group->id].name = scope;
+  group->members++;
   return group->id;
 }
 
 Picture picture_fold(const Picture *picture, int64_t depth) {
   Picture folded = {.arena = picture->arena};
   Table groups = {.arena = picture->arena};
+  vec_reserve(folded.arena, &folded.boxes, 1);
   Buffer key = {.arena = picture->arena};
   uint32_t *new_ids = NEW_ARRAY(picture->arena, uint32_t, picture->boxes.count);
   for (size_t i = 0; i < picture->boxes.count; i++) {
@@ -104,6 +108,7 @@ Picture picture_fold(const Picture *picture, int64_t depth) {
   for (TableEntry *each = NULL; (each = table_next(&groups, each));) {
     const Group *group = each->value;
     if (group->members == 1) continue;
+    folded.boxes.items[group->id].name = group->scope;
     folded.boxes.items[group->id].look = LOOK_SCOPE;
     folded.boxes.items[group->id].detail = arena_format(folded.arena, "%zu nodes", group->members);
   }

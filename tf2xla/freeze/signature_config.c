@@ -12,9 +12,11 @@ static bool clashes(const Table *taken, Span name) {
 Span config_claim_name(Table *taken, Span wanted) {
   Buffer stem = {.arena = taken->arena};
   if (wanted.size == 0 || is_digit(wanted.data[0])) buffer_append_byte(&stem, '_');
-  for (size_t i = 0; i < wanted.size; i++)
-    buffer_append_byte(&stem, is_letter(wanted.data[i]) || is_digit(wanted.data[i]) ? wanted.data[i]
-                                                                                    : (char)'_');
+  for (size_t i = 0; i < wanted.size; i++) {
+    if (is_letter(wanted.data[i]) || is_digit(wanted.data[i]))
+      buffer_append_byte(&stem, wanted.data[i]);
+    else buffer_append_byte(&stem, '_');
+  }
   Span name = span_of(buffer_text(&stem));
   for (size_t number = table_count(taken); clashes(taken, name); number++)
     name = arena_format(taken->arena, "%s_%zu", stem.data, number);
