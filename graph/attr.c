@@ -112,9 +112,3 @@ void attr_put_type(Buffer *node, const char *name, DataType type) {
   wire_put_varint(node, AttrValue_type, (uint64_t)type);
   attr_end(node, mark);
 }
-
-void attr_put_string(Buffer *node, const char *name, Span value) {
-  AttrMark mark = attr_begin(node, span_of(name));
-  wire_put_bytes(node, AttrValue_s, value);
-  attr_end(node, mark);
-}

@@ -58,7 +58,6 @@ size_t attr_count_items(Attr list, AttrKind kind);
 // Each appends one entry of a NodeDef's attrs. `value` is an AttrValue.
 void attr_put(Buffer *node, Span name, Span value);
 void attr_put_type(Buffer *node, const char *name, DataType type);
-void attr_put_string(Buffer *node, const char *name, Span value);
 
 // The same, with the AttrValue's fields appended between the two calls.
 typedef struct {

@@ -112,13 +112,8 @@ Value lowest_value(Builder *builder, ElementType type) {
 Value highest_value(Builder *builder, ElementType type) { return scalar(builder, type, INFINITY); }
 
 Value lowest_finite_value(Builder *builder, ElementType type) {
-  switch (type) {
-  case TYPE_F16: return scalar(builder, type, -0x1.ffcp15);
-  case TYPE_BF16: return scalar(builder, type, -0x1.fep127);
-  case TYPE_F32: return scalar(builder, type, -0x1.fffffep127);
-  case TYPE_F64: return scalar(builder, type, -0x1.fffffffffffffp1023);
-  default: return lowest_value(builder, type);
-  }
+  if (!type_is(type, KIND_FLOAT)) return lowest_value(builder, type);
+  return scalar(builder, type, -type_largest_finite(type));
 }
 
 Value iota(Builder *builder, ElementType type, Ints dims, int64_t axis) {

@@ -29,6 +29,9 @@ static inline Value scalar_like(Value x, double value) {
   return scalar(builder_of(x), type_of(x), value);
 }
 
+static inline Value int_like(Value x, int64_t value) {
+  return scalar_int(builder_of(x), type_of(x), value);
+}
 static inline Value full_like(Value x, double value) {
   return full(builder_of(x), type_of(x), dims_of(x), value);
 }

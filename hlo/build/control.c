@@ -14,7 +14,6 @@ typedef struct {
 
 struct Loop {
   Scope *condition, *body;
-  Value predicate;
   ValueVec initial;
   Value *state;     // In the part being built.
   bool has_counter; // As the last variable.
@@ -67,9 +66,11 @@ static Loop *open_loop(Builder *builder, Values initial, Value counter) {
 Loop *loop_open(Builder *builder, Values initial) { return open_loop(builder, initial, NULL); }
 
 void loop_while(Loop *loop, Value predicate) {
-  loop->predicate = value_here(predicate);
+  loop->condition->predicate = value_here(predicate);
   scope_leave(loop->condition);
+  const Value *checked = loop->state;
   loop->body = open_loop_part(builder_of(predicate), loop, SPAN("body"));
+  for (size_t i = 0; i < loop->initial.count; i++) loop->state[i]->checked = checked[i];
 }
 
 Loop *loop_open_counted(Value count, Values initial) {
@@ -123,7 +124,7 @@ static Value body_root(const Loop *loop, ValueVec state, Values carried) {
 Values loop_close(Loop *loop, Values next) {
   Builder *builder = loop->body->builder;
   ValueVec state = next_state(loop, next);
-  scope_mark(loop->condition, VALUES(loop->predicate));
+  scope_mark(loop->condition, VALUES(loop->condition->predicate));
   scope_mark(loop->body, VALUES_OF(state));
   Carried carried = {.elements = {.arena = builder->arena}};
   for (size_t i = 0; i < state.count; i++)
@@ -134,7 +135,7 @@ Values loop_close(Loop *loop, Values next) {
   scope_leave(loop->body);
 
   Value start = tuple(builder, VALUES_OF(carried.values));
-  finish_with_parameter(loop->condition, start, loop->predicate);
+  finish_with_parameter(loop->condition, start, loop->condition->predicate);
   finish_with_parameter(loop->body, start, root);
   Value end = value_start(builder, HLO_WHILE, VALUES(start), NULL);
   value_set_callees(end,

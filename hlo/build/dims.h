@@ -32,6 +32,9 @@ int64_t dims_product(Builder *builder, Ints dims);
 int64_t size_add(Builder *builder, int64_t a, int64_t b);
 int64_t size_multiply(Builder *builder, int64_t a, int64_t b);
 
+static inline int64_t size_min(int64_t a, int64_t b) { return a < b ? a : b; }
+static inline int64_t size_max(int64_t a, int64_t b) { return a > b ? a : b; }
+
 // The dimensions that NumPy broadcasts two arrays to. Fails if there are none.
 Ints dims_broadcast(Builder *builder, Ints a, Ints b);
 

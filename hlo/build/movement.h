@@ -42,6 +42,8 @@ Value stack(Values parts, int64_t axis);
 // `filler` is a scalar. Any of the lists may be NO_INTS, for zeros; negative edges cut.
 Value pad(Value x, Value filler, Ints low, Ints high, Ints interior);
 Value pad_axis(Value x, Value filler, int64_t axis, int64_t low, int64_t high);
+// Cuts the end of an axis, or pads it with zeros.
+Value with_length(Value x, int64_t axis, int64_t length);
 
 // The members are the attributes of the same names. Indices out of range are clamped.
 typedef struct {

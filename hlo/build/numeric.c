@@ -17,7 +17,7 @@ Value dot(Value lhs, Value rhs, const DotDims *dims) {
   return value_finish(value);
 }
 
-static Value with_batch(Value x, Ints batch) {
+Value with_batch(Value x, Ints batch) {
   Builder *builder = builder_of(x);
   return broadcast_to(x, dims_concat(builder, batch, dims_from(builder, dims_of(x), -2)));
 }

@@ -11,6 +11,9 @@ typedef struct {
 // The result has the batch axes, then the other axes of `lhs`, then those of `rhs`.
 Value dot(Value lhs, Value rhs, const DotDims *dims);
 
+// Broadcasts the axes before the last two, which hold matrices, to `batch`.
+Value with_batch(Value x, Ints batch);
+
 // Multiplies the matrices in the last two axes. The axes before those broadcast as in NumPy.
 Value matmul(Value a, Value b);
 Value matmul_transposed(Value a, bool transpose_a, Value b, bool transpose_b);

@@ -15,6 +15,7 @@ struct ValueNode {
   FoldMemo memo;
   Value alias;        // What a capture, or a parameter in its first call, stands for outside.
   const char *origin; // What this is, if it varies at run time though no operand does.
+  Value checked;      // Of a variable in a loop's body: the same one in its condition.
   bool is_constant;   // It can be folded.
   bool was_folded;    // Folding has looked through it to its alias.
   bool is_live;
@@ -34,6 +35,7 @@ struct Scope {
   bool is_listed;
   bool is_random;                 // It, or a callee, draws random numbers.
   const Sharding *outer_sharding; // The builder's, while this scope is the current one.
+  Value predicate;                // Of a loop's condition: its result.
   ValueVec parameters;
   Table captured; // From an outer value's address to the element that has it as its alias.
   Table constants;

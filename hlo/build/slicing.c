@@ -122,6 +122,11 @@ Value pad_axis(Value x, Value filler, int64_t axis, int64_t low, int64_t high) {
              NO_INTS);
 }
 
+Value with_length(Value x, int64_t axis, int64_t length) {
+  if (length <= dim(x, axis)) return slice_axis(x, axis, 0, length);
+  return pad_axis(x, scalar_like(x, 0), axis, 0, length - dim(x, axis));
+}
+
 Value gather(Value x, Value indices, const GatherDims *dims) {
   Value value = value_start(builder_of(x), HLO_GATHER, VALUES(x, indices), NULL);
   HloInstruction *made = &value->instruction;

@@ -66,14 +66,6 @@ void hlo_set_window(HloInstruction *instruction, Window window) {
   set_copy(instruction, ATTR_WINDOW, (HloValue){.window = window}, sizeof *window.items);
 }
 
-void hlo_set_slice(HloInstruction *instruction, Slice slice) {
-  set_copy(instruction, ATTR_SLICE, (HloValue){.slice = slice}, sizeof *slice.items);
-}
-
-void hlo_set_padding(HloInstruction *instruction, Padding padding) {
-  set_copy(instruction, ATTR_PADDING, (HloValue){.padding = padding}, sizeof *padding.items);
-}
-
 void hlo_set_conv_dims(HloInstruction *instruction, const ConvDims *dims) {
   Arena *arena = arena_of(instruction);
   ConvDims *copy = arena_copy(arena, dims, sizeof *dims);

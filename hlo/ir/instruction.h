@@ -81,8 +81,6 @@ void hlo_set_int(HloInstruction *instruction, HloAttribute attribute, int64_t va
 // These copy what they are given.
 void hlo_set_ints(HloInstruction *instruction, HloAttribute attribute, Ints ints);
 void hlo_set_window(HloInstruction *instruction, Window window);
-void hlo_set_slice(HloInstruction *instruction, Slice slice);
-void hlo_set_padding(HloInstruction *instruction, Padding padding);
 void hlo_set_conv_dims(HloInstruction *instruction, const ConvDims *dims);
 
 // The COMPARE_FLOAT, COMPARE_SIGNED or COMPARE_UNSIGNED that suits an element type.

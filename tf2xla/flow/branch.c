@@ -21,10 +21,6 @@ typedef struct {
   DatumVec *outcomes;
 } Branching;
 
-static bool holds_resource(const Datum *datum) {
-  return datum && datum->store && store_is_resource(datum->store);
-}
-
 static Span store_key(const Datum *datum) {
   return (Span){(const char *)&datum->store, sizeof(Store *)};
 }
@@ -32,7 +28,8 @@ static Span store_key(const Datum *datum) {
 // Nothing inside has been lowered yet, so any value that is found comes from outside.
 static void note_resource(Branching *branching, Output output) {
   const Datum *datum = find_datum(branching->run, output);
-  if (!holds_resource(datum) || table_get(&branching->is_outer, store_key(datum))) return;
+  if (!datum || !holds_resource(*datum) || table_get(&branching->is_outer, store_key(datum)))
+    return;
   table_set(&branching->is_outer, store_key(datum), datum->store);
   vec_push(branching->run->arena, &branching->resources, *datum);
 }
@@ -74,7 +71,7 @@ static void inline_side(Lowering *op, const Branching *branching, size_t side) {
 
 // Whether a side's result must leave it through the conditional. A constant is made anew outside.
 static bool needs_export(const Branching *branching, Datum *datum, size_t side) {
-  if (holds_resource(datum)) return !table_get(&branching->is_outer, store_key(datum));
+  if (holds_resource(*datum)) return !table_get(&branching->is_outer, store_key(datum));
   if (!datum->tensor) return datum->store != NULL;
   const HloInstruction *instruction = instruction_of(datum->tensor);
   if (instruction->parent != (const HloComputation *)branching->branches[side].scope) return false;
@@ -122,7 +119,7 @@ static void lower_side(Lowering *op, void *state) {
     if (datum.store) datum.store = store_copy(op->arena, datum.store);
     Value position =
         merge->is_index_used ? scalar_int(op->builder, TYPE_S32, (int64_t)index) : NULL;
-    vec_push(op->arena, outcome, holds_resource(&datum) ? (Datum){0} : datum);
+    vec_push(op->arena, outcome, holds_resource(datum) ? (Datum){0} : datum);
     vec_push(op->arena, outcome, (Datum){position});
   }
   branch_leave(branching->branches[side].scope);
@@ -165,7 +162,7 @@ static void check_merge(Lowering *op, void *state) {
             "it takes %s from one branch and %s from another, but in HLO they must be alike",
             datum_text(first), datum_text(other));
     require(op,
-            (!holds_resource(&first) && !holds_resource(&other)) ||
+            (!holds_resource(first) && !holds_resource(other)) ||
                 (first.store == other.store && first.is_gradient == other.is_gradient),
             "its branches give different resources, and HLO cannot choose one at run time");
   }
@@ -196,12 +193,12 @@ static void commit(Branching *branching, Datums outcome) {
   for (size_t i = 0; i < branching->conditional->merges.count; i++, at += 2) {
     const Vertex *merge = branching->conditional->merges.items[i];
     const Datum *first = find_datum(run, merge->inputs[0]);
-    set_merge_result(run, merge, holds_resource(first) ? *first : outcome.items[at],
+    set_merge_result(run, merge, holds_resource(*first) ? *first : outcome.items[at],
                      outcome.items[at + 1].tensor);
   }
   for (size_t i = 0; i < branching->exports.count; i++, at++) {
     Datum *datum = branching->exports.items[i].datum;
-    if (holds_resource(datum)) *datum->store = *outcome.items[at].store;
+    if (holds_resource(*datum)) *datum->store = *outcome.items[at].store;
     else *datum = outcome.items[at];
   }
 }

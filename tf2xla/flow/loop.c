@@ -2,7 +2,6 @@
 // LoopCond, for the condition; with the true side, for the body; and after the loop with the false
 // side, for the Exit nodes. So the nodes before the LoopCond run once more than the body, as they
 // do in TensorFlow, and what they write to a resource counts.
-#include "base/limits.h"
 #include "tf2xla/flow/run.h"
 
 // The state is each variable that the body may change, with its value_index if that is used; and
@@ -19,8 +18,7 @@ static Output entering(const Vertex *variable) {
 }
 
 static bool is_carried(const Vertex *variable, Datum initial) {
-  if (initial.store && store_is_resource(initial.store)) return false;
-  return !variable->is_invariant;
+  return !holds_resource(initial) && !variable->is_invariant;
 }
 
 static void find_start(Lowering *op, FrameLoop *loop) {
@@ -115,21 +113,11 @@ static bool settle_stores(Lowering *op, const FrameLoop *loop, Datums next) {
   return is_settled;
 }
 
-// A loop before another's LoopCond is lowered three times for each of that one's.
-static void spend_budget(Lowering *op, const FrameLoop *loop) {
-  Translation *translation = op->translation;
-  FrameState *state = &loop->run->frames[loop->frame->index];
-  if (translation->node_budget < 0) builder_abandon(op->builder);
-  if (state->was_lowered) translation->node_budget -= (int64_t)loop->frame->members.count;
-  state->was_lowered = true;
-  require(op, translation->node_budget >= 0, "its loops expand to more than %d nodes",
-          LIMIT_RELOWERED_NODES);
-}
-
 // Returns the last state.
 static Values build_loop(Lowering *op, const FrameLoop *loop) {
+  bool *was_lowered = &loop->run->frames[loop->frame->index].was_lowered;
   for (;;) {
-    spend_budget(op, loop);
+    spend_node_budget(op, was_lowered, loop->frame->members.count, "loops");
     Loop *built = loop_open(op->builder, datums_values(op->arena, loop->start));
     lower_pass(op, loop, loop_states(built), SIDE_NEITHER);
     loop_while(built, certain_datum(op, loop->run, loop->frame->condition).tensor);

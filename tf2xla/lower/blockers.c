@@ -1,6 +1,7 @@
 // Counts the nodes whose ops cannot be lowered, and finds the tensors around them.
 #include "tf2xla/lower/blockers.h"
 
+#include "graph/callees.h"
 #include "graph/signature.h"
 #include "proto/fields.h"
 
@@ -10,8 +11,6 @@ typedef struct {
   size_t count;
   Span example, function; // The first node, and the function that it is in, if any.
 } Blocker;
-
-typedef Vec(const Function *) Functions;
 
 // Nodes and functions are told apart by where their names are.
 static bool is_first_visit(Translation *translation, Span name) {
@@ -29,39 +28,22 @@ static void count_node(Translation *translation, Span op, Span name, Span functi
   ((Blocker *)entry->value)->count++;
 }
 
-static void queue_function(Translation *translation, Span name, Functions *pending) {
-  const Function *function = graph_find_function(translation->model->graph, name);
-  if (function && is_first_visit(translation, function->wire))
-    vec_push(translation->arena, pending, function);
-}
-
-static void queue_callees(Translation *translation, Span node, Functions *pending) {
-  queue_function(translation, wire_get_bytes(node, NodeDef_op), pending);
-  for (WireField entry; wire_next_of(&node, NodeDef_attr, WIRE_BYTES, &entry);) {
-    Attr attr =
-        attr_read(translation->arena, map_entry_read(translation->arena, entry.bytes).value);
-    if (attr.kind == ATTR_FUNC)
-      queue_function(translation, wire_get_bytes(attr.bytes, NameAttrList_name), pending);
-    AttrItems items = attr_items(attr, ATTR_FUNC);
-    for (Attr item; attr_next_item(&items, &item);)
-      queue_function(translation, wire_get_bytes(item.bytes, NameAttrList_name), pending);
-  }
-}
-
 void blockers_survey(Translation *translation, const Node *node) {
   count_node(translation, node->op, node->name,
              translation->caller ? translation->caller->function : (Span){0});
   // What an unlowerable op's function holds, such as a dataset's, is beside the point.
   if (!translation_find_op(translation, node->op)->rule) return;
+  const Graph *graph = translation->model->graph;
   Functions pending = {0};
-  queue_callees(translation, node->wire, &pending);
+  node_append_callees(graph, node->wire, &pending);
   while (pending.count) {
     const Function *function = vec_pop(&pending);
+    if (!is_first_visit(translation, function->wire)) continue;
     Span rest = function->wire;
     for (WireField inner; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &inner);) {
       count_node(translation, wire_get_bytes(inner.bytes, NodeDef_op),
                  wire_get_bytes(inner.bytes, NodeDef_name), function->name);
-      queue_callees(translation, inner.bytes, &pending);
+      node_append_callees(graph, inner.bytes, &pending);
     }
   }
 }
@@ -141,13 +123,12 @@ static Diagnostic *report_blocker(Translation *translation, Span op, const Block
   Context *context = translation->context;
   bool is_known = translation_find_op(translation, op)->signature;
   bool in_function = blocker->function.size;
-  Diagnostic *error = report_error(
-      context, graph_locate(translation->model->graph, blocker->example.data),
-      "op %s %s: %zu node%s%s %s%s%s", quoted(context, op),
-      is_known ? "cannot be lowered" : "is unknown", blocker->count, plural(blocker->count),
-      blocker->count == 1 ? "," : ", such as", quoted(context, blocker->example),
-      in_function ? " in function " : "", in_function ? quoted(context, blocker->function) : "");
-  return error;
+  return report_error(context, graph_locate(translation->model->graph, blocker->example.data),
+                      "op %s %s: %zu node%s%s %s%s%s", quoted(context, op),
+                      is_known ? "cannot be lowered" : "is unknown", blocker->count,
+                      plural(blocker->count), blocker->count == 1 ? "," : ", such as",
+                      quoted(context, blocker->example), in_function ? " in function " : "",
+                      in_function ? quoted(context, blocker->function) : "");
 }
 
 void blockers_report(Translation *translation, Schedule schedule) {

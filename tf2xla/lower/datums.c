@@ -3,8 +3,6 @@
 
 #include "tf2xla/lower/translation.h"
 
-static bool holds_resource(Datum datum) { return datum.store && store_is_resource(datum.store); }
-
 Datums input_datums(Lowering *op, size_t first) {
   size_t count = op->input_count - first;
   return (Datums){arena_copy(op->arena, count ? op->inputs + first : NULL, count * sizeof(Datum)),
@@ -188,7 +186,7 @@ void datums_unify(Lowering *op, const Datums *outcomes, size_t count) {
 }
 
 void check_loop_variable(Lowering *op, const char *name, Datum before, Datum after) {
-  bool is_resource = before.store && store_is_resource(before.store);
+  bool is_resource = holds_resource(before);
   require(op,
           !is_resource || (after.store == before.store && after.is_gradient == before.is_gradient),
           "loop variable %s goes from one resource to another", name);

@@ -119,16 +119,6 @@ static Datums gather_results(Lowering *op, const Instance *instance, const Walk 
   return results;
 }
 
-// Loops within functions that are used within loops can multiply the work without limit.
-static void spend_budget(Lowering *op, Instance *instance) {
-  Translation *translation = op->translation;
-  if (translation->node_budget < 0) builder_abandon(op->builder);
-  if (instance->was_lowered) translation->node_budget -= (int64_t)graph_size(instance->body->graph);
-  instance->was_lowered = true;
-  require(op, translation->node_budget >= 0, "its functions expand to more than %d nodes",
-          LIMIT_RELOWERED_NODES);
-}
-
 Datums instance_inline(Lowering *op, Instance *instance, Datums arguments) {
   Translation *translation = op->translation;
   if (instance->has_failed) builder_abandon(op->builder);
@@ -137,7 +127,7 @@ Datums instance_inline(Lowering *op, Instance *instance, Datums arguments) {
   refuse_recursion(op, instance->name);
   check_nesting(op->builder, caller.depth);
   check_arguments(op, instance, arguments);
-  spend_budget(op, instance);
+  spend_node_budget(op, &instance->was_lowered, graph_size(instance->body->graph), "functions");
   Walk walk = walk_new(translation, instance->body->graph);
   for (size_t i = 0; i < arguments.count; i++)
     walk_bind(&walk, instance->body->first_argument + (NodeId)i, arguments.items[i]);

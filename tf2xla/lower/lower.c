@@ -114,7 +114,7 @@ static void check_fetch(const Config *config, const ConfigEntry *fetch, Value va
     report_error(config->context, config_locate(config, fetch, PART_TYPE),
                  "%s is given as %s, but it is %s", config_describe(config, fetch),
                  data_type_name(fetch->type), shape_text(value));
-  TensorShape found = {dims_of(value).items, dims_of(value).count};
+  TensorShape found = tensor_shape_of(value);
   if (!tensor_shapes_agree(fetch->shape, found))
     report_error(config->context, config_locate(config, fetch, PART_SHAPE),
                  "%s is given the shape %s, but it is %s", config_describe(config, fetch),
@@ -175,7 +175,7 @@ static void record_shapes(const Walk *walk, Table *shapes) {
       Value value = result.outputs[port].tensor;
       if (!value) continue;
       TensorId tensor = {graph_node(walk->graph, id)->name, (int64_t)port};
-      TensorShape shape = {dims_of(value).items, dims_of(value).count};
+      TensorShape shape = tensor_shape_of(value);
       table_set(shapes, tensor_id_text(shapes->arena, tensor),
                 arena_copy(shapes->arena, &shape, sizeof shape));
     }
@@ -196,6 +196,7 @@ static Translation *translation_new(const Model *model) {
       .blockers = {arena},
       .surveyed = {arena},
       .cores = {arena},
+      .warned = {arena},
       .node_budget = LIMIT_RELOWERED_NODES,
   };
   return translation;

@@ -69,6 +69,9 @@ struct Lowering {
 #define refuse(op, ...) builder_fail((op)->builder, __VA_ARGS__)
 #define require(op, condition, ...) ((condition) ? (void)0 : refuse(op, __VA_ARGS__))
 
+// Says what the module takes for granted about this node, once however often it is lowered.
+void warn_of_assumption(Lowering *op, const char *assumption, const char *hint);
+
 // Rules for any family. They apply the row's `unary` or `binary`, or else its opcode.
 void lower_unary(Lowering *op);
 void lower_binary(Lowering *op);
@@ -78,20 +81,32 @@ void lower_binary(Lowering *op);
 Value input(Lowering *op, size_t index);
 Value input_of_rank(Lowering *op, size_t index, int64_t rank);
 Value input_of_least_rank(Lowering *op, size_t index, int64_t rank);
+Value input_of_dims(Lowering *op, size_t index, Ints dims);
+// One number as a scalar. Old graphs give it as a vector of one element.
+Value number_input(Lowering *op, size_t index);
 Values input_list(Lowering *op, size_t first, size_t count);
 
 // 'input "perm"', for messages.
 const char *input_name(Lowering *op, size_t index);
 
 void set_output(Lowering *op, size_t index, Value value);
+void set_outputs(Lowering *op, Values values);
 ElementType output_type(Lowering *op, size_t index);
+// These give the output the type that the node declares for it.
+void set_converted_output(Lowering *op, size_t index, Value value);
+void set_ints_output(Lowering *op, size_t index, Ints values);
+
+static inline TensorShape tensor_shape_of(Value x) {
+  return (TensorShape){dims_of(x).items, dims_of(x).count};
+}
 
 // Inputs that must be known at compile time. A refusal names the feed that one depends on.
 
 const Literal *constant_input(Lowering *op, size_t index);
-int64_t int_input(Lowering *op, size_t index);  // Of one element.
-double float_input(Lowering *op, size_t index); // Likewise.
-Ints ints_input(Lowering *op, size_t index);    // Of any rank, flattened.
+int64_t int_input(Lowering *op, size_t index);   // Of one element.
+double float_input(Lowering *op, size_t index);  // Likewise.
+int64_t count_input(Lowering *op, size_t index); // Likewise, and not negative.
+Ints ints_input(Lowering *op, size_t index);     // Of any rank, flattened.
 Ints ints_input_of_length(Lowering *op, size_t index, int64_t length);
 Ints shape_input(Lowering *op, size_t index); // A vector, or a scalar, of sizes.
 

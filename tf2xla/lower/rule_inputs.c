@@ -41,6 +41,20 @@ Value input_of_least_rank(Lowering *op, size_t index, int64_t rank) {
   return x;
 }
 
+Value input_of_dims(Lowering *op, size_t index, Ints dims) {
+  Value value = input(op, index);
+  require(op, ints_equal(dims_of(value), dims), "%s is %s, but should have the shape %s",
+          input_name(op, index), shape_text(value), dims_text(op->builder, dims));
+  return value;
+}
+
+Value number_input(Lowering *op, size_t index) {
+  Value x = input(op, index);
+  require(op, element_count(x) == 1, "%s should be one number, but is %s", input_name(op, index),
+          shape_text(x));
+  return reshape(x, NO_INTS);
+}
+
 Values input_list(Lowering *op, size_t first, size_t count) {
   require(op, count <= op->input_count, "it has too few inputs");
   Value *values = NEW_ARRAY(op->arena, Value, count);
@@ -51,6 +65,18 @@ Values input_list(Lowering *op, size_t first, size_t count) {
 void set_output(Lowering *op, size_t index, Value value) {
   require(op, index < op->output_count, "it has too few outputs");
   op->outputs[index] = (Datum){value};
+}
+
+void set_outputs(Lowering *op, Values values) {
+  for (size_t i = 0; i < values.count; i++) set_output(op, i, values.items[i]);
+}
+
+void set_converted_output(Lowering *op, size_t index, Value value) {
+  set_output(op, index, convert(value, output_type(op, index)));
+}
+
+void set_ints_output(Lowering *op, size_t index, Ints values) {
+  set_output(op, index, constant_ints(op->builder, output_type(op, index), values));
 }
 
 ElementType output_type(Lowering *op, size_t index) {
@@ -68,13 +94,17 @@ const Literal *constant_input(Lowering *op, size_t index) {
 }
 
 static const Literal *single_input(Lowering *op, size_t index) {
-  Value x = input(op, index);
-  require(op, element_count(x) == 1, "%s should be one number, but is %s", input_name(op, index),
-          shape_text(x));
+  number_input(op, index);
   return constant_input(op, index);
 }
 
 int64_t int_input(Lowering *op, size_t index) { return literal_int(single_input(op, index), 0); }
+
+int64_t count_input(Lowering *op, size_t index) {
+  int64_t count = int_input(op, index);
+  require(op, count >= 0, "%s is negative", input_name(op, index));
+  return count;
+}
 
 double float_input(Lowering *op, size_t index) {
   return literal_double(single_input(op, index), 0);

@@ -41,6 +41,10 @@ enum {
 
 static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }
 
+static inline bool holds_resource(Datum datum) {
+  return datum.store && store_is_resource(datum.store);
+}
+
 // Such as "a stack".
 const char *store_kind_name(StoreKind kind);
 

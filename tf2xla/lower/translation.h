@@ -26,6 +26,7 @@ typedef struct Translation {
   Table blockers;       // Op name to Blocker.
   Table surveyed;       // The nodes and functions that have been searched for blockers.
   Table cores;          // Core number to Sharding.
+  Table warned;         // The nodes that have had a warning, by where their names are.
   int block_depth;      // Of TensorFlow 1 branches and loops, inside each other.
   int64_t node_budget;  // How many more nodes may be lowered.
 } Translation;
@@ -41,6 +42,10 @@ const OpInfo *translation_find_op(Translation *translation, Span op);
 
 // Adds hints that lead from the function being lowered out to the graph.
 void translation_hint_callers(const Translation *translation, Diagnostic *diagnostic);
+
+// Loops and functions within each other are lowered again and again, which could multiply the work
+// without limit. So each time but the first, their nodes count against one budget.
+void spend_node_budget(Lowering *op, bool *was_lowered, size_t nodes, const char *what);
 
 typedef struct {
   Datum *outputs; // NULL unless the node has been lowered.

@@ -1,5 +1,6 @@
 // Lowers a graph's nodes in order. A node that fails leaves no result, and those that need it are
 // passed over in silence, so each problem is reported once and all in one run.
+#include "base/limits.h"
 #include "hlo/ir/metadata.h"
 #include "tf2xla/lower/blockers.h"
 #include "tf2xla/lower/sharding.h"
@@ -21,6 +22,29 @@ void translation_hint_callers(const Translation *translation, Diagnostic *diagno
     if (++shown < MOST_CALLERS_SHOWN || !caller->outer)
       report_hint(context, diagnostic, "in function %s, called by node %s",
                   quoted(context, caller->function), quoted(context, caller->node->name));
+}
+
+void warn_of_assumption(Lowering *op, const char *assumption, const char *hint) {
+  const Span *name = &op->node->name;
+  TableEntry *entry =
+      table_entry(&op->translation->warned, (Span){(const char *)name, sizeof *name});
+  if (entry->value) return;
+  entry->value = entry;
+  Context *context = op->graph->context;
+  Diagnostic *warning =
+      report_warning(context, graph_locate(op->graph, name->data), "node %s is lowered as if %s",
+                     quoted(context, *name), assumption);
+  report_hint(context, warning, "%s", hint);
+  translation_hint_callers(op->translation, warning);
+}
+
+void spend_node_budget(Lowering *op, bool *was_lowered, size_t nodes, const char *what) {
+  Translation *translation = op->translation;
+  if (translation->node_budget < 0) builder_abandon(op->builder);
+  if (*was_lowered) translation->node_budget -= (int64_t)nodes;
+  *was_lowered = true;
+  require(op, translation->node_budget >= 0, "its %s expand to more than %d nodes", what,
+          LIMIT_RELOWERED_NODES);
 }
 
 Walk walk_new(Translation *translation, const Graph *graph) {

@@ -55,6 +55,20 @@ for dtype in ("s32", "s64"):
 case("StridedSlice_fed_bound", lambda x, i: x[:i], normal(3), exactly(1, "s32"), refused='depends on feed "x1:0"')
 
 
+def sliding(x, i):
+    parts = [x[i:i + 2], x[1:, i * 2:(i + 1) * 2], x[i - 1:i + 3:3, 0], x[i + 3:i:-2], x[:, -i - 3:-i - 1], x[i:i]]
+    return parts, [tf.gradients(part * part, x) for part in parts]
+
+
+case("StridedSlice_sliding", sliding, normal(5, 6), exactly(1, "s32"))
+case("StridedSlice_sliding_s64", lambda x, i, k: x[k + i:3 + i + k], normal(7), exactly(1, "s64"), exactly(3, "s64"))
+case("StridedSlice_sliding_in_loop", lambda x, first: tf.while_loop(
+    lambda i, _: i < 3, lambda i, y: (i + 1, y * x[first + 2 * i:first + 2 * i + 2]), (0, x[:2]),
+    shape_invariants=(tf.TensorShape([]), tf.TensorShape([None])))[1], normal(7), exactly(1, "s32"))
+case("StridedSlice_stretching", lambda x, i: x[i:2 * i], normal(3), exactly(1, "s32"), refused='depends on feed "x1:0"')
+case("StridedSlice_sliding_too_long", lambda x, i: x[i:i + 4], normal(3), exactly(0, "s32"), refused="does not fit")
+
+
 def update(x, begin, end, strides, value, **masks):
     return raw.TensorStridedSliceUpdate(input=x, begin=begin, end=end, strides=strides, value=value, **masks)
 

@@ -1,7 +1,7 @@
 """The ops that graph optimisers fuse."""
 import tensorflow as tf
 from raw_node import identity_becomes, raw_node
-from recording import between, case, normal, raw
+from recording import between, case, exactly, nan, normal, raw
 
 WINDOW = dict(strides=[1, 2, 1, 1], padding="SAME")
 PADDINGS = [[0, 0], [2, 1], [0, 2], [0, 0]]
@@ -38,3 +38,5 @@ case("_FusedBatchNormEx", lambda x, side, *args: tf.identity_n([x, *args, side])
     reference=lambda x, side, *args: tf.nn.relu(tf.compat.v1.nn.fused_batch_norm(x, *args, 0.01, is_training=False)[0] + side),
     edit=identity_becomes("_FusedBatchNormEx", T=tf.float32, U=tf.float32, num_side_inputs=1, activation_mode="Relu",
                           is_training=False, epsilon=0.01))
+for activation in "Relu", "Relu6", "Elu":
+    case(f"_FusedMatMul_{activation}_nan", dense("BiasAdd", activation), normal(2, 3), normal(2, 3), exactly([nan, 9]))

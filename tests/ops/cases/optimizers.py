@@ -1,6 +1,6 @@
-"""The ResourceApply ops: each is run once, and the variable and its slots are compared afterwards."""
+"""The optimisers' ops: each is run once, and the variable and its slots are compared afterwards."""
 import tensorflow as tf
-from recording import COMPLEX, FLOATS, between, case, normal, raw
+from recording import COMPLEX, FLOATS, between, case, exactly, normal, raw
 
 ADAM = dict(beta1_power=0.5, beta2_power=0.75, lr=0.25, beta1=0.625, beta2=0.875, epsilon=0.125)
 RMS = dict(lr=0.25, rho=0.75, momentum=0.5, epsilon=0.125)
@@ -30,19 +30,19 @@ OPTIMIZERS = [
 ]
 
 
-def applied(op, slots, settings):
+def applied(op, slots, settings, **sparse):
     def build(gradient, *variables):
         handles = {name: variable.handle for name, variable in zip(["var", *slots], variables)}
         inputs = {name: value if isinstance(value, bool) or name == "global_step" else tf.cast(value, gradient.dtype)
                   for name, value in settings.items()}
-        inputs["delta" if op.endswith("GradientDescent") else "grad"] = gradient
-        with tf.control_dependencies([getattr(raw, "ResourceApply" + op)(**handles, **inputs)]):
+        inputs["delta" if op.endswith("GradientDescent") and not sparse else "grad"] = gradient
+        with tf.control_dependencies([getattr(raw, f"Resource{'Sparse' * bool(sparse)}Apply{op}")(**handles, **inputs, **sparse)]):
             return variables[0].read_value()
     return build
 
 
-def start(slot, dtype):
-    return between(0.125, 0.5, 6, dtype=dtype) if slot == "mg" else between(0.5, 2, 6, dtype=dtype)
+def start(slot, dtype, shape=(6,)):
+    return between(*((0.125, 0.5) if slot == "mg" else (0.5, 2)), *shape, dtype=dtype)
 
 
 for op, slots, settings, takes_complex, choices in OPTIMIZERS:
@@ -58,3 +58,15 @@ descent = applied("GradientDescent", [], dict(alpha=0.5))
 case("read_only", descent, normal(2), variables=[normal(2)], readonly=[0], refused="read-only")
 case("other_shape", lambda g, v: descent(tf.compat.v1.placeholder_with_default(g, None), v), normal(3), variables=[normal(2)],
      refused="but the variable is f32[2]")
+
+# A row that is named twice is updated twice. TensorFlow's kernels for vectors are separate ones.
+for op, slots, settings, _, choices in OPTIMIZERS:
+    if not hasattr(raw, "ResourceSparseApply" + op):
+        continue
+    runs = [("rows", "f32", "s32", (2,), {}), ("vector", "f64", "s64", (), {})]
+    for tag, dtype, index_type, row, choice in runs + [(next(iter(choice)), "f32", "s32", (2,), choice) for choice in choices]:
+        case(f"sparse_{op}_{tag}", lambda i, *rest: applied(op, slots, settings | choice, indices=i)(*rest),
+             exactly([3, 0, 3], index_type), normal(3, *row, dtype=dtype),
+             variables=[normal(4, *row, dtype=dtype), *[start(slot, dtype, (4, *row)) for slot in slots]], slack=2)
+case("sparse_no_rows", lambda i, *rest: applied("Adagrad", ["accum"], dict(lr=0.5), indices=i)(*rest),
+     exactly([], "s32"), normal(0, 2), variables=[normal(3, 2), normal(3, 2)])

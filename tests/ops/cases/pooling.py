@@ -1,7 +1,7 @@
 """Pools, with their first and second gradients."""
 import numpy as np
 import tensorflow as tf
-from recording import FLOATS, SIGNED, between, case, exactly, inf, normal, raw, some, through_xla
+from recording import FLOATS, SIGNED, between, case, exactly, inf, nan, normal, raw, some, through_xla
 
 
 def counting(y):
@@ -76,3 +76,6 @@ def second_gradient(x, ddx):
 case("MaxPoolGradGradWithArgmax", second_gradient, normal(2, 3, 3, 2), normal(2, 3, 3, 2),
      reference=lambda x, ddx: raw.MaxPoolGradGrad(orig_input=x, orig_output=raw.MaxPool(input=x, **flat), grad=ddx, **flat))
 case("MaxPool3D_infinite", lambda x: raw.MaxPool3D(input=x, **deep), exactly(np.full([1, 2, 3, 2, 1], -inf)))
+for dtype in "f16", "f32":
+    case(f"MaxPool_skips_nan_{dtype}", lambda x: raw.MaxPool(input=x, ksize=[1, 1, 2, 1], strides=[1, 1, 2, 1], padding="SAME"),
+         exactly([[[[nan], [1], [2], [nan], [nan], [nan], [3]]]], dtype))

@@ -1,6 +1,6 @@
 """Fake and real quantisation."""
 import tensorflow as tf
-from recording import FLOATS, case, exactly, ints, normal
+from recording import FLOATS, case, exactly, ints, nan, normal
 from typed import each_type, op
 
 QUANTIZED = {"s8": tf.qint8, "u8": tf.quint8, "s16": tf.qint16, "u16": tf.quint16, "s32": tf.qint32}
@@ -80,3 +80,7 @@ for kind, first, second in ("whole", (0.3, 4), (0.2, -7)), ("channels", ([0.3, 2
     shape = [3] * (kind == "channels")
     case(f"UniformQuantizedClipByValue_{kind}", lambda *xs: uniform("UniformQuantizedClipByValue", xs, {"": first}, 1, 2**30),
          wide, ints(-10**5, 0, *shape), ints(0, 10**6, *shape))
+case("UniformQuantizedAdd_vast_ratio", lambda x: uniform(
+    "UniformQuantizedAdd", [x, x], {"lhs_": (3e9, 0), "rhs_": (1.0, 0), "output_": (1.0, 0)}, 1, 2**31 - 1), exactly([1, 0], "s32"))
+case("fake_quantize_nan", lambda x: [
+    op("FakeQuantWithMinMaxArgs")(x), op("QuantizeAndDequantizeV2", range_given=True)(x, -1.0, 2.0)], exactly([nan, 9, -9, 0.5]))

@@ -1,5 +1,5 @@
 """The fused LSTM and GRU ops, with their gradients."""
-from recording import case, exactly, normal, raw
+from recording import case, exactly, nan, normal, raw
 
 LSTM_INPUTS = ["x", "cs_prev", "h_prev", "w", "wci", "wcf", "wco", "b"]
 STATES = ["i", "cs", "f", "o", "ci", "co", "h"]
@@ -43,3 +43,4 @@ def gru(*inputs):
 
 
 case("GRUBlockCell", gru, normal(2, 4), normal(2, 3), normal(7, 6), normal(7, 3), normal(6), normal(3))
+case("LSTMBlockCell_clips_nan", cell(False, cell_clip=0.5), normal(2, 3), exactly([[nan, 9], [-9, 0]]), *lstm_inputs()[2:])

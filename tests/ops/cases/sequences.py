@@ -42,6 +42,11 @@ def grown(x):
     return array.stack(), array.size()
 
 
+def may_grow(size, count, x, ahead=0):
+    step = lambda i, out: [out.write(i + ahead, x * tf.cast(i, F32))]
+    return times(count, step, tf.TensorArray(F32, size, dynamic_size=True, element_shape=x.shape))[0].stack()
+
+
 def gradients(i, x):
     array = tf.TensorArray(F32, 4, clear_after_read=False).scatter([2, 0, 1], x).write(3, x[0] * x[1])
     return tf.gradients(array.read(i) * array.read(3) + array.gather([3, 3, 0]) ** 2, x)
@@ -69,6 +74,11 @@ def common_cases(kind):
     case(f"{kind}_split_and_concat", pieces, normal(6, 2))
     case(f"{kind}_grows_in_loop", lambda x: times(2, lambda i, out: [out.write(i, x)], tf.TensorArray(F32, 0, dynamic_size=True))[0].stack(),
          normal(2), refused="grows to fit")
+    case(f"{kind}_need_not_grow", lambda n, x: [may_grow(3, 3, x), may_grow(3, 2, x, ahead=1), may_grow(3, tf.minimum(n, 3), x)],
+         exactly(2, "s32"), normal(2))
+    case(f"{kind}_grows_by_one", lambda x: may_grow(3, 4, x), normal(2), refused="grows to fit")
+    case(f"{kind}_grows_ahead", lambda x: may_grow(3, 3, x, ahead=1), normal(2), refused="grows to fit")
+    case(f"{kind}_may_grow", lambda n, x: may_grow(3, n, x), exactly(2, "s32"), normal(2), refused="grows to fit")
     case(f"{kind}_fed_size", lambda n, x: tf.TensorArray(F32, n).write(0, x).stack(), ints(1, 3), normal(2), refused='depends on feed "x0:0"')
     case(f"{kind}_ragged", lambda x: tf.TensorArray(F32, 2, infer_shape=False).write(0, x).write(1, x[1:]).concat(),
          normal(3), refused="all must be alike")

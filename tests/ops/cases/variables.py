@@ -102,6 +102,18 @@ def read_together(graph):
 
 case("_ReadVariablesOp", lambda v: raw.ReadVariableOp(resource=v.handle, dtype=tf.float32, name="read"),
      variables=[VECTOR], readonly=[0], edit=read_together)
-case("ResourceScatterMax_keeps_old_beside_nan", lambda x, v: in_order(
-    lambda: raw.ResourceScatterMax(resource=v.handle, indices=[0, 1], updates=x), v.read_value),
-    exactly([nan, 1]), variables=[exactly([2, nan])])
+for kind in ("Max", "Min"):
+    case(f"ResourceScatter{kind}_keeps_old_beside_nan", lambda x, v, w: in_order(
+        lambda: getattr(raw, f"ResourceScatter{kind}")(resource=v.handle, indices=[0, 1], updates=x),
+        lambda: getattr(raw, f"ResourceScatterNd{kind}")(ref=w.handle, indices=[[0], [1]], updates=x), v.read_value, w.read_value),
+        exactly([nan, 1]), variables=[exactly([2, nan])] * 2)
+
+
+def ahead_of_time(graph):
+    for node in graph.node:
+        if node.op == "VarHandleOp":
+            node.op = "_XlaAotOnlyVarHandleOp"
+            node.attr.pop("allowed_devices", None)
+
+
+case("_XlaAotOnlyVarHandleOp", lambda x, v: v.assign_add(x) + 0, VECTOR, variables=[VECTOR], edit=ahead_of_time)

@@ -4,10 +4,6 @@
 #include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/array/inputs.h"
 
-static void set_list(Lowering *op, size_t index, Ints list) {
-  set_output(op, index, constant_ints(op->builder, output_type(op, index), list));
-}
-
 static Value with_leading_ones(Value sizes, int64_t length) {
   return pad_axis(sizes, scalar_like(sizes, 1), 0, length - dim(sizes, 0), 0);
 }
@@ -15,10 +11,10 @@ static Value with_leading_ones(Value sizes, int64_t length) {
 static void lower_broadcast_args(Lowering *op) {
   Value a = input_of_rank(op, 0, 1), b = input_of_rank(op, 1, 1);
   if (is_constant(a) && is_constant(b)) {
-    set_list(op, 0, dims_broadcast(op->builder, shape_input(op, 0), shape_input(op, 1)));
+    set_ints_output(op, 0, dims_broadcast(op->builder, shape_input(op, 0), shape_input(op, 1)));
     return;
   }
-  int64_t rank = dim(a, 0) > dim(b, 0) ? dim(a, 0) : dim(b, 0);
+  int64_t rank = size_max(dim(a, 0), dim(b, 0));
   a = with_leading_ones(a, rank);
   set_output(op, 0, choose(equal(a, scalar_like(a, 1)), with_leading_ones(b, rank), a));
 }
@@ -33,7 +29,7 @@ static void lower_broadcast_gradient_args(Lowering *op) {
     IntVec axes = {0};
     for (int64_t axis = 0; axis < rank; axis++)
       if (axis < added || shapes[i].items[axis - added] == 1) vec_push(op->arena, &axes, axis);
-    set_list(op, i, INTS_OF(axes));
+    set_ints_output(op, i, INTS_OF(axes));
   }
 }
 
@@ -46,7 +42,7 @@ static void lower_concat_offset(Lowering *op) {
     require(op, ints_equal(dims_with(op->builder, dims, axis, first.items[axis]), first),
             "cannot join the shapes %s and %s along axis %lld", dims_text(op->builder, first),
             dims_text(op->builder, dims), (long long)axis);
-    set_list(op, i, dims_with(op->builder, zeros, axis, offset));
+    set_ints_output(op, i, dims_with(op->builder, zeros, axis, offset));
     offset = size_add(op->builder, offset, dims.items[axis]);
   }
 }

@@ -11,9 +11,6 @@ typedef struct {
   int64_t rows, columns, longest;
 } Band;
 
-static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
-static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
-
 // From the input `k`. The first versions have none, and the second ones no `align`.
 static Band band_input(Lowering *op, size_t index) {
   if (index >= op->input_count) return (Band){0};
@@ -40,7 +37,7 @@ static Band band_within(Lowering *op, Band band, Value matrices) {
           "the diagonals %lld to %lld do not all lie in %s", (long long)band.lowest,
           (long long)band.highest, shape_text(matrices));
   band.longest =
-      smaller(band.rows + smaller(band.highest, 0), band.columns - larger(band.lowest, 0));
+      size_min(band.rows + size_min(band.highest, 0), band.columns - size_max(band.lowest, 0));
   return band;
 }
 
@@ -58,20 +55,16 @@ static Value coordinates(Builder *builder, int64_t rows, int64_t columns, int64_
   return iota(builder, is_small ? TYPE_S32 : TYPE_S64, INTS(rows, columns), axis);
 }
 
-static Value number(Value like, int64_t value) {
-  return scalar_int(builder_of(like), type_of(like), value);
-}
-
 static Value diagonal_length(const Band *band, Value diagonal) {
-  return minimum(minimum(add(number(diagonal, band->rows), diagonal),
-                         subtract(number(diagonal, band->columns), diagonal)),
-                 number(diagonal, smaller(band->rows, band->columns)));
+  return minimum(minimum(add(int_like(diagonal, band->rows), diagonal),
+                         subtract(int_like(diagonal, band->columns), diagonal)),
+                 int_like(diagonal, size_min(band->rows, band->columns)));
 }
 
 // How much padding comes before a packed diagonal.
 static Value diagonal_offset(const Band *band, Value diagonal) {
-  Value zero = number(diagonal, 0);
-  Value spare = subtract(number(diagonal, band->longest), diagonal_length(band, diagonal));
+  Value zero = int_like(diagonal, 0);
+  Value spare = subtract(int_like(diagonal, band->longest), diagonal_length(band, diagonal));
   if (band->upper_to_right == band->lower_to_right) return band->upper_to_right ? spare : zero;
   return choose((band->upper_to_right ? greater : less)(diagonal, zero), spare, zero);
 }
@@ -102,9 +95,9 @@ static Value pack_band(Value matrices, const Band *band, Value padding) {
   Ints dims = INTS(count, band->longest);
   Value diagonal = subtract(scalar_int(builder, type, band->highest), iota(builder, type, dims, 0));
   Value step = subtract(iota(builder, type, dims, 1), diagonal_offset(band, diagonal));
-  Value zero = number(step, 0);
+  Value zero = int_like(step, 0);
   Value row = subtract(step, minimum(diagonal, zero)), column = add(row, diagonal);
-  Value place = add(multiply(row, number(row, band->columns)), column);
+  Value place = add(multiply(row, int_like(row, band->columns)), column);
   Value exists = bit_and(greater_equal(step, zero), less(step, diagonal_length(band, diagonal)));
   return choose(exists, gather_along(join_last_axes(matrices), place, -1, 0), padding);
 }
@@ -118,7 +111,7 @@ static Value unpack_band(Value packed, const Band *band, Value row, Value column
   }
   Value diagonal = subtract(column, row);
   Value start =
-      multiply(subtract(number(row, band->highest), diagonal), number(row, band->longest));
+      multiply(subtract(int_like(row, band->highest), diagonal), int_like(row, band->longest));
   Value place = add(start, add(minimum(row, column), diagonal_offset(band, diagonal)));
   return gather_along(join_last_axes(packed), place, -1, 0);
 }
@@ -127,20 +120,20 @@ static Value with_band(Value matrices, Value packed, const Band *band) {
   if (!element_count(packed)) return matrices;
   Value row = coordinates(builder_of(packed), band->rows, band->columns, 0);
   Value column = coordinates(builder_of(packed), band->rows, band->columns, 1);
-  Value diagonal = subtract(column, row), lowest = number(row, band->lowest);
+  Value diagonal = subtract(column, row), lowest = int_like(row, band->lowest);
   Value inside = band->lowest == band->highest
                      ? equal(diagonal, lowest)
-                     : equal(diagonal, clamp(lowest, diagonal, number(row, band->highest)));
+                     : equal(diagonal, clamp(lowest, diagonal, int_like(row, band->highest)));
   return choose(inside, unpack_band(packed, band, row, column), matrices);
 }
 
 // A size of -1 is the least that holds the band, and if both are -1 the matrix is square.
 static void size_for_band(Lowering *op, Band *band) {
-  int64_t rows = size_add(op->builder, band->longest, -smaller(band->highest, 0));
-  int64_t columns = size_add(op->builder, band->longest, larger(band->lowest, 0));
+  int64_t rows = size_add(op->builder, band->longest, -size_min(band->highest, 0));
+  int64_t columns = size_add(op->builder, band->longest, size_max(band->lowest, 0));
   band->rows = op->input_count > 1 ? int_input(op, 2) : -1;
   band->columns = op->input_count > 1 ? int_input(op, 3) : -1;
-  if (band->rows == -1 && band->columns == -1) band->rows = band->columns = larger(rows, columns);
+  if (band->rows == -1 && band->columns == -1) band->rows = band->columns = size_max(rows, columns);
   if (band->rows == -1) band->rows = rows;
   if (band->columns == -1) band->columns = columns;
   require(op,
@@ -209,7 +202,7 @@ static void lower_diag_part(Lowering *op) {
 
 // A negative width keeps the whole triangle.
 static Value is_within(Value distance, Value width) {
-  return bit_or(less(width, number(width, 0)), less_equal(distance, width));
+  return bit_or(less(width, int_like(width, 0)), less_equal(distance, width));
 }
 
 static void lower_matrix_band_part(Lowering *op) {

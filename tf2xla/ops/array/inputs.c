@@ -3,13 +3,6 @@
 
 #include "base/limits.h"
 
-Value number_input(Lowering *op, size_t index) {
-  Value x = input(op, index);
-  require(op, element_count(x) == 1, "%s should be a scalar, but is %s", input_name(op, index),
-          shape_text(x));
-  return reshape(x, NO_INTS);
-}
-
 Values item_inputs(Lowering *op, size_t index, int64_t length) {
   Value vector = input(op, index);
   require(op, rank_of(vector) <= 1 && element_count(vector) == length,

@@ -4,9 +4,6 @@
 
 #include "tf2xla/lower/rule.h"
 
-// One number as a scalar. Old graphs give it as a vector of one element.
-Value number_input(Lowering *op, size_t index);
-
 // The items of a vector that has `length`, as scalars. Each may be constant though others are not.
 Values item_inputs(Lowering *op, size_t index, int64_t length);
 

@@ -46,7 +46,7 @@ static void lower_reverse_sequence(Lowering *op) {
 static Value roll_axis(Value x, int64_t axis, Value shift) {
   int64_t size = dim(x, axis);
   if (size < 2) return x;
-  const Literal *known = is_constant(shift) ? fold(shift, NULL) : NULL;
+  const Literal *known = fold(shift, NULL);
   if (known) {
     int64_t rest = literal_int(known, 0) % size, cut = rest > 0 ? size - rest : -rest;
     return concatenate(VALUES(slice_axis(x, axis, cut, size), slice_axis(x, axis, 0, cut)), axis);

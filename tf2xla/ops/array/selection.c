@@ -18,10 +18,6 @@ static const Literal *sizing_input(Lowering *op, size_t index, Value value) {
   return literal;
 }
 
-static void set_indices(Lowering *op, size_t index, Ints indices) {
-  set_output(op, index, constant_ints(op->builder, output_type(op, index), indices));
-}
-
 static void lower_where(Lowering *op) {
   Value x = input(op, 0);
   const Literal *flags = sizing_input(op, 0, convert(x, TYPE_PRED));
@@ -89,8 +85,8 @@ static void lower_unique(Lowering *op) {
     if (!earlier) vec_push(op->arena, &firsts, i);
   }
   set_output(op, 0, gather_listed(x, INTS_OF(firsts), axis));
-  set_indices(op, 1, (Ints){ids, (size_t)dim(x, axis)});
-  if (op->output_count > 2) set_indices(op, 2, (Ints){counts, firsts.count});
+  set_ints_output(op, 1, (Ints){ids, (size_t)dim(x, axis)});
+  if (op->output_count > 2) set_ints_output(op, 2, (Ints){counts, firsts.count});
 }
 
 static void lower_list_diff(Lowering *op) {
@@ -107,7 +103,7 @@ static void lower_list_diff(Lowering *op) {
     if (!entry || !entry->value) vec_push(op->arena, &kept, i);
   }
   set_output(op, 0, gather_listed(x, INTS_OF(kept), 0));
-  set_indices(op, 1, INTS_OF(kept));
+  set_ints_output(op, 1, INTS_OF(kept));
 }
 
 // `data` with one row for each of the indices, whose shape its own starts with.

@@ -74,7 +74,7 @@ static void lower_squeeze(Lowering *op) {
 static void lower_ensure_shape(Lowering *op) {
   Value x = input(op, 0);
   TensorShape expected = shape_attr(op, "shape");
-  require(op, tensor_shapes_agree(expected, (TensorShape){dims_of(x).items, dims_of(x).count}),
+  require(op, tensor_shapes_agree(expected, tensor_shape_of(x)),
           "its input should have the shape %s, but is %s", tensor_shape_text(op->arena, expected),
           shape_text(x));
   set_output(op, 0, x);

@@ -14,12 +14,6 @@ static Channels channels_input(Lowering *op, int64_t least_rank) {
   return (Channels){slice_axis(x, -1, 0, 1), slice_axis(x, -1, 1, 2), slice_axis(x, -1, 2, 3)};
 }
 
-static Value scalar_input(Lowering *op, size_t index) { return reshape(input(op, index), NO_INTS); }
-
-static void set_image(Lowering *op, Value image) {
-  set_output(op, 0, convert(image, output_type(op, 0)));
-}
-
 static Value unit_clamp(Value x) { return clamp(scalar_like(x, 0), x, scalar_like(x, 1)); }
 
 typedef struct {
@@ -62,26 +56,26 @@ static Value rgb_of(Value hue, Value saturation, Value value) {
 
 static void lower_rgb_to_hsv(Lowering *op) {
   Hsv hsv = hsv_of(channels_input(op, 1));
-  set_image(op, concatenate(VALUES(hsv.hue, hsv.saturation, hsv.value), -1));
+  set_converted_output(op, 0, concatenate(VALUES(hsv.hue, hsv.saturation, hsv.value), -1));
 }
 
 static void lower_hsv_to_rgb(Lowering *op) {
   Channels hsv = channels_input(op, 1);
-  set_image(op, rgb_of(hsv.first, hsv.second, hsv.third));
+  set_converted_output(op, 0, rgb_of(hsv.first, hsv.second, hsv.third));
 }
 
 // The least and greatest channels keep their values, even negative ones, which have no saturation.
 static void lower_adjust_hue(Lowering *op) {
   Hsv hsv = hsv_of(channels_input(op, 3));
-  Value turned = add(hsv.hue, scalar_input(op, 1));
+  Value turned = add(hsv.hue, number_input(op, 1));
   Value colour = pure_colour(subtract(turned, round_down(turned)));
-  set_image(op, add(subtract(hsv.value, hsv.range), multiply(hsv.range, colour)));
+  set_converted_output(op, 0, add(subtract(hsv.value, hsv.range), multiply(hsv.range, colour)));
 }
 
 static void lower_adjust_saturation(Lowering *op) {
   Hsv hsv = hsv_of(channels_input(op, 3));
-  set_image(op,
-            rgb_of(hsv.hue, unit_clamp(multiply(hsv.saturation, scalar_input(op, 1))), hsv.value));
+  set_converted_output(
+      op, 0, rgb_of(hsv.hue, unit_clamp(multiply(hsv.saturation, number_input(op, 1))), hsv.value));
 }
 
 // The first version also takes bounds for the result.
@@ -89,9 +83,9 @@ static void lower_adjust_contrast(Lowering *op) {
   Value x = convert(input_of_least_rank(op, 0, 3), TYPE_F32);
   Value sums = reduce_keeping(HLO_ADD, x, INTS(rank_of(x) - 3, rank_of(x) - 2));
   Value mean = divide(sums, scalar_like(x, (double)dim(x, -3) * (double)dim(x, -2)));
-  Value y = add(multiply(subtract(x, mean), scalar_input(op, 1)), mean);
-  if (op->input_count == 4) y = maximum(minimum(y, scalar_input(op, 3)), scalar_input(op, 2));
-  set_image(op, y);
+  Value y = add(multiply(subtract(x, mean), number_input(op, 1)), mean);
+  if (op->input_count == 4) y = maximum(minimum(y, number_input(op, 3)), number_input(op, 2));
+  set_converted_output(op, 0, y);
 }
 
 const LoweringRule colour_rules[] = {

@@ -1,7 +1,7 @@
 // CropAndResize and its gradients. A box is (top, left, bottom, right), in fractions of the image.
 #include "tf2xla/ops/image/pixels.h"
 #include "tf2xla/ops/image/resize.h"
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/math/formula.h"
 
 enum { HEIGHT = 1, WIDTH };
 
@@ -95,12 +95,8 @@ static Crops crops_of_gradient(Lowering *op, size_t boxes_index, Ints images) {
   return crops;
 }
 
-static Value where_inside(const Crops *crops, Value x) {
-  return choose(crops->is_inside, x, scalar_like(x, 0));
-}
-
 static Value share(const Samples *samples, int end) {
-  return end ? samples->fraction : subtract(scalar_like(samples->fraction, 1), samples->fraction);
+  return end ? samples->fraction : one_minus(samples->fraction);
 }
 
 static void lower_image_gradient(Lowering *op) {
@@ -115,10 +111,10 @@ static void lower_image_gradient(Lowering *op) {
       if (!crops.is_nearest)
         part = multiply(multiply(part, share(&crops.rows, row)), share(&crops.columns, column));
       dx = add_to_pixels(dx, corner(&crops, row, column),
-                         convert(where_inside(&crops, part), type_of(dx)));
+                         convert(zero_unless(crops.is_inside, part), type_of(dx)));
     }
   }
-  set_output(op, 0, convert(dx, output_type(op, 0)));
+  set_converted_output(op, 0, dx);
 }
 
 // From the gradient of each sample's position along an axis, that of one of the box's two edges.
@@ -128,7 +124,7 @@ static Value edge_gradient(Value d_position, int64_t axis, int64_t size, bool is
   if (count > 1)
     way = divide(iota(builder_of(way), TYPE_F32, dims_of(d_position), axis),
                  scalar_like(way, (double)(count - 1)));
-  if (!is_far) way = subtract(scalar_like(way, 1), way);
+  if (!is_far) way = one_minus(way);
   return multiply(reduce(HLO_ADD, multiply(d_position, way), INTS(1, 2, 3)),
                   scalar_like(way, (double)(size - 1)));
 }
@@ -147,7 +143,7 @@ static void lower_box_gradient(Lowering *op) {
   };
   Value edges[4];
   for (int64_t axis = HEIGHT; axis <= WIDTH; axis++) {
-    Value d_position = where_inside(&crops, multiply(input(op, 0), slopes[axis - HEIGHT]));
+    Value d_position = zero_unless(crops.is_inside, multiply(input(op, 0), slopes[axis - HEIGHT]));
     edges[axis - 1] = edge_gradient(d_position, axis, dim(images, axis), false);
     edges[axis + 1] = edge_gradient(d_position, axis, dim(images, axis), true);
   }

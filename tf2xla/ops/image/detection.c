@@ -12,14 +12,12 @@ static Value threshold_input(Lowering *op, size_t index) {
   return convert(input_of_rank(op, index, 0), TYPE_F32);
 }
 
-static int64_t count_input(Lowering *op, size_t index, int64_t least) {
+static int64_t positive_input(Lowering *op, size_t index) {
   int64_t count = int_input(op, index);
-  require(op, count >= least, "%s is %lld, but should be at least %lld", input_name(op, index),
-          (long long)count, (long long)least);
+  require(op, count > 0, "%s is %lld, but should be at least 1", input_name(op, index),
+          (long long)count);
   return count;
 }
-
-static int64_t fewer(int64_t a, int64_t b) { return a < b ? a : b; }
 
 static Suppression one_list(Lowering *op) {
   Builder *builder = op->builder;
@@ -34,7 +32,7 @@ static Suppression one_list(Lowering *op) {
       .score_threshold = given > SCORE_THRESHOLD ? threshold_input(op, SCORE_THRESHOLD)
                                                  : lowest_finite_value(builder, TYPE_F32),
       .sigma = given > SIGMA ? threshold_input(op, SIGMA) : NULL,
-      .most = fewer(count_input(op, MOST, 0), count),
+      .most = size_min(count_input(op, MOST), count),
   };
   if (op->rule->variant == GIVEN_OVERLAPS)
     task.overlaps = input_of_dims(op, BOXES, INTS(count, count));
@@ -54,19 +52,13 @@ static int64_t result_length(Lowering *op, const Survivors *survivors) {
   return literal_int(count, 0);
 }
 
-// Cuts an axis, or pads it with zeros.
-static Value with_length(Value x, int64_t axis, int64_t length) {
-  return pad_axis(x, scalar_like(x, 0), axis, 0, length - dim(x, axis));
-}
-
 static void lower_suppression(Lowering *op) {
   Suppression task = one_list(op);
   Survivors survivors = suppress(&task);
   int64_t length = result_length(op, &survivors);
   set_output(op, 0, with_length(flatten(survivors.indices), 0, length));
   if (op->output_count == 3)
-    set_output(op, 1,
-               convert(with_length(flatten(survivors.scores), 0, length), output_type(op, 1)));
+    set_converted_output(op, 1, with_length(flatten(survivors.scores), 0, length));
   if (op->output_count > 1)
     set_output(op, op->output_count - 1, reshape(survivors.counts, NO_INTS));
 }
@@ -84,7 +76,7 @@ static Suppression class_lists(Lowering *op) {
       .boxes = reshape(boxes, INTS(batch * classes, count, 4)),
       .overlap_threshold = threshold_input(op, 4),
       .score_threshold = threshold_input(op, 5),
-      .most = fewer(count_input(op, 2, 1), count),
+      .most = size_min(positive_input(op, 2), count),
   };
 }
 
@@ -115,9 +107,9 @@ static Values rank_survivors(const Suppression *task, Survivors survivors, Ints 
 static void lower_combined_suppression(Lowering *op) {
   Suppression task = class_lists(op);
   Ints lists = INTS(dim(input(op, SCORES), 0), dim(input(op, SCORES), 2));
-  int64_t length = count_input(op, 3, 1);
+  int64_t length = positive_input(op, 3);
   if (bool_attr(op, "pad_per_class"))
-    length = fewer(length, size_multiply(op->builder, int_input(op, 2), lists.items[1]));
+    length = size_min(length, size_multiply(op->builder, int_input(op, 2), lists.items[1]));
   const Value *ranked = rank_survivors(&task, suppress(&task), lists, length).items;
   Value is_kept = ranked[1], zero = scalar_like(task.scores, 0);
   Value boxes =

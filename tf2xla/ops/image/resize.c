@@ -133,7 +133,7 @@ static void lower_resize_gradient(Lowering *op) {
     if (method != NEAREST) taps = weighted(taps, axis, &sampling);
     dx = sum_taps(taps, axis, index_table(op->builder, &sampling), from);
   }
-  set_output(op, 0, convert(dx, output_type(op, 0)));
+  set_converted_output(op, 0, dx);
 }
 
 const LoweringRule resize_rules[] = {

@@ -120,7 +120,7 @@ Sampling sample_area(Lowering *op, AxisResize axis) {
 }
 
 static double sinc(double x) {
-  double angle = acos(-1) * x;
+  double angle = M_PI * x;
   return angle != 0 ? sin(angle) / angle : 1;
 }
 

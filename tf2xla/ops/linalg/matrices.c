@@ -10,10 +10,6 @@ Value square_input(Lowering *op, size_t index) {
   return x;
 }
 
-void set_narrowed_output(Lowering *op, size_t index, Value value) {
-  set_output(op, index, convert(value, output_type(op, index)));
-}
-
 void require_matching_rows(Lowering *op, Value a, Value b, int64_t rows) {
   Ints wanted = matrix_dims(a, rows, dim(b, COLUMNS));
   require(op, ints_equal(dims_of(b), wanted), "the right-hand side has the dimensions %s, not %s",
@@ -35,7 +31,6 @@ Value identity_like(Value x, int64_t rows, int64_t columns) {
 }
 
 Value adjoint_of(Value x) { return conjugate(swap_axes(x, ROWS, COLUMNS)); }
-Value zero_unless(Value keep, Value x) { return choose(keep, x, scalar_like(x, 0)); }
 
 Value upper_triangle(Value x) {
   return zero_unless(less_equal(row_numbers(x), column_numbers(x)), x);

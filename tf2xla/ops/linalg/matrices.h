@@ -2,14 +2,13 @@
 #ifndef TFPREP_TF2XLA_OPS_LINALG_MATRICES_H
 #define TFPREP_TF2XLA_OPS_LINALG_MATRICES_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/ops/math/formula.h"
 
 enum { ROWS = -2, COLUMNS = -1 }; // As axes.
 
-// Inputs come widened to at least f32, and outputs go back to the op's own type.
+// Inputs come widened to at least f32.
 Value matrix_input(Lowering *op, size_t index);
 Value square_input(Lowering *op, size_t index);
-void set_narrowed_output(Lowering *op, size_t index, Value value);
 
 // Refuses unless `b` has the batch dimensions of `a`, and this many rows.
 void require_matching_rows(Lowering *op, Value a, Value b, int64_t rows);
@@ -25,7 +24,6 @@ Value column_numbers(Value x);
 // Ones on the diagonal, with the type and the batch of `x`.
 Value identity_like(Value x, int64_t rows, int64_t columns);
 Value adjoint_of(Value x);
-Value zero_unless(Value keep, Value x);
 Value upper_triangle(Value x);
 Value lower_triangle(Value x);
 // The diagonal of matrices that are not wider than tall, as rows: [..., 1, columns].

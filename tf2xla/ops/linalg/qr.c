@@ -36,7 +36,7 @@ static Value accumulate(Value normals, Value weights, int64_t columns) {
 }
 
 QrFactors decompose_qr(Value a, bool is_full) {
-  int64_t rows = dim(a, ROWS), count = rows < dim(a, COLUMNS) ? rows : dim(a, COLUMNS);
+  int64_t rows = dim(a, ROWS), count = size_min(rows, dim(a, COLUMNS));
   int64_t kept = is_full ? rows : count;
   if (element_count(a) == 0)
     return (QrFactors){identity_like(a, rows, kept), slice_axis(a, ROWS, 0, kept)};
@@ -54,8 +54,8 @@ QrFactors decompose_qr(Value a, bool is_full) {
 
 static void lower_qr(Lowering *op) {
   QrFactors factors = decompose_qr(matrix_input(op, 0), bool_attr(op, "full_matrices"));
-  set_narrowed_output(op, 0, factors.q);
-  set_narrowed_output(op, 1, factors.r);
+  set_converted_output(op, 0, factors.q);
+  set_converted_output(op, 1, factors.r);
 }
 
 const LoweringRule qr_rules[] = {{"Qr", lower_qr, FLOATING | COMPLEX}, {0}};

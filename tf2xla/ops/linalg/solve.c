@@ -6,16 +6,12 @@
 
 static void lower_cholesky(Lowering *op) {
   Value a = square_input(op, 0);
-  set_narrowed_output(op, 0, element_count(a) ? lower_triangle(cholesky(a, true)) : a);
+  set_converted_output(op, 0, element_count(a) ? lower_triangle(cholesky(a, true)) : a);
 }
 
 static Value solve_triangle(Value a, Value b, TriangularSolve options) {
   options.left_side = true;
   return element_count(b) ? triangular_solve(a, b, options) : b;
-}
-
-static Value with_batch(Value x, Ints batch) {
-  return broadcast_to(x, dims_concat(builder_of(x), batch, INTS(dim(x, ROWS), dim(x, COLUMNS))));
 }
 
 static void lower_triangular_solve(Lowering *op) {
@@ -25,7 +21,7 @@ static void lower_triangular_solve(Lowering *op) {
   require_matching_rows(op, a, b, dim(a, ROWS));
   TriangularSolve options = {.lower = bool_attr(op, "lower"),
                              .transpose_a = bool_attr(op, "adjoint") ? SOLVE_ADJOINT : 0};
-  set_narrowed_output(op, 0, solve_triangle(a, b, options));
+  set_converted_output(op, 0, solve_triangle(a, b, options));
 }
 
 typedef struct {
@@ -87,18 +83,18 @@ static Value coefficients(Lowering *op) {
 static void lower_solve(Lowering *op) {
   Value a = coefficients(op), b = matrix_input(op, 1);
   require_matching_rows(op, a, b, dim(a, ROWS));
-  set_narrowed_output(op, 0, solve(a, b));
+  set_converted_output(op, 0, solve(a, b));
 }
 
 static void lower_inverse(Lowering *op) {
   Value a = coefficients(op);
-  set_narrowed_output(op, 0, solve(a, identity_like(a, dim(a, ROWS), dim(a, ROWS))));
+  set_converted_output(op, 0, solve(a, identity_like(a, dim(a, ROWS), dim(a, ROWS))));
 }
 
 static void lower_lu(Lowering *op) {
   Elimination result = eliminate(square_input(op, 0));
-  set_narrowed_output(op, 0, result.factors);
-  set_narrowed_output(op, 1, squeeze(result.order, COLUMNS));
+  set_converted_output(op, 0, result.factors);
+  set_converted_output(op, 1, squeeze(result.order, COLUMNS));
 }
 
 static Value signed_product(Elimination result, Value terms) {
@@ -108,7 +104,7 @@ static Value signed_product(Elimination result, Value terms) {
 
 static void lower_determinant(Lowering *op) {
   Elimination result = eliminate(square_input(op, 0));
-  set_narrowed_output(op, 0, signed_product(result, diagonal_row(result.factors)));
+  set_converted_output(op, 0, signed_product(result, diagonal_row(result.factors)));
 }
 
 // A determinant that is zero or not finite has the sign 0.
@@ -117,9 +113,9 @@ static void lower_log_determinant(Lowering *op) {
   Value pivots = diagonal_row(result.factors);
   Value size =
       reshape(fold_along(HLO_ADD, logarithm(absolute(pivots)), COLUMNS), batch_dims(pivots));
-  set_narrowed_output(op, 0,
-                      zero_unless(is_finite(size), signed_product(result, phase_of(pivots))));
-  set_narrowed_output(op, 1, choose(is_nan(size), scalar_like(size, -INFINITY), size));
+  set_converted_output(op, 0,
+                       zero_unless(is_finite(size), signed_product(result, phase_of(pivots))));
+  set_converted_output(op, 1, choose(is_nan(size), scalar_like(size, -INFINITY), size));
 }
 
 const LoweringRule solve_rules[] = {

@@ -128,8 +128,8 @@ static Value no_values(Value a, int64_t count) {
 
 // An output that was not asked for is an empty vector.
 static void set_vectors(Lowering *op, size_t index, Value vectors, bool is_wanted) {
-  set_narrowed_output(op, index,
-                      is_wanted ? vectors : full(op->builder, type_of(vectors), INTS(0), 0));
+  set_converted_output(op, index,
+                       is_wanted ? vectors : full(op->builder, type_of(vectors), INTS(0), 0));
 }
 
 static Value hermitian_from_lower(Value a) {
@@ -147,7 +147,7 @@ static void set_eigenpairs(Lowering *op, Value a, bool wants_vectors) {
     values = squeeze(multiply(sorted_by(keys, COMPARE_LT, keys), result.scale), ROWS);
     vectors = sorted_by(keys, COMPARE_LT, result.vectors);
   }
-  set_narrowed_output(op, 0, values);
+  set_converted_output(op, 0, values);
   set_vectors(op, 1, vectors, wants_vectors);
 }
 
@@ -185,7 +185,7 @@ static void set_singular(Lowering *op, bool wants_vectors, bool is_full) {
   Value a = matrix_input(op, 0);
   bool is_wide = dim(a, ROWS) < dim(a, COLUMNS);
   Singular result = decompose_tall(is_wide ? adjoint_of(a) : a, is_full);
-  set_narrowed_output(op, 0, result.values);
+  set_converted_output(op, 0, result.values);
   set_vectors(op, 1, is_wide ? result.right : result.left, wants_vectors);
   set_vectors(op, 2, is_wide ? result.left : result.right, wants_vectors);
 }

@@ -23,7 +23,7 @@ static void lower_multiply(Lowering *op) {
     product = add(product, shift_rows(multiply(shift_rows(above, -1), b), 1));
     product = add(product, shift_rows(multiply(shift_rows(below, 1), b), -1));
   }
-  set_narrowed_output(op, 0, product);
+  set_converted_output(op, 0, product);
 }
 
 // An equation is a row: the coefficients of three neighbouring unknowns, then the right-hand sides.
@@ -90,7 +90,7 @@ static void lower_solve(Lowering *op) {
           input_name(op, 0), shape_text(diagonals));
   require_matching_rows(op, diagonals, b, dim(diagonals, COLUMNS));
   bool pivots = bool_attr(op, "partial_pivoting");
-  set_narrowed_output(op, 0, element_count(b) ? solve(diagonals, b, pivots) : b);
+  set_converted_output(op, 0, element_count(b) ? solve(diagonals, b, pivots) : b);
 }
 
 const LoweringRule tridiagonal_rules[] = {

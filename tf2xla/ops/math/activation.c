@@ -1,10 +1,11 @@
 // Activations and their gradients, biases, softmax and cross-entropy.
-#include "tf2xla/ops/math/formula.h"
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/math/activation.h"
 
-static Value relu(Value x) { return maximum(x, scalar_like(x, 0)); }
+#include "tf2xla/ops/nn/window.h"
 
-static Value relu6(Value x) { return extreme(HLO_MINIMUM, relu(x), scalar_like(x, 6)); }
+Value relu(Value x) { return maximum(x, scalar_like(x, 0)); }
+
+Value relu6(Value x) { return extreme(HLO_MINIMUM, relu(x), scalar_like(x, 6)); }
 
 // x / (1 + |x|)
 static Value softsign(Value x) { return divide(x, add(absolute(x), scalar_like(x, 1))); }
@@ -13,7 +14,7 @@ static Value softsign(Value x) { return divide(x, add(absolute(x), scalar_like(x
 #define SELU_SCALE 1.0507009873554804934
 #define SELU_NEGATIVE_SCALE 1.7580993408473768599
 
-static Value elu(Value x) { return choose(is_below(x, 0), exponential_minus_one(x), x); }
+Value elu(Value x) { return choose(is_below(x, 0), exponential_minus_one(x), x); }
 
 static Value selu(Value x) {
   return choose(is_below(x, 0), times(exponential_minus_one(x), SELU_NEGATIVE_SCALE),
@@ -79,13 +80,13 @@ static Value log_softmax(Value logits) {
 }
 
 static void lower_log_softmax(Lowering *op) {
-  set_output(op, 0, convert(log_softmax(input_of_least_rank(op, 0, 1)), output_type(op, 0)));
+  set_converted_output(op, 0, log_softmax(input_of_least_rank(op, 0, 1)));
 }
 
 // `terms` add up, in each row, to minus its loss.
 static void set_cross_entropy(Lowering *op, Value terms, Value logs, Value labels) {
-  set_output(op, 0, convert(negate(reduce(HLO_ADD, terms, INTS(1))), output_type(op, 0)));
-  set_output(op, 1, convert(subtract(exponential(logs), labels), output_type(op, 1)));
+  set_converted_output(op, 0, negate(reduce(HLO_ADD, terms, INTS(1))));
+  set_converted_output(op, 1, subtract(exponential(logs), labels));
 }
 
 static void lower_cross_entropy(Lowering *op) {

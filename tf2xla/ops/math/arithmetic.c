@@ -62,7 +62,7 @@ static Value round_nearest(Value x) {
 // XLA's integer power reads only the low six bits of the exponent.
 static bool suits_power_opcode(Value exponent) {
   if (!has_kind(exponent, KIND_INTEGER)) return true;
-  const Literal *known = is_constant(exponent) ? fold(exponent, NULL) : NULL;
+  const Literal *known = fold(exponent, NULL);
   for (size_t i = 0; known && i < known->count; i++)
     if (literal_int(known, i) >= 64) return false;
   return known != NULL;
@@ -142,12 +142,11 @@ static void lower_add_n(Lowering *op) {
   set_output(op, 0, convert(sum, type_of(input(op, 0))));
 }
 
-// The lower bound wins where the two cross.
 static void lower_clip_by_value(Lowering *op) {
   Value x = input(op, 0);
   for (size_t i = 1; i < 3; i++)
     if (rank_of(input(op, i))) require_inputs_alike(op, 0, i);
-  set_output(op, 0, extreme(HLO_MAXIMUM, extreme(HLO_MINIMUM, x, input(op, 2)), input(op, 1)));
+  set_output(op, 0, faithful_clamp(input(op, 1), x, input(op, 2)));
 }
 
 const LoweringRule arithmetic_rules[] = {

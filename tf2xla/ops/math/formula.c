@@ -2,12 +2,12 @@
 #include "tf2xla/ops/math/formula.h"
 
 void lower_wide_unary(Lowering *op) {
-  set_output(op, 0, convert(op->rule->unary(widen(input(op, 0))), output_type(op, 0)));
+  set_converted_output(op, 0, op->rule->unary(widen(input(op, 0))));
 }
 
 void lower_wide_binary(Lowering *op) {
   Value x = widen(input(op, 0)), y = widen(input(op, 1));
-  set_output(op, 0, convert(op->rule->binary(x, y), output_type(op, 0)));
+  set_converted_output(op, 0, op->rule->binary(x, y));
 }
 
 void require_inputs_alike(Lowering *op, size_t first, size_t second) {
@@ -55,6 +55,6 @@ Value polynomial(Value x, const double *coefficients, size_t count) {
 }
 
 Value settled(Value x) {
-  const Literal *literal = is_constant(x) ? fold(x, NULL) : NULL;
+  const Literal *literal = fold(x, NULL);
   return literal ? constant(builder_of(x), literal) : x;
 }

@@ -6,8 +6,6 @@
 
 #include "tf2xla/lower/rule.h"
 
-#define PI 3.14159265358979323846
-
 // As lower_unary and lower_binary, but half and bfloat16 are rounded once, at the end.
 void lower_wide_unary(Lowering *op);
 void lower_wide_binary(Lowering *op);
@@ -30,6 +28,8 @@ static inline Value replace_where(Value predicate, double value, Value x) {
   return choose(predicate, scalar_like(x, value), x);
 }
 
+static inline Value zero_unless(Value keep, Value x) { return choose(keep, x, scalar_like(x, 0)); }
+
 // The bits of floating-point numbers, as signed integers.
 Value float_bits(Value x);
 
@@ -47,7 +47,12 @@ static inline bool is_extreme(HloOpcode opcode) {
 // keeps only its first operand's NaN, and not even that once two of them are merged into a clamp.
 Value extreme(HloOpcode opcode, Value x, Value y);
 
-// As reducer(), with that for its maximum and minimum.
+// `x` within its bounds, or NaN if it is NaN. The lower bound wins where the two cross.
+static inline Value faithful_clamp(Value low, Value x, Value high) {
+  return extreme(HLO_MAXIMUM, extreme(HLO_MINIMUM, x, high), low);
+}
+
+// As reducer(), with extreme() for its maximum and minimum.
 Scope *faithful_reducer(Builder *builder, HloOpcode opcode, ElementType type);
 
 // The coefficients start with the constant term.

@@ -32,7 +32,7 @@ static void lower_cross(Lowering *op) {
   require(op, dim(a, -1) == 3, "the last axis of %s is not 3 long", shape_text(input(op, 0)));
   Value product =
       subtract(multiply(rotated(a, 1), rotated(b, 2)), multiply(rotated(a, 2), rotated(b, 1)));
-  set_output(op, 0, convert(product, output_type(op, 0)));
+  set_converted_output(op, 0, product);
 }
 
 const LoweringRule matmul_rules[] = {

@@ -28,7 +28,7 @@ static void set_top_outputs(Lowering *op, int64_t axis, int64_t k, bool descendi
           (long long)k, (long long)axis, shape_text(x));
   Values sorted = ranked(x, axis, descending);
   for (size_t i = 0; i < 2; i++)
-    set_output(op, i, convert(slice_axis(sorted.items[i], axis, 0, k), output_type(op, i)));
+    set_converted_output(op, i, slice_axis(sorted.items[i], axis, 0, k));
 }
 
 // The first version has k as an attr. A sorted result also serves when any order would do.
@@ -106,7 +106,7 @@ static void lower_search(Lowering *op) {
   Value rows = input_of_rank(op, 0, 2), values = input_of_rank(op, 1, 2);
   require(op, dim(rows, 0) == dim(values, 0) && dim(rows, 1) <= INT32_MAX / 2,
           "it cannot look up %s in %s", shape_text(values), shape_text(rows));
-  set_output(op, 0, convert(count_passed(rows, values, op->rule->binary), output_type(op, 0)));
+  set_converted_output(op, 0, count_passed(rows, values, op->rule->binary));
 }
 
 static void lower_bucketize(Lowering *op) {

@@ -67,7 +67,7 @@ static void lower_running_total(Lowering *op) {
   if (bool_attr(op, "exclusive") && length) x = shifted(x, identity, axis, direction);
   for (uint64_t run = 1; run < (uint64_t)length; run *= 2)
     x = op->rule->binary(shifted(x, identity, axis, direction * (int64_t)run), x);
-  set_output(op, 0, convert(x, output_type(op, 0)));
+  set_converted_output(op, 0, x);
 }
 
 // The first index of the best value, where the opcode says what is best. A NaN never is.
@@ -85,7 +85,7 @@ static void lower_arg_extreme(Lowering *op) {
   Value indices = iota(builder, dim(x, axis) > INT32_MAX ? TYPE_S64 : TYPE_S32, dims_of(x), axis);
   Value candidates = choose(is_best, indices, highest_value(builder, type_of(indices)));
   Value first = reduce(HLO_MINIMUM, candidates, INTS(axis));
-  set_output(op, 0, convert(first, output_type(op, 0)));
+  set_converted_output(op, 0, first);
 }
 
 const LoweringRule reduction_rules[] = {

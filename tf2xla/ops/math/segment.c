@@ -1,4 +1,5 @@
 // Reductions of the rows that share an id, and counts of values. An id out of range is dropped.
+#include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/math/formula.h"
 
 // What a segment's total is divided by.
@@ -14,18 +15,7 @@ static Value reduce_segments(HloOpcode opcode, Value data, Value ids, int64_t co
   Ints dims = dims_insert(builder, dims_from(builder, dims_of(data), leading), 0, count);
   Value start = broadcast_to(identity_value(builder, opcode, type_of(data)), dims);
   if (!element_count(start) || !element_count(data)) return start;
-  if (type_bits(type_of(ids)) < 32) ids = convert(ids, TYPE_S32);
-  ScatterDims rows = {.update_window_dims = axes_range(builder, leading, rank_of(data)),
-                      .inserted_window_dims = INTS(0),
-                      .scatter_dims_to_operand_dims = INTS(0),
-                      .index_vector_dim = leading};
-  return scatter(start, ids, data, faithful_reducer(builder, opcode, type_of(data)), &rows);
-}
-
-static int64_t count_input(Lowering *op, size_t index) {
-  int64_t count = int_input(op, index);
-  require(op, count >= 0, "%s is negative", input_name(op, index));
-  return count;
+  return scatter_rows(start, ids, data, faithful_reducer(builder, opcode, type_of(data)));
 }
 
 // How many rows each segment has, for each element of its total.
@@ -81,12 +71,7 @@ static void lower_sparse_segments(Lowering *op) {
   Value data = input_of_least_rank(op, 0, 1), indices = input_of_rank(op, 1, 1);
   require_inputs_alike(op, 1, 2);
   int64_t count = op->input_count > 3 ? count_input(op, 3) : count_from_ids(op, 2);
-  GatherDims rows = {.offset_dims = axes_range(op->builder, 1, rank_of(data)),
-                     .collapsed_slice_dims = INTS(0),
-                     .start_index_map = INTS(0),
-                     .index_vector_dim = 1,
-                     .slice_sizes = dims_with(op->builder, dims_of(data), 0, 1)};
-  Value picked = element_count(indices) ? gather(data, indices, &rows) : slice_axis(data, 0, 0, 0);
+  Value picked = gather_along(data, indices, 0, 0);
   set_output(op, 0, segment_totals(op, picked, input(op, 2), count));
 }
 
@@ -122,7 +107,7 @@ static void lower_dense_bincount(Lowering *op) {
   int64_t size = count_input(op, 1);
   Value bins = rank_of(values) == 2 ? row_bins(values, weights, size)
                                     : reduce_segments(HLO_ADD, weights, values, size);
-  set_output(op, 0, convert(is_binary ? is_above(bins, 0) : bins, output_type(op, 0)));
+  set_converted_output(op, 0, is_binary ? is_above(bins, 0) : bins);
 }
 
 // Values outside the range count in the bins at its ends.

@@ -1,15 +1,13 @@
 // Circular and hyperbolic functions, and their inverses, of real and complex numbers.
 #include "tf2xla/ops/math/formula.h"
 
-#define LOG_TWO 0.69314718055994530942
-
 // Past this, e^-x is lost beside e^x, and 1 beside the square of e^x.
 enum { LARGE_EXPONENT = 20 };
 #define LARGE_ARGUMENT 1e9
 
 // Where `size` is large both sinh and cosh are half of e^size, which overflows before they do.
 static Value or_half_exponential(Value size, Value moderate) {
-  return choose(is_above(size, LARGE_EXPONENT), exponential(plus(size, -LOG_TWO)), moderate);
+  return choose(is_above(size, LARGE_EXPONENT), exponential(plus(size, -M_LN2)), moderate);
 }
 
 static Value real_sinh(Value x) {
@@ -25,7 +23,7 @@ static Value real_cosh(Value x) {
 
 // Where `size` is large both asinh and acosh are log(2 * size), and its square may overflow.
 static Value or_log_of_twice(Value size, Value moderate) {
-  return choose(is_above(size, LARGE_ARGUMENT), plus(logarithm(size), LOG_TWO), moderate);
+  return choose(is_above(size, LARGE_ARGUMENT), plus(logarithm(size), M_LN2), moderate);
 }
 
 static Value real_asinh(Value x) {

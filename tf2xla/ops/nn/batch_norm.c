@@ -104,7 +104,7 @@ static void lower_fused_gradient(Lowering *op) {
     dy = subtract(dy, multiply(deviations, for_each_element(&batch, slope)));
   }
   Value gain = multiply(feature_input(op, 2, &batch), inverse);
-  set_output(op, 0, convert(multiply(dy, for_each_element(&batch, gain)), output_type(op, 0)));
+  set_converted_output(op, 0, multiply(dy, for_each_element(&batch, gain)));
   set_output(op, 1, d_scale);
   set_output(op, 2, d_offset);
   for (size_t unused = 3; unused < 5; unused++)
@@ -124,8 +124,7 @@ static void lower_global_batch_norm(Lowering *op) {
   Value gain = inverse_deviation(&batch, float_attr(op, "variance_epsilon"));
   if (bool_attr(op, "scale_after_normalization"))
     gain = multiply(gain, feature_input(op, 4, &batch));
-  set_output(op, 0,
-             convert(normalised(&batch, gain, feature_input(op, 3, &batch)), output_type(op, 0)));
+  set_converted_output(op, 0, normalised(&batch, gain, feature_input(op, 3, &batch)));
 }
 
 static void lower_global_gradient(Lowering *op) {
@@ -143,13 +142,12 @@ static void lower_global_gradient(Lowering *op) {
       d_offset,
       is_scaled ? d_scale : full_like(d_scale, 0),
   };
-  for (size_t i = 0; i < COUNT_OF(gradients); i++)
-    set_output(op, i, convert(gradients[i], output_type(op, i)));
+  for (size_t i = 0; i < COUNT_OF(gradients); i++) set_converted_output(op, i, gradients[i]);
 }
 
 static void lower_bias_gradient(Lowering *op) {
   Batch batch = batch_of(op, input_of_least_rank(op, 0, 2));
-  set_output(op, 0, convert(feature_sums(&batch, batch.x), output_type(op, 0)));
+  set_converted_output(op, 0, feature_sums(&batch, batch.x));
 }
 
 const LoweringRule batch_norm_rules[] = {

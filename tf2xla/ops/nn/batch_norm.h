@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_NN_BATCH_NORM_H
 #define TFPREP_TF2XLA_OPS_NN_BATCH_NORM_H
 
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/nn/window.h"
 
 // For a node that starts with FusedBatchNorm's inputs: returns the first output and sets the rest.
 Value normalise_batch(Lowering *op);

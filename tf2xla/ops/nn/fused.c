@@ -1,19 +1,19 @@
 // Ops that TensorFlow's graph optimisers leave in place of several plain ones.
 #include "tf2xla/ops/array/padding.h"
 #include "tf2xla/ops/image/resize.h"
+#include "tf2xla/ops/math/activation.h"
 #include "tf2xla/ops/nn/batch_norm.h"
 #include "tf2xla/ops/nn/convolution.h"
 
 static Value activated(Lowering *op, Value x, Span name) {
-  Value zero = scalar_like(x, 0);
   if (span_is(name, "Identity")) return x;
-  if (span_is(name, "Relu")) return maximum(x, zero);
-  if (span_is(name, "Relu6")) return clamp(zero, x, scalar_like(x, 6));
-  if (span_is(name, "Elu")) return choose(less(x, zero), exponential_minus_one(x), x);
+  if (span_is(name, "Relu")) return relu(x);
+  if (span_is(name, "Relu6")) return relu6(x);
+  if (span_is(name, "Elu")) return elu(x);
   if (span_is(name, "Tanh")) return hyperbolic_tangent(x);
   if (span_is(name, "Sigmoid")) return logistic(x);
   require(op, span_is(name, "LeakyRelu"), "it cannot have \"%.*s\" fused into it", SPAN_ARGS(name));
-  return choose(less(x, zero), multiply(x, scalar_like(x, float_attr(op, "leakyrelu_alpha"))), x);
+  return choose(is_below(x, 0), times(x, float_attr(op, "leakyrelu_alpha")), x);
 }
 
 // The steps of attr fused_ops take their arguments in turn from the inputs after the first two.

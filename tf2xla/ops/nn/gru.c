@@ -1,5 +1,5 @@
 // The fused GRU cell and its gradient.
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/math/formula.h"
 
 // The gradient op has them all, and the cell those up to RESET.
 enum { X, H_PREV, W_GATES, W_CANDIDATE, B_GATES, B_CANDIDATE, RESET, UPDATE, CANDIDATE, D_H };
@@ -33,8 +33,6 @@ static void lower_cell(Lowering *op) {
   set_output(op, 2, candidate);
   set_output(op, 3, add(candidate, multiply(update, subtract(h_prev, candidate))));
 }
-
-static Value one_minus(Value x) { return subtract(scalar_like(x, 1), x); }
 
 static void lower_cell_gradient(Lowering *op) {
   check_shapes(op);

@@ -1,5 +1,5 @@
 // Local response normalisation: y = x / (bias + alpha * the sum of nearby features' squares)^beta.
-#include "tf2xla/ops/window.h"
+#include "tf2xla/lower/rule.h"
 
 static Value nearby_sums(Lowering *op, Value x) {
   int64_t radius = int_attr_in(op, "depth_radius", 0, INT32_MAX);
@@ -21,7 +21,7 @@ static Value damped(Lowering *op, Value x, Value energy) {
 
 static void lower_local_response(Lowering *op) {
   Value x = widen(input_of_rank(op, 0, 4));
-  set_output(op, 0, convert(damped(op, x, energy_of(op, x)), output_type(op, 0)));
+  set_converted_output(op, 0, damped(op, x, energy_of(op, x)));
 }
 
 static void lower_local_response_gradient(Lowering *op) {
@@ -31,7 +31,7 @@ static void lower_local_response_gradient(Lowering *op) {
   Value slope = scalar_like(x, 2 * float_attr(op, "alpha") * float_attr(op, "beta"));
   Value through_energy =
       multiply(multiply(x, slope), nearby_sums(op, divide(multiply(dy, y), energy)));
-  set_output(op, 0, convert(subtract(damped(op, dy, energy), through_energy), output_type(op, 0)));
+  set_converted_output(op, 0, subtract(damped(op, dy, energy), through_energy));
 }
 
 const LoweringRule local_response_rules[] = {

@@ -1,5 +1,5 @@
 // The fused LSTM ops, for one step or a whole sequence, and their gradients.
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/math/formula.h"
 
 // The inputs of one step. A sequence op has its length before them.
 enum { X, CS_PREV, H_PREV, W, WCI, WCF, WCO, BIAS, STATES };
@@ -59,7 +59,8 @@ static void step_forward(const Lstm *lstm, Value x, Value cs_prev, Value h_prev,
   Value cs =
       add(multiply(states[INPUT_GATE], states[CELL_INPUT]), multiply(states[FORGET_GATE], cs_prev));
   double clip = float_attr(op, "cell_clip");
-  states[CS] = cs = clip > 0 ? clamp(scalar_like(cs, -clip), cs, scalar_like(cs, clip)) : cs;
+  states[CS] = cs =
+      clip > 0 ? faithful_clamp(scalar_like(cs, -clip), cs, scalar_like(cs, clip)) : cs;
   states[OUTPUT_GATE] = logistic(peep(lstm, quarter(lstm, gates, 3), cs, WCO));
   states[CELL_OUTPUT] = hyperbolic_tangent(cs);
   states[H] = multiply(states[OUTPUT_GATE], states[CELL_OUTPUT]);
@@ -111,8 +112,8 @@ typedef struct {
   Value cs_prev, gates, peepholes[3];
 } StepGradients;
 
-static Value logistic_slope(Value y) { return multiply(y, subtract(scalar_like(y, 1), y)); }
-static Value tanh_slope(Value y) { return subtract(scalar_like(y, 1), square(y)); }
+static Value logistic_slope(Value y) { return multiply(y, one_minus(y)); }
+static Value tanh_slope(Value y) { return one_minus(square(y)); }
 
 // As in TensorFlow, the clipping of the cell state is left out of the gradient.
 static StepGradients step_back(const Lstm *lstm, const Value *states, Value cs_prev, Value d_cs,

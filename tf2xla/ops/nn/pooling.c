@@ -27,13 +27,13 @@ static Pool pool_of(Lowering *op) {
   return (Pool){x, window, windowed_dims(op->builder, dims_of(x), window)};
 }
 
-// Across a flat image, TensorFlow's result is never below the least finite number.
+// Across a flat image, TensorFlow starts from the least finite number and passes over a NaN.
 static void lower_max_pool(Lowering *op) {
   Pool pool = pool_of(op);
   ElementType type = type_of(pool.x);
-  bool is_floored = rank_of(pool.x) == 4 && pool.window.items[image_axes(op, 4).feature].size == 1;
-  Value least =
-      is_floored ? lowest_finite_value(op->builder, type) : lowest_value(op->builder, type);
+  bool is_flat = rank_of(pool.x) == 4 && pool.window.items[image_axes(op, 4).feature].size == 1;
+  Value least = is_flat ? lowest_finite_value(op->builder, type) : lowest_value(op->builder, type);
+  if (is_flat && type_is(type, KIND_FLOAT)) pool.x = choose(is_nan(pool.x), least, pool.x);
   Scope *greatest = reducer(op->builder, HLO_MAXIMUM, type);
   set_output(op, 0,
              reduce_window_many(VALUES(pool.x), VALUES(least), greatest, pool.window).items[0]);
@@ -66,8 +66,7 @@ static void lower_max_pool_3d_gradient(Lowering *op) {
   Value dy = expand_dims(widen(input_of_dims(op, 2, pool.result)), -1);
   Value gaps = absolute(subtract(window_taps(pool.x, scalar_like(y, 0), pool.window), y));
   Value taps = choose(less(gaps, scalar_like(y, tie_margin)), dy, scalar_like(dy, 0));
-  set_output(op, 0,
-             convert(sum_window_taps(taps, dims_of(pool.x), pool.window), output_type(op, 0)));
+  set_converted_output(op, 0, sum_window_taps(taps, dims_of(pool.x), pool.window));
 }
 
 // Each element's row-major position among the axes from `first` on.
@@ -187,7 +186,7 @@ static void lower_average_pool_gradient(Lowering *op) {
   Value dy = widen(input_of_dims(op, 1, windowed_dims(op->builder, dims, window)));
   Value dx = full(op->builder, type_of(dy), dims, 0);
   if (element_count(dy)) dx = spread_shares(divide(dy, window_counts(dx, window)), dims, window);
-  set_output(op, 0, convert(dx, output_type(op, 0)));
+  set_converted_output(op, 0, dx);
 }
 
 const LoweringRule pooling_rules[] = {

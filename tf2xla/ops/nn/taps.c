@@ -43,10 +43,6 @@ static bool is_trivial(const WindowDimension *window) {
   return window->size == 1 && window->stride == 1 && !window->padding_low && !window->padding_high;
 }
 
-static int64_t padded_size(const WindowDimension *window, int64_t size) {
-  return window->padding_low + size + window->padding_high;
-}
-
 static Value multiples(Builder *builder, ElementType type, Ints dims, int64_t axis, int64_t step) {
   Value counts = iota(builder, type, dims, axis);
   return step == 1 ? counts : multiply(counts, scalar_int(builder, type, step));
@@ -54,7 +50,7 @@ static Value multiples(Builder *builder, ElementType type, Ints dims, int64_t ax
 
 // [positions, taps], into the padded axis.
 static Value window_indices(Builder *builder, const WindowDimension *window, int64_t size) {
-  ElementType type = padded_size(window, size) > INT32_MAX ? TYPE_S64 : TYPE_S32;
+  ElementType type = padded_size(builder, window, size) > INT32_MAX ? TYPE_S64 : TYPE_S32;
   Ints dims = INTS(window_placings(builder, window, size), window->size);
   Value starts = multiples(builder, type, dims, 0, window->stride);
   return add(starts, multiples(builder, type, dims, 1, window->window_dilation));
@@ -90,7 +86,7 @@ Value sum_window_taps(Value taps, Ints dims, Window window) {
     const WindowDimension *each = &window.items[axis];
     if (is_trivial(each)) continue;
     int64_t size = dims.items[axis];
-    x = sum_taps(x, axis, window_indices(builder, each, size), padded_size(each, size));
+    x = sum_taps(x, axis, window_indices(builder, each, size), padded_size(builder, each, size));
     x = slice_axis(x, axis, each->padding_low, each->padding_low + size);
   }
   return x;

@@ -3,7 +3,7 @@
 #ifndef TFPREP_TF2XLA_OPS_NN_TAPS_H
 #define TFPREP_TF2XLA_OPS_NN_TAPS_H
 
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/nn/window.h"
 
 // Reads `axis` at `indices`, which are [outputs] or [outputs, taps]. The outputs take the place of
 // the axis, and the taps become a new last one.

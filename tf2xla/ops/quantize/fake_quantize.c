@@ -37,7 +37,7 @@ static Grid fake_quant_grid(Lowering *op, Value x) {
 
 // Whether any of these flags may be set when the module runs.
 static bool may_hold(Value flags) {
-  const Literal *known = is_constant(flags) ? fold(flags, NULL) : NULL;
+  const Literal *known = fold(flags, NULL);
   for (size_t i = 0; known && i < known->count; i++)
     if (literal_int(known, i)) return true;
   return !known;
@@ -55,8 +55,6 @@ static void lower_fake_quant(Lowering *op) {
   set_output(op, 0, may_hold(grid.is_unset) ? replace_where(grid.is_unset, 0, y) : y);
 }
 
-static Value only_where(Value flags, Value x) { return choose(flags, x, scalar_like(x, 0)); }
-
 static Value is_within(Value x, Range range) {
   return bit_and(greater_equal(x, range.low), less_equal(x, range.high));
 }
@@ -65,12 +63,12 @@ static void lower_fake_quant_gradient(Lowering *op) {
   require_inputs_alike(op, 0, 1);
   Value dy = input(op, 0), x = input(op, 1);
   Grid grid = fake_quant_grid(op, x);
-  set_output(op, 0, only_where(bit_or(is_within(x, grid.range), grid.is_unset), dy));
+  set_output(op, 0, zero_unless(bit_or(is_within(x, grid.range), grid.is_unset), dy));
   if (op->rule->variant == IN_ATTRS) return;
   Ints axes = axes_range(op->builder, 0, rank_of(x) - (op->rule->variant == IN_VECTORS));
   Value beyond[] = {less(x, grid.range.low), greater(x, grid.range.high)};
   for (size_t i = 0; i < 2; i++) {
-    Value sum = reduce(HLO_ADD, only_where(beyond[i], dy), axes);
+    Value sum = reduce(HLO_ADD, zero_unless(beyond[i], dy), axes);
     set_output(op, i + 1, replace_where(grid.is_unset, 0, sum));
   }
 }
@@ -114,14 +112,14 @@ static void lower_round_trip(Lowering *op) {
   bool rounds_up =
       has_attr(op, "round_mode") && choice_attr(op, "round_mode", "HALF_TO_EVEN|HALF_UP");
   level = rounds_up ? round_half_up(level) : round_to_even(level);
-  set_output(op, 0, convert(multiply(level, step), output_type(op, 0)));
+  set_converted_output(op, 0, multiply(level, step));
 }
 
 static void lower_round_trip_gradient(Lowering *op) {
   require_inputs_alike(op, 0, 1);
   Value x = input(op, 1);
   Range range = range_input(op, 2, x, channel_axis(op, "axis", x));
-  set_output(op, 0, only_where(is_within(x, range), input(op, 0)));
+  set_output(op, 0, zero_unless(is_within(x, range), input(op, 0)));
   for (size_t i = 1; i < 3; i++) set_output(op, i, full_like(input(op, i + 1), 0));
 }
 

@@ -31,7 +31,7 @@ static void lower_dequantize(Lowering *op) {
                            multiply(round_away_from_zero(exact_divide(start, step)), step)));
   Value y = mode_attr(op) == SCALED ? dequantize_scaled(x, range, levels)
                                     : add(multiply(plus(x, -levels.least), step), start);
-  set_output(op, 0, convert(y, output_type(op, 0)));
+  set_converted_output(op, 0, y);
 }
 
 // The range grows to hold zero, and to be no narrower than an attr asks.
@@ -71,7 +71,7 @@ static void lower_quantize(Lowering *op) {
     require(op, !to_even, "attr \"round_mode\" can be HALF_TO_EVEN only in the mode SCALED");
     level = quantize_from_low(mode_attr(op), x, range, levels);
   }
-  set_output(op, 0, convert(level, output_type(op, 0)));
+  set_converted_output(op, 0, level);
   set_output(op, 1, axis < 0 ? range.low : flatten(range.low));
   set_output(op, 2, axis < 0 ? range.high : flatten(range.high));
 }

@@ -1,4 +1,4 @@
-// Reads the ranges of quantisation ops.
+// Reads the ranges of quantisation ops, and scales between them.
 #include "tf2xla/ops/quantize/range.h"
 
 Levels levels_of(int64_t bits, bool is_signed, bool is_narrow) {
@@ -29,4 +29,20 @@ Value fitting_scale(Value bound, double level) {
   Value unlimited = scalar_like(bound, type_largest_finite(type_of(bound)));
   return choose(is_above(times(bound, level), 0), exact_divide(scalar_like(bound, level), bound),
                 unlimited);
+}
+
+Value fixed_point_product(Value x, Value factor) {
+  enum { MANTISSA_BITS = 52, KEPT_BITS = 31, DROPPED = MANTISSA_BITS + 1 - KEPT_BITS, BIAS = 1022 };
+  Value bits = float_bits(factor), one = scalar_like(bits, 1);
+  Value exponent = shift_right_logical(bits, scalar_like(bits, MANTISSA_BITS));
+  Value mantissa =
+      subtract(bits, shift_left(subtract(exponent, one), scalar_like(bits, MANTISSA_BITS)));
+  Value multiplier =
+      shift_right_logical(plus(mantissa, 1 << (DROPPED - 1)), scalar_like(bits, DROPPED));
+  Value shift = subtract(scalar_like(bits, KEPT_BITS + BIAS), exponent);
+  multiplier = replace_where(is_below(shift, 1), INT32_MAX, multiplier);
+  multiplier = settled(replace_where(is_above(shift, 2 * KEPT_BITS), 0, multiplier));
+  shift = settled(clamp(one, shift, scalar_like(bits, 2 * KEPT_BITS)));
+  Value half = settled(shift_left(one, subtract(shift, one)));
+  return shift_right_arithmetic(add(multiply(convert(x, TYPE_S64), multiplier), half), shift);
 }

@@ -27,9 +27,11 @@ Range range_input(Lowering *op, size_t first, Value x, int64_t axis);
 // The greatest factor that takes `bound` no further from zero than `level`.
 Value fitting_scale(Value bound, double level);
 
-static inline Value clip(Value x, Range range) {
-  return maximum(minimum(x, range.high), range.low);
-}
+// Integers times an f64, in s64, as TensorFlow has it: the factor is cut to 31 bits and kept under
+// 2^30, and halves round up.
+Value fixed_point_product(Value x, Value factor);
+
+static inline Value clip(Value x, Range range) { return faithful_clamp(range.low, x, range.high); }
 static inline Value round_half_up(Value x) { return round_down(plus(x, 0.5)); }
 
 #endif

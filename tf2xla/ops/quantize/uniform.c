@@ -25,22 +25,6 @@ static Value within_levels(Lowering *op, Value x, const char *prefix) {
 
 static Value centred(Value x, Affine affine) { return subtract(convert(x, TYPE_S32), affine.zero); }
 
-// x * factor, an f64, as TensorFlow has it: the factor is cut to 31 bits, and halves round up.
-static Value fixed_point_product(Value x, Value factor) {
-  enum { MANTISSA_BITS = 52, KEPT_BITS = 31, DROPPED = MANTISSA_BITS + 1 - KEPT_BITS, BIAS = 1022 };
-  Value bits = float_bits(factor), one = scalar_like(bits, 1);
-  Value exponent = shift_right_logical(bits, scalar_like(bits, MANTISSA_BITS));
-  Value mantissa =
-      subtract(bits, shift_left(subtract(exponent, one), scalar_like(bits, MANTISSA_BITS)));
-  Value multiplier =
-      shift_right_logical(plus(mantissa, 1 << (DROPPED - 1)), scalar_like(bits, DROPPED));
-  Value shift = subtract(scalar_like(bits, KEPT_BITS + BIAS), exponent);
-  multiplier = settled(replace_where(is_above(shift, 2 * KEPT_BITS), 0, multiplier));
-  shift = settled(clamp(one, shift, scalar_like(bits, 2 * KEPT_BITS)));
-  Value half = settled(shift_left(one, subtract(shift, one)));
-  return shift_right_arithmetic(add(multiply(convert(x, TYPE_S64), multiplier), half), shift);
-}
-
 // From centred integers whose scale is `scale` to the output's scale and zero point, in s64.
 static Value requantize(Value x, Value scale, Affine output) {
   Value factor = exact_divide(convert(scale, TYPE_F64), convert(output.scale, TYPE_F64));
@@ -54,7 +38,7 @@ static Value requantize_input(Lowering *op, size_t index, size_t first, const ch
 }
 
 static void set_levels(Lowering *op, Value y, const char *prefix) {
-  set_output(op, 0, convert(within_levels(op, y, prefix), output_type(op, 0)));
+  set_converted_output(op, 0, within_levels(op, y, prefix));
 }
 
 static void lower_uniform_quantize(Lowering *op) {

@@ -6,16 +6,12 @@
 
 enum { BLOCK_WORDS = 4 };
 
-static Value integer_like(Value x, uint64_t value) {
-  return scalar_int(builder_of(x), type_of(x), (int64_t)value);
-}
-
 static Value item(Value x, int64_t index) {
   return squeeze(slice_axis(x, -1, index, index + 1), -1);
 }
 
-static Value high_word(Value wide) { return shift_right_logical(wide, integer_like(wide, 32)); }
-static Value low_word(Value wide) { return bit_and(wide, integer_like(wide, UINT32_MAX)); }
+static Value high_word(Value wide) { return shift_right_logical(wide, int_like(wide, 32)); }
+static Value low_word(Value wide) { return bit_and(wide, int_like(wide, UINT32_MAX)); }
 
 Value draw_bits(Value stream, ElementType type, Ints dims) {
   Builder *builder = builder_of(stream);
@@ -54,11 +50,11 @@ static Value blocks_at(Value stream, Value distances) {
   Value words[] = {low_word(counter.items[0]), high_word(counter.items[0]),
                    low_word(counter.items[1]), high_word(counter.items[1])};
   Value key = item(stream, 0);
-  for (uint64_t round = 0; round < 10; round++) {
-    Value key_low = low_word(add(key, integer_like(key, round * 0x9E3779B9)));
-    Value key_high = low_word(add(high_word(key), integer_like(key, round * 0xBB67AE85)));
-    Value first = multiply(words[0], integer_like(key, 0xD2511F53));
-    Value second = multiply(words[2], integer_like(key, 0xCD9E8D57));
+  for (int64_t round = 0; round < 10; round++) {
+    Value key_low = low_word(add(key, int_like(key, round * 0x9E3779B9)));
+    Value key_high = low_word(add(high_word(key), int_like(key, round * 0xBB67AE85)));
+    Value first = multiply(words[0], int_like(key, 0xD2511F53));
+    Value second = multiply(words[2], int_like(key, 0xCD9E8D57));
     words[0] = bit_xor(bit_xor(high_word(second), words[1]), key_low);
     words[2] = bit_xor(bit_xor(high_word(first), words[3]), key_high);
     words[1] = low_word(second);
@@ -82,10 +78,9 @@ static Value fractions(Value words, ElementType type) {
   Value bits = flatten(words);
   if (type == TYPE_F64) {
     Value pairs = convert(reshape(words, INTS(element_count(words) / 2, 2)), TYPE_U64);
-    bits = bit_or(shift_left(item(pairs, 0), integer_like(pairs, 32)), item(pairs, 1));
+    bits = bit_or(shift_left(item(pairs, 0), int_like(pairs, 32)), item(pairs, 1));
   }
-  Value mantissa =
-      widen(convert(bit_and(bits, integer_like(bits, ((uint64_t)1 << digits) - 1)), type));
+  Value mantissa = widen(convert(bit_and(bits, int_like(bits, ((int64_t)1 << digits) - 1)), type));
   return convert(multiply(mantissa, scalar_like(mantissa, ldexp(1, -digits))), type);
 }
 

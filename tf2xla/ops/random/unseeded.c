@@ -1,5 +1,6 @@
 // Random ops that give new numbers on every run. They draw from the rng opcode, which whoever runs
 // the module seeds. A module keeps no state between runs, so their seed attrs have no effect.
+#include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/random/stream.h"
 #include "tf2xla/ops/special/error_function.h"
 
@@ -59,7 +60,7 @@ static void lower_normal_between(Lowering *op) {
       divide(subtract(low, mean), deviation), divide(subtract(high, mean), deviation),
       draw_uniform(stream_fresh(op->builder), TYPE_F64, INTS(batch, each)));
   x = clamp(low, add(mean, multiply(x, deviation)), high);
-  set_output(op, 0, convert(reshape(x, dims), output_type(op, 0)));
+  set_converted_output(op, 0, reshape(x, dims));
 }
 
 static void lower_multinomial(Lowering *op) {
@@ -72,12 +73,7 @@ static Value shuffled(Value x) {
   Value keys = draw_bits(stream_fresh(builder), TYPE_U64, INTS(dim(x, 0)));
   Value rows = iota(builder, TYPE_S64, dims_of(keys), 0);
   Value order = sort(VALUES(keys, rows), comparator(VALUES(keys, rows), COMPARE_LT), 0).items[1];
-  return gather(x, order,
-                &(GatherDims){.offset_dims = axes_range(builder, 1, rank_of(x)),
-                              .collapsed_slice_dims = INTS(0),
-                              .start_index_map = INTS(0),
-                              .index_vector_dim = 1,
-                              .slice_sizes = dims_with(builder, dims_of(x), 0, 1)});
+  return gather_along(x, order, 0, 0);
 }
 
 static void lower_shuffle(Lowering *op) {

@@ -20,7 +20,6 @@ static const Order orders[] = {
 };
 
 static const Order *order_of(Lowering *op) { return &orders[op->rule->variant % SCALED]; }
-static void set_result(Lowering *op, Value y) { set_output(op, 0, convert(y, output_type(op, 0))); }
 
 static Value far_series(const Series *series, double edge, Value x) {
   return divide(series_at(series, divide(scalar_like(x, edge), x)), square_root(x));
@@ -36,7 +35,7 @@ static Value scaled_i(const Order *order, Value x) {
 static void lower_bessel_i(Lowering *op) {
   Value x = widen(input(op, 0)), size = absolute(x), y = scaled_i(order_of(op), size);
   if (op->rule->variant < SCALED) y = multiply(y, exponential(size));
-  set_result(op, order_of(op)->is_odd ? with_sign_of(x, y) : y);
+  set_converted_output(op, 0, order_of(op)->is_odd ? with_sign_of(x, y) : y);
 }
 
 static void lower_bessel_k(Lowering *op) {
@@ -47,8 +46,9 @@ static void lower_bessel_k(Lowering *op) {
   Value far = far_series(order->k_far, K_FAR, x);
   if (op->rule->variant < SCALED) far = multiply(far, exponential(negate(x)));
   else near = multiply(near, exponential(x));
-  set_result(op, replace_where(less_equal(x, scalar_like(x, 0)), INFINITY,
-                               choose(is_above(x, K_FAR), far, near)));
+  set_converted_output(op, 0,
+                       replace_where(less_equal(x, scalar_like(x, 0)), INFINITY,
+                                     choose(is_above(x, K_FAR), far, near)));
 }
 
 static Value j_near(const Order *order, Value x) {
@@ -67,23 +67,23 @@ static Value wave(const Order *order, Value x, int quarter_turns) {
   }
   Value u = square(divide(scalar_like(x, FAR), x));
   Value p = series_at(order->p_far, u), q = divide(series_at(order->q_far, u), x);
-  return divide(subtract(multiply(p, cos_a), multiply(q, sin_a)), square_root(times(x, PI)));
+  return divide(subtract(multiply(p, cos_a), multiply(q, sin_a)), square_root(times(x, M_PI)));
 }
 
 static void lower_bessel_j(Lowering *op) {
   const Order *order = order_of(op);
   Value x = widen(input(op, 0)), size = absolute(x);
   Value y = choose(is_above(size, FAR), wave(order, size, order->is_odd), j_near(order, size));
-  set_result(op, order->is_odd ? with_sign_of(x, y) : y);
+  set_converted_output(op, 0, order->is_odd ? with_sign_of(x, y) : y);
 }
 
 static void lower_bessel_y(Lowering *op) {
   const Order *order = order_of(op);
   Value x = widen(input(op, 0)), smooth = series_at(order->y_near, square(x));
-  Value singular = times(multiply(logarithm(x), j_near(order, x)), 2 / PI);
+  Value singular = times(multiply(logarithm(x), j_near(order, x)), 2 / M_PI);
   Value near = add(order->is_odd ? divide(smooth, x) : smooth, singular);
   Value y = choose(is_above(x, FAR), wave(order, x, order->is_odd + 1), near);
-  set_result(op, replace_where(less_equal(x, scalar_like(x, 0)), -INFINITY, y));
+  set_converted_output(op, 0, replace_where(less_equal(x, scalar_like(x, 0)), -INFINITY, y));
 }
 
 const LoweringRule bessel_rules[] = {

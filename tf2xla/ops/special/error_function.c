@@ -1,8 +1,6 @@
 // The error function, its complement and their inverses.
 #include "tf2xla/ops/special/error_function.h"
 
-#define ROOT_TWO 1.41421356237309504880
-
 static Value error_function(Value x) { return unary(HLO_ERF, x); }
 
 Value complementary_error(Value x) {
@@ -26,7 +24,7 @@ static Value inverse_error(Value x) {
 
 Value normal_quantile(Value p) {
   Value room = times(multiply(p, one_minus(p)), 4);
-  return inverse_error_given(times(plus(p, -0.5), 2 * ROOT_TWO), room);
+  return inverse_error_given(times(plus(p, -0.5), 2 * M_SQRT2), room);
 }
 
 const LoweringRule error_function_rules[] = {

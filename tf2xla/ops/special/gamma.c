@@ -21,19 +21,19 @@ static Value bernoulli_sum(Value x, bool is_stirling) {
 }
 
 // pi * x, less the nearest multiple of pi.
-static Value reduced_angle(Value x) { return times(subtract(x, round_to_even(x)), PI); }
+static Value reduced_angle(Value x) { return times(subtract(x, round_to_even(x)), M_PI); }
 
 // For x from 1/2 up.
 static Value upper_log_gamma(Value x) {
   Value log_x = logarithm(x);
   Value near = multiply(multiply(plus(x, -1), plus(x, -2)), series_at(&lgamma_series, log_x));
-  Value leading = plus(multiply(plus(x, -0.5), plus(log_x, -1)), (log(2 * PI) - 1) / 2);
+  Value leading = plus(multiply(plus(x, -0.5), plus(log_x, -1)), (log(2 * M_PI) - 1) / 2);
   return choose(is_below(x, STIRLING_START), near, add(leading, divide(bernoulli_sum(x, true), x)));
 }
 
 Value log_gamma(Value x) {
   Value reflects = is_below(x, 0.5), upper = upper_log_gamma(choose(reflects, one_minus(x), x));
-  Value log_sine = logarithm(times(absolute(sine(reduced_angle(x))), 1 / PI));
+  Value log_sine = logarithm(times(absolute(sine(reduced_angle(x))), 1 / M_PI));
   Value y = choose(reflects, negate(add(log_sine, upper)), upper);
   return replace_where(is_infinite(x), INFINITY, y);
 }
@@ -46,7 +46,7 @@ Value digamma(Value x) {
     skipped = add(skipped, reciprocal(plus(start, step)));
   Value y = subtract(subtract(logarithm(far), skipped), reciprocal(start));
   Value angle = reduced_angle(x), cotangent = divide(cosine(angle), sine(angle));
-  Value reflected = replace_where(is_whole(x), NAN, subtract(y, times(cotangent, PI)));
+  Value reflected = replace_where(is_whole(x), NAN, subtract(y, times(cotangent, M_PI)));
   return choose(reflects, reflected, y);
 }
 
@@ -102,7 +102,7 @@ static Value hurwitz_zeta(Value s, Value q) {
 
 static void lower_zeta(Lowering *op) {
   Value y = hurwitz_zeta(precise_input(op, 0), precise_input(op, 1));
-  set_output(op, 0, convert(y, output_type(op, 0)));
+  set_converted_output(op, 0, y);
 }
 
 static void lower_polygamma(Lowering *op) {
@@ -111,7 +111,7 @@ static void lower_polygamma(Lowering *op) {
   Value y = choose(is_whole(times(n, 0.5)), negate(size), size);
   y = choose(is_exactly(n, 0), digamma(x), y);
   y = replace_where(bit_or(is_below(n, 0), bit_not(is_whole(n))), NAN, y);
-  set_output(op, 0, convert(y, output_type(op, 0)));
+  set_converted_output(op, 0, y);
 }
 
 const LoweringRule gamma_rules[] = {

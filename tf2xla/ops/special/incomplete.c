@@ -117,7 +117,7 @@ static void lower_incomplete_gamma(Lowering *op) {
   Value y = incomplete_gamma(op->rule->variant, a, x);
   y = replace_where(bit_not(bit_and(greater_equal(x, scalar_like(x, 0)), is_above(a, 0))), NAN, y);
   if (op->rule->variant != UPPER_TAIL) y = replace_where(is_exactly(x, 0), 0, y);
-  set_output(op, 0, convert(y, output_type(op, 0)));
+  set_converted_output(op, 0, y);
 }
 
 // Two levels of 1 + d1 / (1 + d2 / (1 + ...)): d(2n - 1), then d(2n).
@@ -150,7 +150,7 @@ static void lower_incomplete_beta(Lowering *op) {
   Value is_end = bit_and(is_sound, bit_or(is_exactly(x, 0), is_exactly(x, 1)));
   Value y = choose(is_inside, incomplete_beta(a, b, x, is_inside),
                    replace_where(bit_not(is_end), NAN, x));
-  set_output(op, 0, convert(y, output_type(op, 0)));
+  set_converted_output(op, 0, y);
 }
 
 const LoweringRule incomplete_rules[] = {

@@ -42,18 +42,12 @@ static Sequence new_list(Lowering *op, size_t shape_index, int64_t capacity, uns
   return sequence_of(op, list);
 }
 
-static int64_t length_input(Lowering *op, size_t index) {
-  int64_t length = int_input(op, index);
-  require(op, length >= 0, "%s is negative", input_name(op, index));
-  return length;
-}
-
 static void lower_empty(Lowering *op) {
   int64_t most = fold(input(op, 1), NULL) ? int_input(op, 1) : -1;
   new_list(op, 0, most < 0 ? -1 : most, STORE_COUNTED);
 }
 
-static void lower_reserve(Lowering *op) { new_list(op, 0, length_input(op, 1), 0); }
+static void lower_reserve(Lowering *op) { new_list(op, 0, count_input(op, 1), 0); }
 
 static void lower_from_tensor(Lowering *op) {
   Value elements = input_of_least_rank(op, 0, 1);
@@ -88,7 +82,7 @@ static void lower_pop(Lowering *op) {
   set_output(op, 1, sequence_pop(changed_list(op), element_shape_input(op, 1)));
 }
 
-static void lower_resize(Lowering *op) { sequence_resize(changed_list(op), length_input(op, 1)); }
+static void lower_resize(Lowering *op) { sequence_resize(changed_list(op), count_input(op, 1)); }
 
 static void lower_get_item(Lowering *op) {
   set_output(op, 0, sequence_read(list_input(op, 0), input(op, 1), element_shape_input(op, 2)));

@@ -2,6 +2,7 @@
 // signature. Half-precision updates are worked out in f32.
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/lower/store.h"
+#include "tf2xla/ops/math/formula.h"
 
 static size_t position_of(const Lowering *op, const char *name) {
   size_t index = 0;
@@ -44,8 +45,6 @@ static Value update(Lowering *op, const char *name, Value value) {
 static void descend(Lowering *op, Value step) {
   update(op, "var", subtract(slot(op, "var"), step));
 }
-
-static Value one_minus(Value x) { return subtract(scalar_like(x, 1), x); }
 
 // Moves a slot, a running average, toward `sample`.
 static Value average(Lowering *op, const char *name, Value sample, const char *decay) {

@@ -2,6 +2,9 @@
 // run time is clamped, as a module cannot stop where TensorFlow would.
 #include "tf2xla/ops/state/sequence.h"
 
+#include "hlo/build/bounds.h"
+#include "tf2xla/ops/array/indexing.h"
+
 static const char *noun(Sequence sequence) { return store_kind_name(sequence.store->kind); }
 
 static int64_t room(Sequence sequence) {
@@ -91,22 +94,25 @@ int64_t sequence_length(Sequence sequence) {
   return literal_int(size, 0);
 }
 
-static Value with_length(Value elements, int64_t length) {
-  if (!elements) return NULL;
-  if (length <= dim(elements, 0)) return slice_axis(elements, 0, 0, length);
-  return pad_axis(elements, scalar_like(elements, 0), 0, 0, length - dim(elements, 0));
+static Value resized(Value elements, int64_t length) {
+  return elements ? with_length(elements, 0, length) : NULL;
 }
 
 void sequence_resize(Sequence sequence, int64_t length) {
   Store *store = sequence.store;
   require_whole(sequence);
   if (store->flags & STORE_COUNTED)
-    store->contents = with_length(store->contents, sequence_length(sequence));
-  store->contents = with_length(store->contents, length);
-  store->gradient = with_length(store->gradient, length);
+    store->contents = resized(store->contents, sequence_length(sequence));
+  store->contents = resized(store->contents, length);
+  store->gradient = resized(store->gradient, length);
   store->capacity = length;
   store->size = NULL;
   store->flags &= ~(unsigned)STORE_COUNTED;
+}
+
+// Whether a loop's condition keeps an index below the length, so that nothing needs to grow.
+static bool stays_within(Sequence sequence, Value index) {
+  return !(sequence.store->flags & STORE_COUNTED) && upper_bound(index) < room(sequence);
 }
 
 // Checks or makes room for the indices if they are constant. Returns whether they are 0, 1, 2...
@@ -114,7 +120,7 @@ static bool check_indices(Sequence sequence, Value indices, bool grows) {
   Lowering *op = sequence.op;
   const char *why = NULL;
   const Literal *known = fold(indices, &why);
-  if (!known && grows) {
+  if (!known && grows && !stays_within(sequence, indices)) {
     op->builder->hint = "give it its final size from the start, and no dynamic_size";
     refuse(op, "it writes to %s that grows to fit, at an index that %s", noun(sequence), why);
   }
@@ -161,15 +167,10 @@ Value sequence_first(Sequence sequence, int64_t count, TensorShape declared) {
 }
 
 Value sequence_gather(Sequence sequence, Value indices, TensorShape declared) {
-  Builder *builder = sequence.op->builder;
   Value elements = readable(sequence, declared);
   int64_t count = dim(indices, 0);
-  if (check_indices(sequence, indices, false) || !room(sequence))
-    return with_length(elements, count);
-  GatherDims dims = {axes_range(builder, 1, rank_of(elements)), INTS(0), INTS(0),
-                     .index_vector_dim = 1,
-                     .slice_sizes = dims_with(builder, dims_of(elements), 0, 1)};
-  return gather(elements, indices, &dims);
+  if (check_indices(sequence, indices, false) || !room(sequence)) return resized(elements, count);
+  return gather_along(elements, indices, 0, 0);
 }
 
 void sequence_write(Sequence sequence, Value index, Value element, bool grows) {
@@ -203,10 +204,8 @@ void sequence_scatter(Sequence sequence, Value indices, Value elements, bool gro
   }
   ElementType type = type_of(elements);
   Value old = writable(sequence, type, dims_from(builder, dims_of(elements), 1));
-  ScatterDims dims = {axes_range(builder, 1, rank_of(elements)), INTS(0), INTS(0),
-                      .index_vector_dim = 1};
-  Scope *combiner = sequence.adds ? reducer(builder, HLO_ADD, type) : overwriter(builder, type);
-  *sequence.elements = room(sequence) ? scatter(old, indices, elements, combiner, &dims) : old;
+  Scope *combiner = scatter_combiner(builder, sequence.adds ? HLO_ADD : HLO_COPY, type);
+  *sequence.elements = scatter_rows(old, indices, elements, combiner);
 }
 
 // Whether there is a place for one more. With no limit, the array grows while its size is constant.
@@ -217,7 +216,7 @@ static bool make_room_to_push(Sequence sequence, Value element) {
   if (!fold(store->size, NULL)) return false;
   int64_t length = sequence_length(sequence);
   Value elements = writable(sequence, type_of(element), dims_of(element));
-  store->contents = length < room(sequence) ? elements : with_length(elements, length + 1);
+  store->contents = length < room(sequence) ? elements : resized(elements, length + 1);
   return true;
 }
 

@@ -27,7 +27,8 @@ Value sequence_read(Sequence sequence, Value index, TensorShape declared);
 Value sequence_gather(Sequence sequence, Value indices, TensorShape declared);
 Value sequence_first(Sequence sequence, int64_t count, TensorShape declared);
 
-// `grows` lets an index past the end lengthen the sequence, and so needs constant indices.
+// `grows` lets an index past the end lengthen the sequence, so each index must be constant, or be
+// kept from the end by a loop's condition.
 void sequence_write(Sequence sequence, Value index, Value element, bool grows);
 void sequence_scatter(Sequence sequence, Value indices, Value elements, bool grows);
 

@@ -3,7 +3,7 @@
 #include "tf2xla/lower/store.h"
 #include "tf2xla/lower/translation.h"
 #include "tf2xla/ops/array/indexing.h"
-#include "tf2xla/ops/strided_slice.h"
+#include "tf2xla/ops/array/strided_slice.h"
 
 _Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape shape) {
   Span shared_name = string_attr(op, "shared_name");
@@ -26,11 +26,11 @@ static Store *find_variable(Lowering *op) {
   require(op, !op->translation->caller, "a function can only use a variable that is passed to it");
   Value value = variable->contents;
   if (!value) builder_abandon(op->builder); // Its entry has been refused.
-  bool is_unknown = shape.rank == 0 && !node_is(op->node, "VarHandleOp"); // In the oldest graphs.
+  // The oldest graphs write an unknown shape as a scalar one.
+  bool is_unknown = shape.rank == 0 && !span_ends_with(op->node->op, SPAN("VarHandleOp"));
   require(op,
           element_type_of(type) == type_of(value) &&
-              (is_unknown || tensor_shapes_agree(
-                                 shape, (TensorShape){dims_of(value).items, dims_of(value).count})),
+              (is_unknown || tensor_shapes_agree(shape, tensor_shape_of(value))),
           "the Config gives the variable as %s, but in the graph it is %s%s", shape_text(value),
           data_type_short_name(type), tensor_shape_text(op->arena, shape));
   return variable;
@@ -53,7 +53,7 @@ static void lower_is_initialized(Lowering *op) {
 }
 
 static void lower_variable_shape(Lowering *op) {
-  set_output(op, 0, constant_ints(op->builder, output_type(op, 0), dims_of(read_variable(op, 0))));
+  set_ints_output(op, 0, dims_of(read_variable(op, 0)));
 }
 
 static void lower_assign(Lowering *op) { write_variable(op, 0, input(op, 1)); }
@@ -123,5 +123,6 @@ const LoweringRule variable_rules[] = {
     {"VariableShape", lower_variable_shape},
     {"VariableV2", lower_reference_variable},
     {"_ReadVariablesOp", lower_read},
+    {"_XlaAotOnlyVarHandleOp", lower_handle},
     {0},
 };

@@ -19,10 +19,6 @@ static Scope *computation_attr(Lowering *op, const char *name, Values models) {
                                              : tuple(op->builder, VALUES_OF(values)));
 }
 
-static void set_outputs(Lowering *op, Values results) {
-  for (size_t i = 0; i < results.count; i++) set_output(op, i, results.items[i]);
-}
-
 // The inputs are the operands, then as many initial values: the same types as the reducer takes.
 static void lower_reduce(Lowering *op) {
   size_t count = op->input_count / 2;

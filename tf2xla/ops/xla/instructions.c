@@ -63,7 +63,7 @@ static void set_product(Lowering *op, Value product) {
                 precisions.items[i] <= XLA__PRECISION_CONFIG__PRECISION__HIGHEST,
             "precision %lld is not supported", (long long)precisions.items[i]);
   if (precisions.count) hlo_set_ints(instruction_of(product), ATTR_OPERAND_PRECISION, precisions);
-  set_output(op, 0, convert(product, output_type(op, 0)));
+  set_converted_output(op, 0, product);
 }
 
 static void lower_dot(Lowering *op) {
@@ -111,8 +111,7 @@ static void lower_convolution(Lowering *op) {
 // By the first input, along the last axis.
 static void lower_sort(Lowering *op) {
   Values operands = input_list(op, 0, op->input_count);
-  Values sorted = sort(operands, comparator(operands, COMPARE_LT), -1);
-  for (size_t i = 0; i < sorted.count; i++) set_output(op, i, sorted.items[i]);
+  set_outputs(op, sort(operands, comparator(operands, COMPARE_LT), -1));
 }
 
 // The operand of lower rank gets axes of size 1, so that the two broadcast as in NumPy.

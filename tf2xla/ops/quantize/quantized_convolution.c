@@ -1,6 +1,7 @@
 // UniformQuantizedConvolution: a convolution of integers, rescaled in fixed point.
 #include "proto/schema/quantization.pb-c.h"
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/nn/window.h"
+#include "tf2xla/ops/quantize/range.h"
 #include "tf2xla/ops/xla/attributes.h"
 
 enum { LHS, RHS, LHS_SCALES, LHS_ZEROS, RHS_SCALES, RHS_ZEROS, OUTPUT_SCALES, OUTPUT_ZEROS };
@@ -61,35 +62,14 @@ static Value along(Lowering *op, size_t index, Value x, int64_t axis) {
       vector, dims_with(op->builder, dims_filled(op->builder, rank_of(x), 1), axis, dim(x, axis)));
 }
 
-static Value wide(Value like, int64_t value) {
-  return scalar_int(builder_of(like), TYPE_S64, value);
-}
-
-// The product, in s64, with the f64 `ratio` cut to 31 significant bits and halves rounded up.
-static Value fixed_point_product(Value x, Value ratio) {
-  enum { FRACTION_BITS = 52, DROPPED_BITS = 22, EXPONENT_BIAS = 1023, LONGEST_SHIFT = 62 };
-  Value bits = bitcast_convert(ratio, TYPE_S64), one = wide(x, 1),
-        unit = wide(x, 1LL << FRACTION_BITS);
-  Value significand = bit_or(bit_and(bits, subtract(unit, one)), unit);
-  significand = shift_right_logical(add(significand, wide(x, 1 << (DROPPED_BITS - 1))),
-                                    wide(x, DROPPED_BITS));
-  Value exponent = shift_right_logical(bits, wide(x, FRACTION_BITS));
-  Value shift = subtract(wide(x, EXPONENT_BIAS + FRACTION_BITS - DROPPED_BITS), exponent);
-  significand = choose(less(shift, one), wide(x, INT32_MAX), significand);
-  significand = choose(greater(shift, wide(x, LONGEST_SHIFT)), wide(x, 0), significand);
-  shift = clamp(one, shift, wide(x, LONGEST_SHIFT));
-  Value half = shift_left(one, subtract(shift, one));
-  return shift_right_arithmetic(add(multiply(convert(x, TYPE_S64), significand), half), shift);
-}
-
 static Value rescaled(Lowering *op, Value sums, int64_t feature) {
   Value scale = multiply(convert(input_of_rank(op, LHS_SCALES, 0), TYPE_F64),
                          convert(along(op, RHS_SCALES, sums, feature), TYPE_F64));
-  Value ratio = divide(scale, convert(along(op, OUTPUT_SCALES, sums, feature), TYPE_F64));
+  Value ratio = exact_divide(scale, convert(along(op, OUTPUT_SCALES, sums, feature), TYPE_F64));
   Value y = add(fixed_point_product(sums, ratio),
                 convert(along(op, OUTPUT_ZEROS, sums, feature), TYPE_S64));
-  Value least = wide(y, int_attr_in(op, "output_quantization_min_val", INT32_MIN, INT32_MAX));
-  Value most = wide(y, int_attr_in(op, "output_quantization_max_val", INT32_MIN, INT32_MAX));
+  Value least = int_like(y, int_attr_in(op, "output_quantization_min_val", INT32_MIN, INT32_MAX));
+  Value most = int_like(y, int_attr_in(op, "output_quantization_max_val", INT32_MIN, INT32_MAX));
   return convert(clamp(least, y, most), TYPE_S32);
 }
 

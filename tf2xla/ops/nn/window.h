@@ -1,6 +1,6 @@
 // The attrs that convolutions, pools and their kin share: data_format, strides and padding.
-#ifndef TFPREP_TF2XLA_OPS_WINDOW_H
-#define TFPREP_TF2XLA_OPS_WINDOW_H
+#ifndef TFPREP_TF2XLA_OPS_NN_WINDOW_H
+#define TFPREP_TF2XLA_OPS_NN_WINDOW_H
 
 #include "tf2xla/lower/rule.h"
 
@@ -30,6 +30,9 @@ WindowDimension *padded_window(Lowering *op, Ints dims, Ints slid, Ints sizes, I
 // Enough padding for ceil(size / stride) windows, with the odd element at the end.
 void pad_same(Builder *builder, WindowDimension *window, int64_t size);
 
+// The size of an axis with the window's padding.
+int64_t padded_size(Builder *builder, const WindowDimension *window, int64_t size);
+
 // How many elements a window spans, and how many times it fits along an axis of this size.
 int64_t window_extent(Builder *builder, const WindowDimension *window);
 int64_t window_placings(Builder *builder, const WindowDimension *window, int64_t size);
@@ -40,8 +43,5 @@ Ints windowed_dims(Builder *builder, Ints dims, Window window);
 // The window that slides over the result of `window` on an axis of this size, to reach for each
 // element of that axis the results that it went into, last first.
 WindowDimension transposed_window(Builder *builder, const WindowDimension *window, int64_t size);
-
-// An input that must have these dimensions, as a gradient must have those of its value.
-Value input_of_dims(Lowering *op, size_t index, Ints dims);
 
 #endif

@@ -1,5 +1,5 @@
 // Reads the attrs that lay a window over an image.
-#include "tf2xla/ops/window.h"
+#include "tf2xla/ops/nn/window.h"
 
 ImageAxes image_axes(Lowering *op, int64_t rank) {
   require(op, rank >= 2, "its input should have a batch axis and a feature axis");
@@ -49,7 +49,7 @@ static void pad_explicitly(Lowering *op, WindowDimension *window, Ints dims, Int
   }
 }
 
-static int64_t padded_size(Builder *builder, const WindowDimension *window, int64_t size) {
+int64_t padded_size(Builder *builder, const WindowDimension *window, int64_t size) {
   return size_add(builder, size, size_add(builder, window->padding_low, window->padding_high));
 }
 
@@ -104,11 +104,4 @@ WindowDimension transposed_window(Builder *builder, const WindowDimension *windo
       .window_dilation = window->window_dilation,
       .base_dilation = window->stride,
   };
-}
-
-Value input_of_dims(Lowering *op, size_t index, Ints dims) {
-  Value value = input(op, index);
-  require(op, ints_equal(dims_of(value), dims), "%s is %s, but should have the shape %s",
-          input_name(op, index), shape_text(value), dims_text(op->builder, dims));
-  return value;
 }

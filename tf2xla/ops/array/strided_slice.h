@@ -1,14 +1,14 @@
 // What Python's x[1:, ..., None, i] becomes: three vectors and five masks, resolved here to a
 // range on each axis.
-#ifndef TFPREP_TF2XLA_OPS_STRIDED_SLICE_H
-#define TFPREP_TF2XLA_OPS_STRIDED_SLICE_H
+#ifndef TFPREP_TF2XLA_OPS_ARRAY_STRIDED_SLICE_H
+#define TFPREP_TF2XLA_OPS_ARRAY_STRIDED_SLICE_H
 
 #include "tf2xla/lower/rule.h"
 
 typedef struct {
   Ints starts, strides, counts; // For each axis, in ascending order of index.
   Ints reversed;                // The axes that are walked backwards.
-  Value *indices;               // For each axis: a single index known only at run time, or NULL.
+  Value *offsets;               // For each axis: what is added to its start at run time, or NULL.
   Ints result_dims;
 } StridedSlice;
 

@@ -1,6 +1,8 @@
-// StridedSlice and its kin. Every bound must be known at compile time, since it sets a size; a
-// single index, as in x[i], need not be.
-#include "tf2xla/ops/strided_slice.h"
+// StridedSlice and its kin. The length of each range must be known at compile time. Where it lies,
+// as in x[i:i + 2], need not be, and nor need a single index.
+#include "tf2xla/ops/array/strided_slice.h"
+
+#include "hlo/build/bounds.h"
 
 enum { BEGIN, END, STRIDES };
 enum { MOST_ENTRIES = 32 }; // The masks have no more bits.
@@ -11,7 +13,7 @@ typedef struct {
   Ints dims, steps;
   int64_t begin_mask, end_mask, ellipsis_mask, new_axis_mask, shrink_mask;
   IntVec starts, strides, counts, reversed, result_dims;
-  Value *indices;
+  Value *offsets;
 } Reader;
 
 static bool has_bit(int64_t mask, int64_t entry) { return ((uint64_t)mask >> entry) & 1; }
@@ -53,6 +55,12 @@ static void add_whole_axes(Reader *reader, int64_t count) {
   }
 }
 
+// A negative position counts from the end.
+static Value from_start(Value position, int64_t size) {
+  return choose(less(position, scalar_like(position, 0)), add(position, int_like(position, size)),
+                position);
+}
+
 static void add_index(Reader *reader, int64_t entry) {
   Lowering *op = reader->op;
   int64_t size = next_axis_size(reader), index = 0;
@@ -61,9 +69,7 @@ static void add_index(Reader *reader, int64_t entry) {
   if (is_constant(given)) {
     index = entry_constant(reader, BEGIN, entry);
   } else {
-    Value is_negative = less(given, scalar_like(given, 0));
-    Value from_end = add(given, scalar_int(op->builder, type_of(given), size));
-    reader->indices[reader->starts.count] = choose(is_negative, from_end, given);
+    reader->offsets[reader->starts.count] = from_start(given, size);
   }
   require(op, index >= -size && index < size, "index %lld is out of range for an axis of size %lld",
           (long long)index, (long long)size);
@@ -81,11 +87,22 @@ static int64_t read_bound(const Reader *reader, size_t which, int64_t entry, int
   return bound < least ? least : bound > most ? most : bound;
 }
 
-static void add_range(Reader *reader, int64_t entry) {
-  int64_t size = next_axis_size(reader), step = reader->steps.items[entry];
-  int64_t begin = read_bound(reader, BEGIN, entry, size),
-          end = read_bound(reader, END, entry, size);
-  int64_t span = step > 0 ? end - begin : begin - end;
+// How far a range runs, if both its ends vary but stay that far apart; else -1.
+static int64_t sliding_span(const Reader *reader, int64_t entry) {
+  if (has_bit(reader->begin_mask | reader->end_mask, entry) ||
+      is_constant(input(reader->op, reader->first_input + BEGIN)))
+    return -1;
+  Value begin = entry_value(reader, BEGIN, entry), end = entry_value(reader, END, entry);
+  bool ascends = reader->steps.items[entry] > 0;
+  int64_t span = 0;
+  if (is_constant(begin) ||
+      !constant_difference(ascends ? end : begin, ascends ? begin : end, &span))
+    return -1;
+  return span;
+}
+
+// `begin` is the first element that is taken, which for a negative step is the highest.
+static void add_elements(Reader *reader, int64_t step, int64_t begin, int64_t span) {
   int64_t stride = step > 0 ? step : step == INT64_MIN ? INT64_MAX : -step;
   int64_t count = span > 0 ? (span - 1) / stride + 1 : 0;
   if (step < 0 && count > 1) {
@@ -94,6 +111,34 @@ static void add_range(Reader *reader, int64_t entry) {
   }
   add_axis(reader, count ? begin : 0, count > 1 ? stride : 1, count);
   vec_push(reader->op->arena, &reader->result_dims, count);
+}
+
+static void add_sliding_range(Reader *reader, int64_t entry, int64_t span) {
+  Lowering *op = reader->op;
+  int64_t size = next_axis_size(reader);
+  require(op, span <= size, "a range of %lld does not fit an axis of size %lld", (long long)span,
+          (long long)size);
+  warn_of_assumption(
+      op, "a range that moves at run time always lies within its axis",
+      "TensorFlow cuts such a range short at an end, but the module shifts it back inside");
+  add_elements(reader, reader->steps.items[entry], 0, span);
+  // What a negative step takes below `begin` moves into the offset.
+  int64_t *start = &vec_last(&reader->starts);
+  Value begin = from_start(entry_value(reader, BEGIN, entry), size);
+  reader->offsets[reader->starts.count - 1] = *start ? add(begin, int_like(begin, *start)) : begin;
+  *start = 0;
+}
+
+static void add_range(Reader *reader, int64_t entry) {
+  int64_t span = sliding_span(reader, entry);
+  if (span >= 0) {
+    add_sliding_range(reader, entry, span);
+    return;
+  }
+  int64_t size = next_axis_size(reader), step = reader->steps.items[entry];
+  int64_t begin = read_bound(reader, BEGIN, entry, size),
+          end = read_bound(reader, END, entry, size);
+  add_elements(reader, step, begin, step > 0 ? end - begin : begin - end);
 }
 
 // The axes that no entry after this one will take.
@@ -124,7 +169,7 @@ StridedSlice strided_slice_read(Lowering *op, Ints dims, size_t first_input) {
             "begin, end and strides should have one length");
   require(op, entries <= MOST_ENTRIES, "it has more than %d indices", MOST_ENTRIES);
   Reader reader = {op, first_input, dims, ints_input(op, first_input + STRIDES),
-                   .indices = NEW_ARRAY(op->arena, Value, dims.count)};
+                   .offsets = NEW_ARRAY(op->arena, Value, dims.count)};
   reader.begin_mask = int_attr(op, "begin_mask");
   reader.end_mask = int_attr(op, "end_mask");
   reader.ellipsis_mask = int_attr(op, "ellipsis_mask");
@@ -134,7 +179,7 @@ StridedSlice strided_slice_read(Lowering *op, Ints dims, size_t first_input) {
   add_whole_axes(&reader, spare_axes(&reader, entries));
   return (StridedSlice){INTS_OF(reader.starts), INTS_OF(reader.strides),
                         INTS_OF(reader.counts), INTS_OF(reader.reversed),
-                        reader.indices,         INTS_OF(reader.result_dims)};
+                        reader.offsets,         INTS_OF(reader.result_dims)};
 }
 
 static int64_t limit_of(const StridedSlice *slice, int64_t axis) {
@@ -142,19 +187,19 @@ static int64_t limit_of(const StridedSlice *slice, int64_t axis) {
   return slice->starts.items[axis] + (count ? (count - 1) * slice->strides.items[axis] + 1 : 0);
 }
 
-// What the run-time indices leave of `x`, with size 1 on their axes.
-static Value take_indices(Value x, const StridedSlice *slice) {
+// `x`, cut down to what the slice spans on each axis that has a run-time offset.
+static Value take_offsets(Value x, const StridedSlice *slice) {
   Ints sizes = dims_of(x);
   for (int64_t axis = 0; axis < rank_of(x); axis++)
-    if (slice->indices[axis]) sizes = dims_with(builder_of(x), sizes, axis, 1);
-  return dynamic_slice(x, (Values){slice->indices, sizes.count}, sizes);
+    if (slice->offsets[axis]) sizes = dims_with(builder_of(x), sizes, axis, limit_of(slice, axis));
+  return dynamic_slice(x, (Values){slice->offsets, sizes.count}, sizes);
 }
 
 Value strided_slice_take(Value x, const StridedSlice *part) {
   IntVec limits = {0};
   for (int64_t axis = 0; axis < length_of(part->counts); axis++)
     vec_push(builder_of(x)->arena, &limits, limit_of(part, axis));
-  Value taken = slice(take_indices(x, part), part->starts, INTS_OF(limits), part->strides);
+  Value taken = slice(take_offsets(x, part), part->starts, INTS_OF(limits), part->strides);
   return reshape(reverse(taken, part->reversed), part->result_dims);
 }
 
@@ -173,12 +218,12 @@ Value strided_slice_put(Value x, Value update, const StridedSlice *slice) {
   update = reshape(broadcast_to(update, slice->result_dims), slice->counts);
   update = reverse(update, slice->reversed);
   if (element_count(update) == 0) return x;
-  Value old = take_indices(x, slice);
+  Value old = take_offsets(x, slice);
   if (!ints_equal(dims_of(old), slice->counts)) {
     Value covered = spread(full(builder, TYPE_PRED, slice->counts, 1), dims_of(old), slice);
     update = choose(covered, spread(update, dims_of(old), slice), old);
   }
-  return dynamic_update_slice(x, update, (Values){slice->indices, dims_of(x).count});
+  return dynamic_update_slice(x, update, (Values){slice->offsets, dims_of(x).count});
 }
 
 static void lower_strided_slice(Lowering *op) {
