@@ -16,57 +16,76 @@ static Value uncaptured(Value x) {
   return x;
 }
 
-static bool known_int(Value x, int64_t *value) {
-  const Literal *literal = fold(x, NULL);
-  if (literal) *value = literal_int(literal, 0);
-  return literal != NULL;
-}
-
+// A multiple of one element of a value. The numbers wrap round, as HLO's integers do.
 typedef struct {
   Value value;
+  int64_t item; // In row-major order.
   uint64_t factor;
 } Term;
 
-// An offset plus multiples of values. The numbers wrap round, as HLO's integers do.
 typedef struct {
   uint64_t offset;
   Vec(Term) terms;
   int steps;
 } Sum;
 
-static void add_term(Sum *sum, Value x, uint64_t factor) {
+static void add_opaque(Sum *sum, Term term) {
   for (size_t i = 0; i < sum->terms.count; i++) {
-    if (sum->terms.items[i].value != x) continue;
-    sum->terms.items[i].factor += factor;
+    Term *other = &sum->terms.items[i];
+    if (other->value != term.value || other->item != term.item) continue;
+    other->factor += term.factor;
     return;
   }
-  vec_push(builder_of(x)->arena, &sum->terms, (Term){x, factor});
+  vec_push(builder_of(term.value)->arena, &sum->terms, term);
 }
 
-static void add_multiple(Sum *sum, Value x, uint64_t factor) {
-  x = uncaptured(x);
-  HloOpcode opcode = ++sum->steps <= MOST_STEPS ? opcode_of(x) : HLO_PARAMETER;
-  int64_t known = 0;
-  if (known_int(x, &known)) {
-    sum->offset += factor * (uint64_t)known;
-  } else if (opcode == HLO_ADD || opcode == HLO_SUBTRACT) {
-    add_multiple(sum, operand_of(x, 0), factor);
-    add_multiple(sum, operand_of(x, 1), opcode == HLO_ADD ? factor : -factor);
-  } else if (opcode == HLO_NEGATE) {
-    add_multiple(sum, operand_of(x, 0), -factor);
-  } else if (opcode == HLO_MULTIPLY && known_int(operand_of(x, 0), &known)) {
-    add_multiple(sum, operand_of(x, 1), factor * (uint64_t)known);
-  } else if (opcode == HLO_MULTIPLY && known_int(operand_of(x, 1), &known)) {
-    add_multiple(sum, operand_of(x, 0), factor * (uint64_t)known);
+static bool known_item(Value x, int64_t item, uint64_t *value) {
+  const Literal *literal = fold(x, NULL);
+  if (literal) *value = (uint64_t)literal_int(literal, (size_t)item);
+  return literal != NULL;
+}
+
+// The same term in one of the value's operands, or else with a NULL value.
+static Term in_operand(Term term) {
+  Value x = term.value;
+  HloOpcode opcode = opcode_of(x);
+  if (opcode == HLO_RESHAPE) return (Term){operand_of(x, 0), term.item, term.factor};
+  if (opcode == HLO_NEGATE) return (Term){operand_of(x, 0), term.item, -term.factor};
+  if (opcode == HLO_BROADCAST && element_count(operand_of(x, 0)) == 1)
+    return (Term){operand_of(x, 0), 0, term.factor};
+  for (size_t i = 0; opcode == HLO_MULTIPLY && i < 2; i++) {
+    uint64_t known = 0;
+    if (known_item(operand_of(x, i), term.item, &known))
+      return (Term){operand_of(x, 1 - i), term.item, term.factor * known};
+  }
+  for (size_t i = 0; opcode == HLO_CONCATENATE && rank_of(x) == 1; i++) {
+    if (term.item < element_count(operand_of(x, i)))
+      return (Term){operand_of(x, i), term.item, term.factor};
+    term.item -= element_count(operand_of(x, i));
+  }
+  return (Term){0};
+}
+
+static void add_term(Sum *sum, Term term) {
+  Value x = term.value = uncaptured(term.value);
+  bool goes_on = ++sum->steps <= MOST_STEPS, subtracts = opcode_of(x) == HLO_SUBTRACT;
+  uint64_t known = 0;
+  if (known_item(x, term.item, &known)) {
+    sum->offset += term.factor * known;
+  } else if (goes_on && (subtracts || opcode_of(x) == HLO_ADD)) {
+    add_term(sum, (Term){operand_of(x, 0), term.item, term.factor});
+    add_term(sum, (Term){operand_of(x, 1), term.item, subtracts ? -term.factor : term.factor});
   } else {
-    add_term(sum, x, factor);
+    Term inner = goes_on ? in_operand(term) : (Term){0};
+    if (inner.value) add_term(sum, inner);
+    else add_opaque(sum, term);
   }
 }
 
-bool constant_difference(Value a, Value b, int64_t *difference) {
+bool constant_difference(Value a, Value b, int64_t item, int64_t *difference) {
   Sum sum = {0};
-  add_multiple(&sum, a, 1);
-  add_multiple(&sum, b, UINT64_MAX);
+  add_term(&sum, (Term){a, item, 1});
+  add_term(&sum, (Term){b, item, UINT64_MAX});
   for (size_t i = 0; i < sum.terms.count; i++)
     if (sum.terms.items[i].factor) return false;
   *difference = (int64_t)sum.offset;
@@ -74,6 +93,12 @@ bool constant_difference(Value a, Value b, int64_t *difference) {
 }
 
 static int64_t bound_of(Value x, int *steps);
+
+static bool known_int(Value x, int64_t *value) {
+  const Literal *literal = fold(x, NULL);
+  if (literal) *value = literal_int(literal, 0);
+  return literal != NULL;
+}
 
 static int64_t bound_plus(int64_t bound, int64_t term) {
   int64_t sum = 0;

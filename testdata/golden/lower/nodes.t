@@ -80,3 +80,17 @@ The Config must list a variable as the graph uses it.
   $ refused --feed 'x=[]' --fetch y < variable.pbtxt
   error: cannot lower node "v" (VarHandleOp): a fetch needs this variable, but the Config does not list it
   hint: add to the Config: variable { node_name: "v" shape { } type: DT_FLOAT }
+
+A range that moves at run time comes with a warning, since the module cannot cut it short.
+
+  $ ints() { echo "node { name: \"$1\" op: \"Const\" attr { key: \"dtype\" value { type: DT_INT32 } }
+  >   attr { key: \"value\" value { tensor { dtype: DT_INT32 tensor_shape { dim { size: 1 } } int_val: $2 } } } }"; }
+  $ { node x Placeholder ''; ints one 1; ints two 2
+  >   echo 'node { name: "i" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }'
+  >   echo 'node { name: "end" op: "AddV2" input: "i" input: "two" attr { key: "T" value { type: DT_INT32 } } }'
+  >   ATTRS='attr { key: "Index" value { type: DT_INT32 } }' node y StridedSlice '' x i end one
+  > } | lowered --feed 'x=[5]' --feed 'i=[1]' --fetch y 2>&1 | grep -E 'warning|error|hint|dynamic-slice'
+  <stdin>:8:14: warning: node "y" is lowered as if a range that moves at run time always lies within its axis
+    hint: TensorFlow cuts such a range short at an end, but the module shifts it back inside
+    %dynamic-slice.9 = f32[2] dynamic-slice(%x.1, %select.8), dynamic_slice_sizes={2}
+    ROOT %tuple.10 = (f32[2]) tuple(%dynamic-slice.9)

@@ -65,6 +65,10 @@ case("StridedSlice_sliding_s64", lambda x, i, k: x[k + i:3 + i + k], normal(7), 
 case("StridedSlice_sliding_in_loop", lambda x, first: tf.while_loop(
     lambda i, _: i < 3, lambda i, y: (i + 1, y * x[first + 2 * i:first + 2 * i + 2]), (0, x[:2]),
     shape_invariants=(tf.TensorShape([]), tf.TensorShape([None])))[1], normal(7), exactly(1, "s32"))
+case("StridedSlice_sliding_vectors", lambda x, at: [tf.strided_slice(x, at, at + [2, 3]), tf.strided_slice(x, at - 1, at)],
+     normal(4, 5), exactly([1, 2], "s32"))
+case("StridedSlice_crossed", lambda x, at: tf.strided_slice(x, at, at[::-1] + 1), normal(4, 4), exactly([1, 1], "s32"),
+     refused='depends on feed "x1:0"')
 case("StridedSlice_stretching", lambda x, i: x[i:2 * i], normal(3), exactly(1, "s32"), refused='depends on feed "x1:0"')
 case("StridedSlice_sliding_too_long", lambda x, i: x[i:i + 4], normal(3), exactly(0, "s32"), refused="does not fit")
 

@@ -89,16 +89,15 @@ static int64_t read_bound(const Reader *reader, size_t which, int64_t entry, int
 
 // How far a range runs, if both its ends vary but stay that far apart; else -1.
 static int64_t sliding_span(const Reader *reader, int64_t entry) {
-  if (has_bit(reader->begin_mask | reader->end_mask, entry) ||
-      is_constant(input(reader->op, reader->first_input + BEGIN)))
+  Value begin = input(reader->op, reader->first_input + BEGIN);
+  Value end = input(reader->op, reader->first_input + END);
+  if (has_bit(reader->begin_mask | reader->end_mask, entry) || is_constant(begin) ||
+      is_constant(entry_value(reader, BEGIN, entry)))
     return -1;
-  Value begin = entry_value(reader, BEGIN, entry), end = entry_value(reader, END, entry);
   bool ascends = reader->steps.items[entry] > 0;
   int64_t span = 0;
-  if (is_constant(begin) ||
-      !constant_difference(ascends ? end : begin, ascends ? begin : end, &span))
-    return -1;
-  return span;
+  return constant_difference(ascends ? end : begin, ascends ? begin : end, entry, &span) ? span
+                                                                                         : -1;
 }
 
 // `begin` is the first element that is taken, which for a negative step is the highest.
