@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC1091,SC2154
 # The installed CMake example with a SavedModel and a program added, in folders with spaces.
 
 . "$TESTDATA/golden/install/helpers.sh"

@@ -20,7 +20,7 @@ The libraries export what the umbrella header declares and the manual lists, and
 
 The only variable that can be written is the source of seeds.
 
-  $ objdump -t "$lib/libtfprep.a" | grep -E ' O \.t?(data|bss)' | grep -v '\.rel\.ro\|asan' | awk '{ print $NF }'
+  $ objdump -t "$lib/libtfprep.a" | grep -E ' O \.t?(data|bss)' | grep -v '\.rel\.ro\|asan\|ubsan' | awk '{ print $NF }'
   *next_seed* (glob)
 
 The manual's program links to each library through pkg-config, as C and as C++.
