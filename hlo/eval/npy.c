@@ -123,10 +123,7 @@ static bool refuse_other_file(const Reader *reader) {
   Span bytes = reader->source->bytes;
   Diagnostic *error = report_error(context, location_of_file(reader->source),
                                    bytes.size ? "this is not a .npy file" : "the file is empty");
-  report_hint(context, error,
-              span_starts_with(bytes, SPAN("PK"))
-                  ? "a .npz file is a zip archive of .npy files: unzip it"
-                  : "write each argument with numpy.save");
+  report_hint(context, error, "write each argument with numpy.save");
   return false;
 }
 

@@ -89,7 +89,7 @@ static void refuses_a_bad_op_list(void **state) {
   assert_false(op_registry_add(ops, text_source(context, "ops", "")));
   assert_reported(context, "this OpList has no ops");
   assert_false(op_registry_add(ops, text_source(context, "ops", "node { }")));
-  assert_reported(context, "OpList has no field \"node\"");
+  assert_reported(context, "expected an OpList, but this is a GraphDef");
 }
 
 int main(void) {

@@ -80,7 +80,7 @@ static void refuses_what_is_not_an_array(void **state) {
   assert_null(npy_read(context->arena, file_of(context, 4, "{}", SPAN("")), 0));
   assert_reported(context, "version 4");
   assert_null(npy_read(context->arena, text_source(context, "x.npz", "PK\3\4"), 0));
-  assert_reported(context, "unzip it");
+  assert_reported(context, "this is a zip archive");
 }
 
 static Span written(Context *context, const Literal *array) {

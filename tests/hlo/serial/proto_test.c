@@ -142,8 +142,11 @@ static void try_damaged(Context *context, Span bytes) {
   if (module) {
     hlo_verify(context, module, (HloVerifyOptions){0});
     module_text(module);
-    Span wire = module_bytes(module, (HloWriteOptions){.zero_elided = true});
-    assert_true(proto_is_valid(hlo_wrapper_type(WRAP_PROTO), wire) || !module->input.proto);
+    Rope wire = {.arena = arena};
+    // Damage to an escape in text can make a string that no proto may hold.
+    if (hlo_write(&wire, module, (HloWriteOptions){.zero_elided = true}))
+      assert_true(proto_is_valid(hlo_wrapper_type(WRAP_PROTO), rope_flatten(&wire)));
+    else assert_reported(context, "is not UTF-8");
   }
   assert_true(module || context->error_count);
   report_rewind(context, (ReportMark){0});
