@@ -53,7 +53,7 @@ static inline bool wire_next_small_high(Span *rest, WireField *field) {
   size_t size = (low & 7) == WIRE_BYTES ? small : 0;
   if ((low & 0x85) != 0x80 || !high || (high | small) >= 0x80 || size + 3 > rest->size)
     return false;
-  uint32_t number = (uint32_t)high << 4 | (low & 0x7f) >> 3;
+  uint32_t number = (uint32_t)high << 4 | (low & 0x7fU) >> 3;
   *field = (WireField){number, (WireType)(low & 7), small, {at + 3, size}, {at, size + 3}};
   *rest = (Span){at + size + 3, rest->size - size - 3};
   return true;

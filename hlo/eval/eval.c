@@ -22,7 +22,8 @@ Folded hlo_fold(Arena *arena, const HloInstruction *instruction, const Literal *
   for (size_t i = 0; i < instruction->operand_count; i++)
     inputs[i] = datum_borrow(&machine->heap, operands[i]);
   const Datum *result = machine_step(machine, instruction, inputs);
-  Folded folded = {NULL, machine->culprit, machine->reason};
+  Folded folded = {NULL, machine->culprit};
+  if (machine->reason) folded.reason = arena_copy_span(arena, span_of(machine->reason)).data;
   if (result && has_dynamic_size(result))
     folded = (Folded){NULL, instruction, "its size is dynamic"};
   else if (result) folded.literal = datum_to_literal(arena, result);
