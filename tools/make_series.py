@@ -7,7 +7,7 @@ Each function is first rid of its zeros, poles and growth, so that what is fitte
 from collections.abc import Callable
 from typing import Any
 
-import mpmath as mp  # type: ignore[import-untyped,import-not-found,unused-ignore]
+import mpmath as mp  # type: ignore
 
 Function = Callable[[Any], Any]
 NODES = 64
@@ -70,7 +70,7 @@ def coefficients(low: float, high: float, function: Function) -> list[float]:
 
 
 def needed(terms: list[float], error: float) -> int:
-    largest = max(map(abs, terms))
+    largest = max(abs(term) for term in terms)
     count = 1 + max(n for n, term in enumerate(terms) if abs(term) > error * largest)
     assert count < NODES, "the series has not converged"
     return count
