@@ -7,6 +7,7 @@
 
 // Names enter the index a batch at a time, so that their slots are fetched from memory together.
 enum { BATCH_SIZE = 32 };
+enum { READ_AHEAD = 2048 };
 
 typedef Vec(Span) Spans;
 
@@ -128,7 +129,11 @@ static Graph *empty_graph(Arena *arena, const ProtoFile *file, OpRegistry *ops, 
 
 static size_t count_nodes(Span wire) {
   size_t count = 0;
-  for (WireField field; wire_next_of(&wire, GraphDef_node, WIRE_BYTES, &field);) count++;
+  // Each node's length gives the place of the next, so without a hint every step would wait on
+  // memory.
+  for (WireField field; wire_next_of(&wire, GraphDef_node, WIRE_BYTES, &field); count++)
+    for (size_t line = 0; line < 3; line++)
+      __builtin_prefetch(span_drop(wire, READ_AHEAD + (line * 64)).data);
   return count;
 }
 

@@ -130,12 +130,16 @@ static void add_placeholder(Model *model, FedTensor *fed) {
 typedef struct {
   bool *has_fed_output; // For each node, which spares most edges the table.
   Table by_edge;
+  const FedTensor *last;
 } FedIndex;
 
 static Span edge_key(const Edge *edge) { return (Span){(const char *)edge, sizeof *edge}; }
 
 static const FedTensor *find_fed(const FedIndex *index, Edge edge) {
   if (edge.node == NO_NODE || !index->has_fed_output[edge.node]) return NULL;
+  // Most Configs have one feed, whose consumers need no hashing.
+  if (edge.node == index->last->tensor.node && edge.port == index->last->tensor.port)
+    return index->last;
   return table_get(&index->by_edge, edge_key(&edge));
 }
 
@@ -161,6 +165,13 @@ static void rewire_node(Graph *graph, NodeId id, const FedIndex *index, Buffer *
   graph_restate_node(graph, id, arena_copy_span(graph->arena, buffer_span(scratch)));
 }
 
+// Only some nodes' bytes are read, which the processor cannot foresee.
+enum { NODES_AHEAD = 16 };
+
+static void prefetch_node(const Node *node) {
+  for (size_t line = 0; line < 3; line++) __builtin_prefetch(span_drop(node->wire, line * 64).data);
+}
+
 static void rewire(Graph *graph, FedTensors *feeds) {
   Buffer scratch = {.arena = arena_new(graph->context)};
   FedIndex index = {NEW_ARRAY(scratch.arena, bool, graph_size(graph)), {scratch.arena}};
@@ -168,10 +179,13 @@ static void rewire(Graph *graph, FedTensors *feeds) {
     FedTensor *fed = &feeds->items[i];
     if (fed->tensor.node == NO_NODE) continue;
     index.has_fed_output[fed->tensor.node] = true;
+    index.last = fed;
     table_set(&index.by_edge, edge_key(&fed->tensor), fed);
   }
-  for (NodeId id = 0; index.by_edge.head && id < graph_size(graph); id++)
+  for (NodeId id = 0; index.last && id < graph_size(graph); id++) {
+    if (id + NODES_AHEAD < graph_size(graph)) prefetch_node(graph_node(graph, id + NODES_AHEAD));
     rewire_node(graph, id, &index, &scratch);
+  }
   arena_free(scratch.arena);
 }
 
