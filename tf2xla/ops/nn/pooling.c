@@ -39,6 +39,40 @@ static void lower_max_pool(Lowering *op) {
              reduce_window_many(VALUES(pool.x), VALUES(least), greatest, pool.window).items[0]);
 }
 
+// Each element's row-major position among the axes from `first` on.
+static Value flat_positions(Value x, ElementType type, int64_t first) {
+  Builder *builder = builder_of(x);
+  Ints counted = dims_from(builder, dims_of(x), first);
+  Value positions = iota(builder, type, INTS(dims_product(builder, counted)), 0);
+  return broadcast_to(reshape(positions, counted), dims_of(x));
+}
+
+// Of two (value, position) pairs, the greater, or of equal ones the earlier. NaN is the greatest.
+static Scope *first_greatest(Builder *builder, ElementType type, ElementType position_type) {
+  computation_open(builder, "first_greatest");
+  Value a = scalar_parameter(builder, type), a_at = scalar_parameter(builder, position_type);
+  Value b = scalar_parameter(builder, type), b_at = scalar_parameter(builder, position_type);
+  Value wins_tie = bit_and(equal(a, b), less(a_at, b_at));
+  Value wins = bit_or(bit_or(greater(a, b), is_nan(a)), wins_tie);
+  return computation_close(tuple(builder, VALUES(choose(wins, a, b), choose(wins, a_at, b_at))));
+}
+
+// Each window's greatest value, and its position among the axes from `first` on.
+static Values find_greatest(const Pool *pool, ElementType position_type, int64_t first) {
+  Builder *builder = builder_of(pool->x);
+  ElementType type = type_of(pool->x);
+  Value positions = flat_positions(pool->x, position_type, first);
+  Values initial = VALUES(lowest_value(builder, type), highest_value(builder, position_type));
+  return reduce_window_many(VALUES(pool->x, positions), initial,
+                            first_greatest(builder, type, position_type), pool->window);
+}
+
+static bool is_padded(Window window) {
+  for (size_t i = 0; i < window.count; i++)
+    if (window.items[i].padding_low || window.items[i].padding_high) return true;
+  return false;
+}
+
 // The first greatest element of each window takes the gradient.
 static void lower_max_pool_gradient(Lowering *op) {
   Builder *builder = op->builder;
@@ -47,6 +81,13 @@ static void lower_max_pool_gradient(Lowering *op) {
   Value dy = input_of_dims(op, 2, pool.result);
   if (!element_count(dy)) {
     set_output(op, 0, full_like(pool.x, 0));
+    return;
+  }
+  if (is_padded(pool.window)) { // There the XLA of JAX 0.9 gives select-and-scatter another answer.
+    Value positions = flatten(find_greatest(&pool, TYPE_S64, 0).items[1]);
+    set_output(
+        op, 0,
+        reshape(sum_taps(flatten(dy), 0, positions, element_count(pool.x)), dims_of(pool.x)));
     return;
   }
   computation_open(builder, "keep_first_greatest");
@@ -69,32 +110,9 @@ static void lower_max_pool_3d_gradient(Lowering *op) {
   set_converted_output(op, 0, sum_window_taps(taps, dims_of(pool.x), pool.window));
 }
 
-// Each element's row-major position among the axes from `first` on.
-static Value flat_positions(Value x, ElementType type, int64_t first) {
-  Builder *builder = builder_of(x);
-  Ints counted = dims_from(builder, dims_of(x), first);
-  Value positions = iota(builder, type, INTS(dims_product(builder, counted)), 0);
-  return broadcast_to(reshape(positions, counted), dims_of(x));
-}
-
-// Of two (value, position) pairs, the greater, or of equal ones the earlier. NaN is the greatest.
-static Scope *first_greatest(Builder *builder, ElementType type, ElementType position_type) {
-  computation_open(builder, "first_greatest");
-  Value a = scalar_parameter(builder, type), a_at = scalar_parameter(builder, position_type);
-  Value b = scalar_parameter(builder, type), b_at = scalar_parameter(builder, position_type);
-  Value wins_tie = bit_and(equal(a, b), less(a_at, b_at));
-  Value wins = bit_or(bit_or(greater(a, b), is_nan(a)), wins_tie);
-  return computation_close(tuple(builder, VALUES(choose(wins, a, b), choose(wins, a_at, b_at))));
-}
-
 static void lower_max_pool_with_argmax(Lowering *op) {
-  Builder *builder = op->builder;
   Pool pool = pool_of(op);
-  ElementType type = type_of(pool.x), position_type = output_type(op, 1);
-  Value positions = flat_positions(pool.x, position_type, !bool_attr(op, "include_batch_in_index"));
-  Values initial = VALUES(lowest_value(builder, type), highest_value(builder, position_type));
-  Values best = reduce_window_many(VALUES(pool.x, positions), initial,
-                                   first_greatest(builder, type, position_type), pool.window);
+  Values best = find_greatest(&pool, output_type(op, 1), !bool_attr(op, "include_batch_in_index"));
   set_output(op, 0, best.items[0]);
   set_output(op, 1, best.items[1]);
 }
