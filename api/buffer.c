@@ -1,5 +1,5 @@
 #include "api/call.h"
-#include "base/output.h"
+#include "base/io/output.h"
 #include "proto/encode.h"
 
 struct tfp_buffer {

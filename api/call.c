@@ -1,6 +1,6 @@
 #include "api/call.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 void api_begin(ApiCall *call, Context *context) {
   call->context = context;

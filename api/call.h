@@ -6,7 +6,7 @@
 #ifndef TFPREP_API_CALL_H
 #define TFPREP_API_CALL_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 #include "base/rope.h"
 #include "proto/message.h"
 #include "tfprep/context.h"

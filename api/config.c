@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "api/model.h"
-#include "base/input.h"
+#include "base/io/input.h"
 #include "proto/schema/tf_config.pb-c.h"
 
 tfp_config *api_config_handle(Config *config) {

@@ -1,7 +1,7 @@
 #include "tfprep/freeze.h"
 
 #include "api/model.h"
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tf2xla/freeze/freeze.h"
 #include "tf2xla/graph_source.h"
 

@@ -1,7 +1,7 @@
 #include "api/hlo.h"
 
 #include "base/decode/log_prefix.h"
-#include "base/input.h"
+#include "base/io/input.h"
 #include "hlo/fragment.h"
 #include "proto/schema/xla_buffers.pb-c.h"
 

@@ -1,6 +1,6 @@
 #include "api/hlo.h"
 #include "api/model.h"
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tf2xla/interface.h"
 #include "tf2xla/stages/stages.h"
 

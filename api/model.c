@@ -1,6 +1,6 @@
 #include "api/model.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tf2xla/graph_source.h"
 #include "tf2xla/stages/stages.h"
 

@@ -33,7 +33,7 @@ static inline void buffer_append_text(Buffer *buffer, const char *text) {
   buffer_append(buffer, span_of(text));
 }
 
-// Not for floating point, which depends on the locale: see base/number.h.
+// Not for floating point, which depends on the locale: see base/format/number.h.
 PRINTF_LIKE(2) void buffer_format(Buffer *buffer, const char *format, ...);
 
 // Appends `text` as a JSON string. Bytes that are not UTF-8 become U+FFFD.

@@ -43,7 +43,7 @@ typedef struct tfp_context {
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
   StageWatcher watcher;              // All NULL if there is none.
   Reading reading;
-  struct InputLog *input_log; // Or NULL: see base/input.h.
+  struct InputLog *input_log; // Or NULL: see base/io/input.h.
 } Context;
 
 // Returns NULL if there is no memory.

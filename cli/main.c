@@ -2,8 +2,8 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/input.h"
-#include "base/suggest.h"
+#include "base/io/input.h"
+#include "base/report/suggest.h"
 #include "cli/frame/build_options.h"
 #include "cli/frame/files.h"
 #include "cli/frame/progress.h"

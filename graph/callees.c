@@ -1,6 +1,6 @@
 #include "graph/callees.h"
 
-#include "graph/attr.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 
 // A NodeDef and a NameAttrList both have a name and attrs. Checked messages nest to a bounded

@@ -2,10 +2,10 @@
 // ":index"; without the index, it stands for the whole of a list.
 #include "graph/function_body.h"
 
+#include "base/format/number.h"
 #include "base/limits.h"
-#include "base/number.h"
-#include "graph/attr.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_graph.pb-c.h"
 #include "proto/schema/tf_op.pb-c.h"

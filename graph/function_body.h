@@ -2,8 +2,8 @@
 #ifndef TFPREP_GRAPH_FUNCTION_BODY_H
 #define TFPREP_GRAPH_FUNCTION_BODY_H
 
-#include "graph/data_type.h"
 #include "graph/graph.h"
+#include "graph/value/data_type.h"
 
 typedef struct {
   // The function's nodes in their order, with attr placeholders filled in, then an _Arg node for

@@ -5,7 +5,7 @@
 
 #include "base/name_index.h"
 #include "base/table.h"
-#include "graph/op_registry.h"
+#include "graph/ops/op_registry.h"
 #include "graph/tensor_id.h"
 #include "proto/message.h"
 
@@ -41,7 +41,7 @@ typedef struct Graph {
   NameIndex names;
   Vec(Span) other_fields; // The GraphDef's fields besides its nodes, each with its tag.
   Table *functions;       // Name to Function.
-  Table *wide_nodes;      // What graph/signature.c has read of nodes that take long to read.
+  Table *wide_nodes;      // What graph/ops/signature.c has read of nodes that take long to read.
   int32_t producer;       // The version of TensorFlow's format that wrote it.
 } Graph;
 

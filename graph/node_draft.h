@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_NODE_DRAFT_H
 #define TFPREP_GRAPH_NODE_DRAFT_H
 
-#include "graph/attr.h"
+#include "graph/value/attr.h"
 
 typedef struct {
   Arena *arena;

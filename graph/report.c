@@ -1,5 +1,5 @@
 // Diagnostics about a graph's nodes.
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "graph/graph.h"
 
 Location graph_locate(const Graph *graph, const char *at) {

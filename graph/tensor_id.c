@@ -1,6 +1,6 @@
 #include "graph/tensor_id.h"
 
-#include "base/number.h"
+#include "base/format/number.h"
 
 TensorId tensor_id_parse(Span text) {
   size_t digits = text.size;

@@ -2,7 +2,7 @@
 #include "hlo/load.h"
 
 #include "base/decode/log_prefix.h"
-#include "base/input.h"
+#include "base/io/input.h"
 #include "hlo/serial/fields.h"
 #include "hlo/serial/module.h"
 #include "hlo/serial/wrapper.h"

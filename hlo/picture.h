@@ -2,7 +2,7 @@
 #ifndef TFPREP_HLO_PICTURE_H
 #define TFPREP_HLO_PICTURE_H
 
-#include "base/picture.h"
+#include "base/format/picture.h"
 #include "hlo/ir/module.h"
 
 // A box for each instruction, whose path is the op_name of its metadata, and a cluster for each

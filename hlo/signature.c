@@ -1,7 +1,7 @@
 // Prints signatures.
 #include "hlo/signature.h"
 
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/ir/names.h"
 
 void hlo_signature_print(Buffer *out, const HloSignature *signature) {

@@ -5,7 +5,7 @@
 
 #include <protobuf-c/protobuf-c.h>
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 #include "base/rope.h"
 
 typedef const ProtobufCMessageDescriptor *ProtoType;

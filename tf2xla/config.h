@@ -2,9 +2,9 @@
 #ifndef TFPREP_TF2XLA_CONFIG_H
 #define TFPREP_TF2XLA_CONFIG_H
 
-#include "graph/data_type.h"
 #include "graph/tensor_id.h"
-#include "graph/tensor_shape.h"
+#include "graph/value/data_type.h"
+#include "graph/value/tensor_shape.h"
 #include "proto/message.h"
 
 typedef enum { ROLE_FEED, ROLE_FETCH, ROLE_VARIABLE, ROLE_COUNT } Role;

@@ -3,7 +3,7 @@
 #define TFPREP_TF2XLA_KERNEL_LIST_H
 
 #include "base/buffer.h"
-#include "graph/data_type.h"
+#include "graph/value/data_type.h"
 
 typedef struct Tf__KernelDef Tf__KernelDef;
 

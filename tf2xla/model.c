@@ -3,8 +3,8 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
-#include "graph/signature.h"
+#include "base/format/number.h"
+#include "graph/ops/signature.h"
 
 #define PLACEHOLDER_PREFIX "aot_feed_"
 

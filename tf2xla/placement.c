@@ -1,7 +1,7 @@
 #include "tf2xla/placement.h"
 
-#include "base/number.h"
-#include "graph/attr.h"
+#include "base/format/number.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/schema/xla_sharding.pb-c.h"
 

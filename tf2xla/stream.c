@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "base/number.h"
+#include "base/format/number.h"
 #include "proto/encode.h"
 #include "proto/fields.h"
 #include "proto/intake.h"

@@ -4,9 +4,9 @@
 Doc strings are left out, and so are full types, which only describe what a variant holds. Run it
 with a Python that has TensorFlow:
 
-    python tools/make_op_registry.py > graph/op_registry.def
+    python tools/make_op_registry.py > graph/ops/op_registry.def
 
-graph/op_signature.c describes the notation and reads it.
+graph/ops/op_signature.c describes the notation and reads it.
 """
 import importlib
 import re

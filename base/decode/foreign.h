@@ -3,7 +3,7 @@
 #ifndef TFPREP_BASE_DECODE_FOREIGN_H
 #define TFPREP_BASE_DECODE_FOREIGN_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 typedef struct {
   const char *name; // Completes "this is".

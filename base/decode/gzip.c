@@ -4,7 +4,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/limits.h"
 
 enum { GZIP_FRAMING = 16, STEP = 256 << 10 };

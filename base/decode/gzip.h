@@ -2,7 +2,7 @@
 #ifndef TFPREP_BASE_DECODE_GZIP_H
 #define TFPREP_BASE_DECODE_GZIP_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 // No message and no text starts with these bytes.
 static inline bool is_gzip(Span bytes) { return span_starts_with(bytes, SPAN("\x1f\x8b")); }

@@ -4,7 +4,7 @@
 #include "base/decode/log_prefix.h"
 #include "base/decode/unportable.h"
 #include "base/decode/utf16.h"
-#include "base/input.h"
+#include "base/io/input.h"
 
 // A long run of NULs is what a crash leaves in place of lost text, so only a few are forgiven.
 enum { HEAD_BYTES = 4096, MOST_END_MARKS = 4, CONTROL_Z = 0x1a, ESCAPE = 0x1b };

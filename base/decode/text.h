@@ -2,7 +2,7 @@
 #ifndef TFPREP_BASE_DECODE_TEXT_H
 #define TFPREP_BASE_DECODE_TEXT_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 // Whether its first few kilobytes are free of the control characters that text would not have.
 bool text_is_plain(Span bytes);

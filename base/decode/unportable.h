@@ -2,7 +2,7 @@
 #ifndef TFPREP_BASE_DECODE_UNPORTABLE_H
 #define TFPREP_BASE_DECODE_UNPORTABLE_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 // Silent unless the context asks for these. `reason` completes "TensorFlow would refuse this file".
 static inline void report_unportable(Context *context, Location where, const char *reason) {

@@ -1,7 +1,7 @@
 // Written out because iconv loads its converters at run time, which a static binary cannot.
 #include "base/decode/utf16.h"
 
-#include "base/escape.h"
+#include "base/format/escape.h"
 
 enum { HIGH_SURROGATES = 0xd800, LOW_SURROGATES = 0xdc00, SURROGATE_BITS = 10, LONGEST_UTF8 = 4 };
 

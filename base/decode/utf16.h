@@ -2,7 +2,7 @@
 #ifndef TFPREP_BASE_DECODE_UTF16_H
 #define TFPREP_BASE_DECODE_UTF16_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 // Whether it starts with UTF-16's byte-order mark, and not with the longer one of UTF-32.
 bool is_utf16(Span bytes);

@@ -2,8 +2,8 @@
 // Unlike getopt_long this takes no abbreviations, which a later option could make ambiguous.
 #include <inttypes.h>
 
-#include "base/number.h"
-#include "base/suggest.h"
+#include "base/format/number.h"
+#include "base/report/suggest.h"
 #include "cli/frame/command.h"
 
 static const char *take_word(Words *rest) {

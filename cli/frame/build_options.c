@@ -1,6 +1,6 @@
 #include "cli/frame/build_options.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/table.h"
 #include "cli/frame/files.h"
 

@@ -4,8 +4,8 @@
 #ifndef TFPREP_CLI_FRAME_COMMAND_H
 #define TFPREP_CLI_FRAME_COMMAND_H
 
-#include "base/diagnostic.h"
-#include "base/output.h"
+#include "base/io/output.h"
+#include "base/report/diagnostic.h"
 #include "cli/frame/words.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "proto/encode.h"
 
 const Option output_option = {"output", 'o', "FILE", "write here, not to standard output"};

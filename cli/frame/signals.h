@@ -2,8 +2,8 @@
 #ifndef TFPREP_CLI_FRAME_SIGNALS_H
 #define TFPREP_CLI_FRAME_SIGNALS_H
 
-#include "base/input.h"
-#include "base/output.h"
+#include "base/io/input.h"
+#include "base/io/output.h"
 
 void signals_start(void);
 

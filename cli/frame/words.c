@@ -2,7 +2,7 @@
 // join them, a backslash outside single quotes takes the next character, and # starts a comment.
 #include "cli/frame/words.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "base/limits.h"
 
 typedef Vec(const char *) WordVec;

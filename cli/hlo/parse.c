@@ -1,4 +1,4 @@
-#include "base/input.h"
+#include "base/io/input.h"
 #include "cli/hlo/module_files.h"
 #include "hlo/fragment.h"
 

@@ -1,4 +1,4 @@
-#include "base/number.h"
+#include "base/format/number.h"
 #include "cli/hlo/module_files.h"
 #include "hlo/eval/eval.h"
 #include "hlo/eval/npy.h"

@@ -1,6 +1,6 @@
 #include "cli/survey/survey_files.h"
 
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 
 enum { DEFAULT_RADIUS = 3 };
 

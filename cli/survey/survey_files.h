@@ -2,7 +2,7 @@
 #ifndef TFPREP_CLI_SURVEY_SURVEY_FILES_H
 #define TFPREP_CLI_SURVEY_SURVEY_FILES_H
 
-#include "base/picture.h"
+#include "base/format/picture.h"
 #include "cli/graph/model_files.h"
 
 extern const Option depth_option, around_option, radius_option;

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
-#include "base/crc32c.h"
-#include "base/input.h"
+#include "base/io/crc32c.h"
+#include "base/io/input.h"
 #include "base/limits.h"
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "graph/saved/sorted_table.h"
 #include "proto/fields.h"
 #include "proto/intake.h"

@@ -2,9 +2,9 @@
 #ifndef TFPREP_GRAPH_SAVED_CHECKPOINT_H
 #define TFPREP_GRAPH_SAVED_CHECKPOINT_H
 
-#include "base/diagnostic.h"
-#include "graph/data_type.h"
+#include "base/report/diagnostic.h"
 #include "graph/saved/slice.h"
+#include "graph/value/data_type.h"
 
 typedef struct Checkpoint Checkpoint;
 

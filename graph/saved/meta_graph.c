@@ -3,8 +3,8 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "base/input.h"
-#include "graph/attr.h"
+#include "base/io/input.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/intake.h"
 #include "proto/schema/tf_saved_model.pb-c.h"

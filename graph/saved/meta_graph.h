@@ -2,9 +2,9 @@
 #ifndef TFPREP_GRAPH_SAVED_META_GRAPH_H
 #define TFPREP_GRAPH_SAVED_META_GRAPH_H
 
-#include "graph/data_type.h"
 #include "graph/graph.h"
-#include "graph/tensor_shape.h"
+#include "graph/value/data_type.h"
+#include "graph/value/tensor_shape.h"
 
 typedef struct {
   Graph *graph;

@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_SAVED_RESTORE_H
 #define TFPREP_GRAPH_SAVED_RESTORE_H
 
-#include "graph/attr.h"
+#include "graph/value/attr.h"
 
 // VarHandleOp, VariableV2 or Variable.
 bool node_is_variable(const Node *node);

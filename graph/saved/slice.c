@@ -1,6 +1,6 @@
 #include "graph/saved/slice.h"
 
-#include "base/number.h"
+#include "base/format/number.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 

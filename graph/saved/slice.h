@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_SAVED_SLICE_H
 #define TFPREP_GRAPH_SAVED_SLICE_H
 
-#include "graph/tensor_shape.h"
+#include "graph/value/tensor_shape.h"
 
 typedef struct {
   size_t rank;

@@ -3,7 +3,7 @@
 // compression byte and a checksum follow it. An entry's key may share a prefix with the one before.
 #include "graph/saved/sorted_table.h"
 
-#include "base/crc32c.h"
+#include "base/io/crc32c.h"
 #include "graph/saved/snappy.h"
 #include "proto/wire.h"
 

@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_SAVED_SORTED_TABLE_H
 #define TFPREP_GRAPH_SAVED_SORTED_TABLE_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 #include "base/table.h"
 
 // Fills `entries` from each key to a Span that views its value, with every block's checksum

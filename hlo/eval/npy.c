@@ -2,8 +2,8 @@
 // header is a Python dictionary: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
 #include "hlo/eval/npy.h"
 
+#include "base/format/number.h"
 #include "base/limits.h"
-#include "base/number.h"
 #include "hlo/eval/array.h"
 #include "proto/intake.h"
 

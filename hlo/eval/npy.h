@@ -3,7 +3,7 @@
 #ifndef TFPREP_HLO_EVAL_NPY_H
 #define TFPREP_HLO_EVAL_NPY_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 #include "base/rope.h"
 #include "hlo/ir/literal.h"
 

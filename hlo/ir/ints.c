@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "base/number.h"
+#include "base/format/number.h"
 
 Ints ints_copy(Arena *arena, Ints ints) {
   if (!ints.count) return NO_INTS;

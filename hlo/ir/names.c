@@ -1,8 +1,8 @@
 // Makes names legal and unique.
 #include "hlo/ir/names.h"
 
+#include "base/format/number.h"
 #include "base/name_index.h"
-#include "base/number.h"
 #include "base/table.h"
 
 // A row for every 32 characters.

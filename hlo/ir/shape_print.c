@@ -1,5 +1,5 @@
 // Shapes as text, for modules and for messages.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/ir/shape.h"
 
 static void print_levels(Buffer *out, const Layout *layout) {

@@ -1,5 +1,5 @@
 // Parses an instruction's attributes, as its opcode's list allows and requires.
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "hlo/text/grammar.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 // Parses an instruction's name, shape, opcode and operands.
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "hlo/text/grammar.h"
 
 HloInstruction *find_instruction(Parser *parser, Span name) {

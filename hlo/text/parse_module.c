@@ -1,5 +1,5 @@
 // Parses computations, modules and files of several modules.
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "hlo/text/grammar.h"
 #include "hlo/text/parse.h"
 

@@ -1,5 +1,5 @@
 // Prints one instruction, as its opcode's list of attributes directs.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/text/grammar.h"
 
 static void print_name(Buffer *out, Span name) {

@@ -4,9 +4,9 @@
 #include <math.h>
 
 #include "base/decode/text.h"
-#include "base/escape.h"
+#include "base/format/escape.h"
+#include "base/format/number.h"
 #include "base/limits.h"
-#include "base/number.h"
 
 static bool run_rule(Parser *parser, void (*rule)(Parser *, void *), void *result) {
   if (setjmp(parser->escape)) return false;

@@ -3,7 +3,7 @@
 #ifndef TFPREP_HLO_TEXT_SYNTAX_H
 #define TFPREP_HLO_TEXT_SYNTAX_H
 
-#include "base/escape.h"
+#include "base/format/escape.h"
 #include "hlo/text/scan.h"
 
 // values.c: the value of any attribute that needs nothing but its own text.

@@ -7,7 +7,7 @@
 
 #include "base/decode/unportable.h"
 #include "base/limits.h"
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "proto/check.h"
 #include "proto/text/skip.h"
 

@@ -1,7 +1,7 @@
 // Wire bytes as text, laid out as protobuf lays it out. The one difference is that a NaN keeps its
 // sign, which protobuf reads but does not write.
-#include "base/escape.h"
-#include "base/number.h"
+#include "base/format/escape.h"
+#include "base/format/number.h"
 #include "proto/settle.h"
 
 typedef struct {

@@ -2,8 +2,8 @@
 #include "proto/text/scan.h"
 
 #include "base/decode/text.h"
-#include "base/number.h"
-#include "base/suggest.h"
+#include "base/format/number.h"
+#include "base/report/suggest.h"
 
 static void take_liberty(Scanner *scanner, Liberty liberty, const char *at) {
   if (!scanner->liberties[liberty]) scanner->liberties[liberty] = at;

@@ -3,7 +3,7 @@
 #ifndef TFPREP_PROTO_TEXT_SCAN_H
 #define TFPREP_PROTO_TEXT_SCAN_H
 
-#include "base/escape.h"
+#include "base/format/escape.h"
 #include "proto/descriptor.h"
 
 // What we take and protobuf's own parser does not.

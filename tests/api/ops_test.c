@@ -1,4 +1,4 @@
-#include "graph/data_type.h"
+#include "graph/value/data_type.h"
 #include "tests/support/fixture.h"
 #include "tfprep/ops.h"
 

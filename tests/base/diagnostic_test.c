@@ -1,5 +1,5 @@
 #include "base/limits.h"
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "tests/support/fixture.h"
 
 static void a_column_counts_characters_after_any_line_ending(void **state) {

@@ -1,5 +1,5 @@
 // Number conversion, against known values and against the C library in the C locale.
-#include "base/number.h"
+#include "base/format/number.h"
 
 #include <float.h>
 #include <locale.h>

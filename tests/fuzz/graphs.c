@@ -1,5 +1,5 @@
 // The targets for Configs and graphs.
-#include "base/input.h"
+#include "base/io/input.h"
 #include "hlo/verify/verify.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"

@@ -3,7 +3,7 @@
 // one place is refused by the first check that it meets.
 #include "tests/fuzz/mutate.h"
 
-#include "graph/op_registry.h"
+#include "graph/ops/op_registry.h"
 #include "proto/descriptor.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_graph.pb-c.h"

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-#include "base/crc32c.h"
-#include "base/input.h"
+#include "base/io/crc32c.h"
+#include "base/io/input.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"

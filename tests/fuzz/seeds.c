@@ -2,7 +2,7 @@
 #include <glob.h>
 #include <zlib.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "graph/saved/sorted_table.h"
 #include "hlo/eval/npy.h"
 #include "hlo/write.h"

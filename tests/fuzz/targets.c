@@ -1,7 +1,7 @@
 // The list of targets, and what counts as a finding.
 #include "tests/fuzz/targets.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "proto/schema/tf_config.pb-c.h"
 #include "proto/schema/tf_graph.pb-c.h"
 #include "proto/schema/xla_hlo.pb-c.h"

@@ -1,5 +1,5 @@
-#include "base/crc32c.h"
-#include "base/input.h"
+#include "base/io/crc32c.h"
+#include "base/io/input.h"
 #include "graph/saved/slice.h"
 #include "graph/saved/snappy.h"
 #include "tests/support/fixture.h"
@@ -48,7 +48,7 @@ static void a_slice_key_sorts_as_its_numbers_do(void **state) {
 
 // A part this large is mapped, and the prefix is written over the page that it starts in.
 static void a_mapped_part_follows_its_prefix(void **state) {
-  const char *path = TESTDATA "/../graph/op_registry.def";
+  const char *path = TESTDATA "/../graph/ops/op_registry.def";
   Span whole = input_open(arena_of(state), path)->bytes;
   InputFile *file = input_open_parts(arena_of(state), path);
   Span part = input_read_part(arena_of(state), file, SPAN("prefix"), 4099, 100000);

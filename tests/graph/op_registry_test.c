@@ -1,7 +1,7 @@
 // The built-in ops, and those that a user adds.
-#include "graph/op_registry.h"
+#include "graph/ops/op_registry.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tests/support/protos.h"
 

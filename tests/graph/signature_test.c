@@ -1,4 +1,4 @@
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "proto/schema/tf_graph.pb-c.h"
 #include "tests/support/fixture.h"
 

@@ -1,4 +1,4 @@
-#include "graph/tensor.h"
+#include "graph/value/tensor.h"
 
 #include "proto/message.h"
 #include "proto/schema/tf_value.pb-c.h"

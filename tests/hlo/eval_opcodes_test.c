@@ -1,7 +1,7 @@
 // Runs the modules of testdata/eval, whose README says how they state their right values.
 #include <math.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "hlo/eval/eval.h"
 #include "hlo/load.h"
 #include "tests/support/fixture.h"

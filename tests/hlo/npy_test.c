@@ -1,6 +1,6 @@
 #include "hlo/eval/npy.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tests/support/fixture.h"
 
 static const Source *file_of(Context *context, int version, const char *header, Span data) {

@@ -1,6 +1,6 @@
 #include "tests/support/fixture.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 int fixture_set_up(void **state) {
   *state = context_new();

@@ -5,7 +5,7 @@
 #ifndef TFPREP_TESTS_SUPPORT_FIXTURE_H
 #define TFPREP_TESTS_SUPPORT_FIXTURE_H
 
-#include "base/diagnostic.h"
+#include "base/report/diagnostic.h"
 
 #include <cmocka.h>
 

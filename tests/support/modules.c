@@ -1,6 +1,6 @@
 #include "tests/support/modules.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 HloModule *try_module(Context *context, Span bytes) {
   const Source *source = input_from_memory(context->arena, "in", bytes);

@@ -1,6 +1,6 @@
 #include "tests/support/protos.h"
 
-#include "base/input.h"
+#include "base/io/input.h"
 
 bool read_message(Context *context, ProtoType type, Span content, ProtoForm form, ProtoFile *file) {
   const Source *source = input_from_memory(context->arena, "in", content);

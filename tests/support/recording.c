@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "base/input.h"
+#include "base/io/input.h"
 #include "proto/wire.h"
 #include "tf2xla/stream.h"
 

@@ -2,7 +2,7 @@
 
 #include "graph/node_draft.h"
 #include "graph/order.h"
-#include "graph/tensor.h"
+#include "graph/value/tensor.h"
 
 typedef enum { NOT_KNOWN, IS_FALSE, IS_TRUE } Truth;
 

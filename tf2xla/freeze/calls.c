@@ -2,7 +2,7 @@
 // takes the value instead.
 #include "base/limits.h"
 #include "graph/function_body.h"
-#include "graph/tensor_shape.h"
+#include "graph/value/tensor_shape.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/freeze/scope.h"

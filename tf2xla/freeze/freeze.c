@@ -2,7 +2,7 @@
 // rewritten nodes, the checkpoint's values and the functions that are still called.
 #include "tf2xla/freeze/freeze.h"
 
-#include "base/suggest.h"
+#include "base/report/suggest.h"
 #include "graph/callees.h"
 #include "graph/saved/restore.h"
 #include "proto/fields.h"

@@ -1,8 +1,8 @@
 #include "tf2xla/freeze/references.h"
 
 #include "graph/node_draft.h"
+#include "graph/ops/signature.h"
 #include "graph/order.h"
-#include "graph/signature.h"
 #include "proto/schema/tf_op.pb-c.h"
 
 static Span fresh_name(const Graph *graph, Span stem, const char *suffix) {

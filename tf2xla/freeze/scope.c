@@ -1,7 +1,7 @@
 #include "tf2xla/freeze/scope.h"
 
+#include "graph/ops/signature.h"
 #include "graph/order.h"
-#include "graph/signature.h"
 #include "proto/fields.h"
 #include "tf2xla/freeze/references.h"
 

@@ -1,5 +1,5 @@
 // A SavedModel's signature as a Config.
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "tf2xla/freeze/freeze.h"
 
 static bool clashes(const Table *taken, Span name) {

@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "graph/node_draft.h"
 #include "graph/saved/restore.h"
-#include "graph/tensor.h"
+#include "graph/value/tensor.h"
 #include "proto/fields.h"
 
 SavedValues saved_values_new(const MetaGraph *meta, const char *prefix) {

@@ -2,7 +2,7 @@
 #include "tf2xla/lower/blockers.h"
 
 #include "graph/callees.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "proto/fields.h"
 
 enum { MOST_TENSORS_SHOWN = 8 };

@@ -1,7 +1,7 @@
 // Holds each node to its op's signature, so that a rule can rely on the number and types of its
 // inputs, and its consumers on those of its outputs.
 #include "base/limits.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/lower/catalog.h"
 #include "tf2xla/lower/function.h"

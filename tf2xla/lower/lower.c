@@ -2,7 +2,7 @@
 #include "tf2xla/lower/lower.h"
 
 #include "base/limits.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "hlo/ir/metadata.h"
 #include "tf2xla/flow/flow.h"
 #include "tf2xla/lower/blockers.h"

@@ -10,8 +10,8 @@
 #ifndef TFPREP_TF2XLA_LOWER_RULE_H
 #define TFPREP_TF2XLA_LOWER_RULE_H
 
-#include "graph/attr.h"
-#include "graph/tensor_shape.h"
+#include "graph/value/attr.h"
+#include "graph/value/tensor_shape.h"
 #include "hlo/build/constant.h"
 #include "hlo/build/control.h"
 #include "hlo/build/dims.h"

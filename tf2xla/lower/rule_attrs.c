@@ -1,5 +1,5 @@
 // The getters of a node's attrs.
-#include "graph/tensor.h"
+#include "graph/value/tensor.h"
 #include "tf2xla/lower/rule.h"
 
 static const char *const kind_names[] = {

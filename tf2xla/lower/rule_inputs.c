@@ -1,5 +1,5 @@
 // The getters of a node's inputs, and the setter of its outputs.
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/lower/rule.h"
 

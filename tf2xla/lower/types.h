@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_LOWER_TYPES_H
 #define TFPREP_TF2XLA_LOWER_TYPES_H
 
-#include "graph/data_type.h"
+#include "graph/value/data_type.h"
 #include "hlo/ir/element_type.h"
 
 // A bit for each DataType.

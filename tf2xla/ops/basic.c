@@ -1,5 +1,5 @@
 // Ops that bring values into a graph, or pass them on unchanged.
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "tf2xla/lower/translation.h"
 
 static void lower_const(Lowering *op) {

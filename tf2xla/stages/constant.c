@@ -1,7 +1,7 @@
 // Pinning a scalar, such as a training flag, so that it is a constant and needs no feed.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "graph/node_draft.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "proto/fields.h"
 #include "tf2xla/lower/types.h"
 #include "tf2xla/stages/stages.h"

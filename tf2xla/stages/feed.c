@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "graph/attr.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"

@@ -1,7 +1,7 @@
 // The stages that are sequences of others.
 #include "base/checked.h"
 #include "base/limits.h"
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "tf2xla/lower/lower.h"
 #include "tf2xla/stages/stages.h"
 

@@ -2,10 +2,10 @@
 
 #include <fnmatch.h>
 
-#include "base/number.h"
-#include "graph/attr.h"
+#include "base/format/number.h"
+#include "graph/ops/signature.h"
 #include "graph/saved/restore.h"
-#include "graph/signature.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tf2xla/freeze/references.h"

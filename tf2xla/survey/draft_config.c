@@ -1,8 +1,8 @@
 #include "tf2xla/survey/draft_config.h"
 
-#include "graph/attr.h"
 #include "graph/consumers.h"
 #include "graph/saved/restore.h"
+#include "graph/value/attr.h"
 #include "tf2xla/lower/types.h"
 #include "tf2xla/survey/guess.h"
 #include "tf2xla/survey/needs.h"

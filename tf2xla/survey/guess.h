@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_SURVEY_GUESS_H
 #define TFPREP_TF2XLA_SURVEY_GUESS_H
 
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 
 // What a node is there for. All but the first are set aside.
 typedef enum {

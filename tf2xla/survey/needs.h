@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_SURVEY_NEEDS_H
 #define TFPREP_TF2XLA_SURVEY_NEEDS_H
 
-#include "base/picture.h"
+#include "base/format/picture.h"
 #include "tf2xla/model.h"
 
 enum { IS_FED = 1, IS_FETCHED = 2, IS_NEEDED = 4, IS_FED_TO_A_FETCH = 8 };

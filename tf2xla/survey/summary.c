@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/checked.h"
-#include "graph/attr.h"
+#include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/schema/xla_sharding.pb-c.h"
 

@@ -1,6 +1,6 @@
 // Attributes that are notes on an instruction: metadata, frontend attributes, statistics and the
 // accuracy wanted. All but the frontend attributes go straight between text and wire bytes.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/serial/fields.h"
 #include "hlo/text/syntax.h"
 

@@ -1,5 +1,5 @@
 // Attributes that describe dimensions: windows, slices, padding, convolution labels and sparsity.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/text/syntax.h"
 
 // Within one token, such as `3x3`.

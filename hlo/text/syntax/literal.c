@@ -1,8 +1,8 @@
 // The values of constants: nested braces of numbers, tuples of those, or `{...}`.
 #include <math.h>
 
+#include "base/format/number.h"
 #include "base/limits.h"
-#include "base/number.h"
 #include "hlo/text/syntax.h"
 
 static uint64_t payload_mask(ElementType type) {

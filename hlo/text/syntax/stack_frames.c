@@ -1,5 +1,5 @@
 // JAX's tables of source locations, straight between text and an xla.StackFrameIndexProto.
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/serial/fields.h"
 #include "hlo/text/syntax.h"
 

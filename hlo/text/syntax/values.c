@@ -2,7 +2,7 @@
 #include <float.h>
 #include <math.h>
 
-#include "base/number.h"
+#include "base/format/number.h"
 #include "hlo/text/syntax.h"
 
 static const char *const bool_words[] = {"false", "true"};

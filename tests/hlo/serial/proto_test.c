@@ -1,5 +1,5 @@
 // Modules as protos: the fields that attributes go to, round trips, and what is refused.
-#include "base/input.h"
+#include "base/io/input.h"
 #include "tests/support/modules.h"
 #include "tests/support/protos.h"
 

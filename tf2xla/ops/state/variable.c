@@ -1,5 +1,5 @@
 // Variables. Each is a parameter that the Config lists, and its latest value is kept in its store.
-#include "graph/signature.h"
+#include "graph/ops/signature.h"
 #include "tf2xla/lower/store.h"
 #include "tf2xla/lower/translation.h"
 #include "tf2xla/ops/array/indexing.h"

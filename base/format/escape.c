@@ -1,0 +1,96 @@
+// Reading and writing backslash escapes.
+#include "base/format/escape.h"
+
+enum { LAST_CODE_POINT = 0x10ffff, ESCAPED_AT_ONCE = 4096, LONGEST_ESCAPE = 4 };
+
+// Takes up to `most` digits, and returns how many there were.
+static inline size_t take_digits(const char **at, const char *end, unsigned base, size_t most,
+                                 uint32_t *value) {
+  size_t count = 0;
+  for (*value = 0; count < most && *at != end && digit_value(**at) < base; count++)
+    *value = *value * base + digit_value(*(*at)++);
+  return count;
+}
+
+char *encode_utf8(char *to, uint32_t code) {
+  static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
+  int following = (code >= 0x80) + (code >= 0x800) + (code >= 0x10000);
+  *to++ = (char)(leads[following] | code >> 6 * following);
+  while (following--) *to++ = (char)(0x80 | (code >> 6 * following & 0x3f));
+  return to;
+}
+
+// Joins a high surrogate with a low one, if that is escaped next.
+static const char *join_surrogates(const char *at, const char *end, uint32_t *code) {
+  if (*code >> 10 != 0xd800 >> 10 || !span_starts_with(span_between(at, end), SPAN("\\u")))
+    return at;
+  const char *after = at + 2;
+  uint32_t low;
+  if (take_digits(&after, end, 16, 4, &low) != 4 || low >> 10 != 0xdc00 >> 10) return at;
+  *code = 0x10000 + ((*code & 0x3ff) << 10 | (low & 0x3ff));
+  return after;
+}
+
+const char *escape_read(const char *at, const char *end, char **to) {
+  static const char meanings[256] = {
+      ['a'] = '\a', ['b'] = '\b',  ['f'] = '\f', ['n'] = '\n',  ['r'] = '\r', ['t'] = '\t',
+      ['v'] = '\v', ['\\'] = '\\', ['?'] = '?',  ['\''] = '\'', ['"'] = '"'};
+  uint32_t code;
+  if (at == end) return NULL;
+  if (!take_digits(&at, end, 8, 3, &code)) {
+    uint8_t letter = (uint8_t)*at++;
+    if (letter == 'u' || letter == 'U') {
+      size_t count = letter == 'u' ? 4 : 8;
+      if (take_digits(&at, end, 16, count, &code) != count || code > LAST_CODE_POINT) return NULL;
+      at = join_surrogates(at, end, &code);
+      *to = encode_utf8(*to, code);
+      return at;
+    }
+    code = (uint8_t)meanings[letter];
+    if (!code && ((letter | 0x20) != 'x' || !take_digits(&at, end, 16, 2, &code))) return NULL;
+  }
+  *(*to)++ = (char)code;
+  return at;
+}
+
+static char *escape_byte(char *to, uint8_t byte) {
+  static const char letters[256] = {
+      ['\n'] = 'n', ['\r'] = 'r', ['\t'] = 't', ['"'] = '"', ['\''] = '\'', ['\\'] = '\\'};
+  if (letters[byte]) {
+    *to++ = '\\';
+    *to++ = letters[byte];
+  } else if (byte >= ' ' && byte <= '~') {
+    *to++ = (char)byte;
+  } else {
+    *to++ = '\\';
+    for (int shift = 6; shift >= 0; shift -= 3) *to++ = (char)('0' + (byte >> shift & 7));
+  }
+  return to;
+}
+
+// Copies whole words for as long as none of their bytes needs an escape; returns how many bytes.
+static size_t copy_plain_words(char *to, Span bytes) {
+  size_t done = 0;
+  for (uint64_t word; done + sizeof word <= bytes.size; done += sizeof word) {
+    memcpy(&word, bytes.data + done, sizeof word);
+    uint64_t unprintable =
+        bytes_below(word, ' ') | bytes_equal(word, 0x7f) | (word & 0x8080808080808080);
+    if (unprintable | bytes_equal(word, '"') | bytes_equal(word, '\'') | bytes_equal(word, '\\'))
+      break;
+    memcpy(to + done, &word, sizeof word);
+  }
+  return done;
+}
+
+void buffer_append_quoted(Buffer *out, Span bytes) {
+  buffer_append_byte(out, '"');
+  for (; bytes.size; bytes = span_drop(bytes, ESCAPED_AT_ONCE)) {
+    Span part = span_take(bytes, ESCAPED_AT_ONCE);
+    char *to = buffer_reserve(out, part.size * LONGEST_ESCAPE);
+    size_t plain = copy_plain_words(to, part);
+    to += plain;
+    for (size_t i = plain; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
+    out->size = (size_t)(to - out->data);
+  }
+  buffer_append_byte(out, '"');
+}
