@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/decode/text.h"
 #include "base/format/number.h"
 #include "proto/encode.h"
 #include "proto/fields.h"
@@ -15,6 +16,30 @@ enum { STREAM_VERSION = 1, HEADER_FIELD = 500000 };
 #define TEXT_START "# tfprep stream "
 #define TEXT_HEADER_LINE "#| "
 #define TEXT_END "# end of tfprep stream"
+
+static bool skip_spaces(Span *text) {
+  size_t size = text->size;
+  for (size_t length;
+       text->size && (length = is_space(text->data[0]) ? 1 : text_wide_space_length(*text));)
+    *text = span_drop(*text, length);
+  return text->size != size;
+}
+
+// Takes one of the marks above. Pasting may have changed its spaces to others, or added some.
+static bool take_mark(Span *text, const char *mark) {
+  Span rest = *text;
+  skip_spaces(&rest);
+  for (; *mark; mark++)
+    if (*mark == ' ' ? !skip_spaces(&rest) : !span_consume(&rest, (Span){mark, 1})) return false;
+  *text = rest;
+  return true;
+}
+
+static bool is_end_line(Span line) {
+  if (!take_mark(&line, TEXT_END)) return false;
+  skip_spaces(&line);
+  return line.size == 0;
+}
 
 static bool report_cut(Context *context, Location where, const char *detail) {
   Diagnostic *error = report_error(context, where, "the stream is cut short: %s", detail);
@@ -64,7 +89,7 @@ static const Source *uncomment_header(Arena *arena, const Source *source, Span *
     if (*at == '\n') buffer_append_byte(&text, '\n');
   for (Span rest = *content; rest.size; *content = rest) {
     Span line = span_split(&rest, '\n'), fields = span_trim(line);
-    if (!span_consume(&fields, SPAN(TEXT_HEADER_LINE))) break;
+    if (!take_mark(&fields, TEXT_HEADER_LINE)) break;
     buffer_format(&text, "%*s", (int)(fields.data - line.data), "");
     buffer_append(&text, fields);
     buffer_append_byte(&text, '\n');
@@ -77,11 +102,10 @@ static const Source *uncomment_header(Arena *arena, const Source *source, Span *
 static bool read_text_header(Arena *arena, const Source *source, Span *content, ProtoFile *header) {
   Context *context = arena_context(arena);
   *content = span_trim(*content);
-  if (!span_is(span_trim(span_drop(*content, span_find_last_byte(*content, '\n'))), TEXT_END))
+  if (!is_end_line(span_drop(*content, span_find_last_byte(*content, '\n'))))
     return report_cut(context, location_of_file(source), "its last line is not \"" TEXT_END "\"");
   uint64_t version = 0;
-  Span first_line = span_split(content, '\n');
-  parse_uint64(span_trim(span_drop(first_line, strlen(TEXT_START))), &version);
+  parse_uint64(span_trim(span_split(content, '\n')), &version);
   if (!check_version(context, source, version)) return false;
   const Source *text = uncomment_header(arena, source, content);
   return proto_read(arena, text, text->bytes, &tfprep__stream_header__descriptor, PROTO_TEXT,
@@ -107,7 +131,7 @@ static bool read_parts(Arena *arena, const Source *source, ProtoForm form, Strea
   if (form != PROTO_TEXT && span_starts_with(content, STREAM_HEADER_TAG)) {
     form = PROTO_BINARY;
     if (!read_binary_header(arena, source, &content, &stream->header)) return false;
-  } else if (form != PROTO_BINARY && span_starts_with(span_trim(content), SPAN(TEXT_START))) {
+  } else if (form != PROTO_BINARY && take_mark(&content, TEXT_START)) {
     form = PROTO_TEXT;
     if (!read_text_header(arena, source, &content, &stream->header)) return false;
   }
@@ -193,7 +217,8 @@ static void write_text_header(Span state, Rope *out) {
   buffer_format(&text, TEXT_START "%d\n", STREAM_VERSION);
   for (WireField field; wire_next(&state, &field);) {
     buffer_append_text(&text, TEXT_HEADER_LINE);
-    dropped += proto_print_line(&tfprep__stream_header__descriptor, field.whole, &text);
+    dropped +=
+        proto_print_line(&tfprep__stream_header__descriptor, field.whole, &text).unknown_count;
     buffer_append_byte(&text, '\n');
   }
   proto_warn_dropped(arena_context(out->arena), dropped);

@@ -172,6 +172,12 @@ InputFile *input_open_parts(Arena *arena, const char *path) {
   return file;
 }
 
+InputFile *input_parts_of(Arena *arena, const Source *source) {
+  InputFile *file = new_file(arena, source->name);
+  file->source.bytes = source->bytes;
+  return file;
+}
+
 const Source *input_source(const InputFile *file) { return &file->source; }
 
 // Maps the file's pages behind enough fresh ones for the prefix, and returns where the part starts.
@@ -195,6 +201,7 @@ static char *map_part(Arena *arena, const InputFile *file, size_t room, size_t o
 static char *copy_part(Arena *arena, const InputFile *file, size_t room, size_t offset,
                        size_t size) {
   char *part = (char *)arena_alloc(arena, room + size) + room;
+  if (file->source.bytes.data) return memcpy(part, file->source.bytes.data + offset, size);
   for (size_t done = 0; done < size;) {
     ssize_t count = pread(file->descriptor, part + done, size - done, (off_t)(offset + done));
     if (count == 0) errno = ENODATA;
@@ -205,7 +212,8 @@ static char *copy_part(Arena *arena, const InputFile *file, size_t room, size_t 
 }
 
 Span input_read_part(Arena *arena, const InputFile *file, Span prefix, size_t offset, size_t size) {
-  char *part = size >= SMALLEST_MAPPED ? map_part(arena, file, prefix.size, offset, size) : NULL;
+  bool is_worth_mapping = file->descriptor >= 0 && size >= SMALLEST_MAPPED;
+  char *part = is_worth_mapping ? map_part(arena, file, prefix.size, offset, size) : NULL;
   if (!part) part = copy_part(arena, file, prefix.size, offset, size);
   if (!part) {
     report_unread(arena, file);

@@ -32,7 +32,8 @@ bool input_exists(const char *path);
 // A file that stays open as long as `arena`, to read parts of. NULL after reporting.
 typedef struct InputFile InputFile;
 InputFile *input_open_parts(Arena *arena, const char *path);
-const Source *input_source(const InputFile *file); // With the file's size, and no bytes.
+InputFile *input_parts_of(Arena *arena, const Source *source); // The same over bytes in memory.
+const Source *input_source(const InputFile *file); // With its size, and bytes only if in memory.
 
 // `prefix` and then a part that lies within the file, as one run of bytes. A large part is mapped
 // and not copied. The data is NULL after reporting.

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "base/checked.h"
+#include "base/decode/gzip.h"
 #include "base/io/crc32c.h"
 #include "base/io/input.h"
 #include "base/limits.h"
@@ -129,36 +130,18 @@ static const InputFile *open_shard(Checkpoint *checkpoint, uint64_t shard) {
   return slot->value;
 }
 
-// One fault in a shard is likely to be many, so it is reported once and the shard is given up. A
-// shard is bare numbers, so only then can its first bytes show that it is something else.
-static Span give_up_shard(Checkpoint *checkpoint, const InputFile *file, ReportMark before) {
-  enum { HEAD_BYTES = 512 };
-  const Source *shard = input_source(file);
-  size_t size = shard->bytes.size < HEAD_BYTES ? shard->bytes.size : HEAD_BYTES;
-  Span head = input_read_part(checkpoint->arena, file, SPAN(""), 0, size);
-  intake_blame_format(checkpoint->context, shard, head, KIND_CHECKPOINT, before);
-  table_set(&checkpoint->shards, span_of(shard->name), NULL);
-  return (Span){0};
-}
-
-// Reads what one entry stores, which must be `size` bytes.
-static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size, Span prefix) {
+// The data is NULL after reporting.
+static Span read_from_shard(Checkpoint *checkpoint, const InputFile *file, Span key, Span entry,
+                            Span prefix) {
   Context *context = checkpoint->context;
   uint64_t offset = wire_get_varint(entry, BundleEntryProto_offset);
-  uint64_t shard = wire_get_varint(entry, BundleEntryProto_shard_id);
-  if (wire_get_varint(entry, BundleEntryProto_size) != size || shard >= checkpoint->shard_count) {
-    report_entry(checkpoint, key, "has a damaged entry");
-    return (Span){0};
-  }
-  const InputFile *file = open_shard(checkpoint, shard);
-  if (!file) return (Span){0};
+  uint64_t size = wire_get_varint(entry, BundleEntryProto_size);
   const Source *source = input_source(file);
-  ReportMark before = report_mark(context);
   if (offset > source->bytes.size || size > source->bytes.size - offset) {
     report_error(context, location_in_binary(source, source->bytes.size, NULL),
                  "this checkpoint shard is cut short: tensor %s runs past its end",
                  quoted(context, key));
-    return give_up_shard(checkpoint, file, before);
+    return (Span){0};
   }
   Span bytes = input_read_part(checkpoint->arena, file, prefix, offset, size);
   WireField crc;
@@ -167,7 +150,44 @@ static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size
   report_error(context, location_in_binary(source, offset, NULL),
                "this checkpoint shard is damaged: tensor %s fails its checksum",
                quoted(context, key));
-  return give_up_shard(checkpoint, file, before);
+  return (Span){0};
+}
+
+// A shard is bare numbers, so only after a fault can its first bytes show that it is something
+// else. Returns what it unpacks to, if it is gzip. Any other is given up, since one fault in a
+// shard is likely to be many.
+static const InputFile *reconsider_shard(Checkpoint *checkpoint, const InputFile *file,
+                                         ReportMark before) {
+  enum { HEAD_BYTES = 512 };
+  Arena *arena = checkpoint->arena;
+  const Source *shard = input_source(file), *unpacked = NULL;
+  size_t size = shard->bytes.size < HEAD_BYTES ? shard->bytes.size : HEAD_BYTES;
+  Span head = input_read_part(arena, file, SPAN(""), 0, size);
+  if (is_gzip(head) && !shard->bytes.data) {
+    report_rewind(checkpoint->context, before);
+    unpacked = intake_decode(arena, input_open(arena, shard->name), PROTO_BINARY);
+  } else {
+    intake_blame_format(checkpoint->context, shard, head, KIND_CHECKPOINT, before);
+  }
+  InputFile *next = unpacked ? input_parts_of(arena, unpacked) : NULL;
+  table_set(&checkpoint->shards, span_of(shard->name), next);
+  return next;
+}
+
+// Reads what one entry stores, which must be `size` bytes.
+static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size, Span prefix) {
+  uint64_t shard = wire_get_varint(entry, BundleEntryProto_shard_id);
+  if (wire_get_varint(entry, BundleEntryProto_size) != size || shard >= checkpoint->shard_count) {
+    report_entry(checkpoint, key, "has a damaged entry");
+    return (Span){0};
+  }
+  for (const InputFile *file = open_shard(checkpoint, shard); file;) {
+    ReportMark before = report_mark(checkpoint->context);
+    Span bytes = read_from_shard(checkpoint, file, key, entry, prefix);
+    if (bytes.data) return bytes;
+    file = reconsider_shard(checkpoint, file, before);
+  }
+  return (Span){0};
 }
 
 typedef struct {

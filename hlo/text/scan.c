@@ -272,6 +272,7 @@ bool parse_bool(Parser *parser) {
 int64_t parse_enum(Parser *parser, const EnumNames *names) {
   Span word = parse_word(parser, "a name");
   int64_t value = enum_value(names, word);
+  if (value < 0) value = enum_value(&(EnumNames){names->items, names->count, true}, word);
   if (value < 0) fail_with_choices(parser, word, names->items, names->count);
   return value;
 }

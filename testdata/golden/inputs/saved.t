@@ -29,7 +29,7 @@ Encodings and line ends.
 
 Text that was pasted from a page, a chat or a log.
 
-  $ texts "sed 's/^ /\xc2\xa0/; /^#/!s/ {/\xc2\xa0{/'"
+  $ texts "sed 's/^ /\xc2\xa0/; s/ {/\xc2\xa0{/; /^#/s/ /\xc2\xa0/g'"
   config.pbtxt graph.pbtxt stream.pbtxt ops.pbtxt model.pbtxt model.hlo
   $ texts fence
   config.pbtxt graph.pbtxt stream.pbtxt ops.pbtxt model.pbtxt model.hlo
@@ -45,6 +45,8 @@ Text that was pasted from a page, a chat or a log.
   model.hlo
   $ protos "sed 's/DT_[A-Z0-9]*/\L&/; s/: F32/: f32/'"
   config.pbtxt graph.pbtxt stream.pbtxt ops.pbtxt model.pbtxt
+  $ echo 'c = pred[] compare(f32[] a, f32[] b), direction=lt, type=TotalOrder' | tfprep hlo verify -o - --to hlo | grep -o 'direction.*'
+  direction=LT, type=TOTALORDER
   $ texts 'logged | fence | crlf | utf16 LE | gzip'
   config.pbtxt graph.pbtxt stream.pbtxt ops.pbtxt model.pbtxt model.hlo
 
@@ -82,10 +84,14 @@ gzip, in one member or several, for every kind of file.
   $ same '{ dd bs=1 count=20 status=none | gzip; cat | gzip; }' graph.pb config.pb
   graph.pb config.pb
   $ tfprep lower session --batch 1 -o session.pb
-  $ for file in ones.npy session/saved_model.pb session/variables/variables.index; do gzip "$file"; mv "$file.gz" "$file"; done
+  $ for file in ones.npy session/saved_model.pb session/variables/*; do gzip "$file"; mv "$file.gz" "$file"; done
   $ tfprep lower session --batch 1 | cmp - session.pb
   $ tfprep hlo run session.pb ones.npy -o out; values f4 out.0.npy
   61 62 63 64
+  $ truncate -s -9 session/variables/*.data-*
+  $ tfprep lower session --batch 1 2>&1 | sed 's/byte [0-9]*/byte N/'
+  session/variables/variables.data-00000-of-00002: byte N: error: this gzip file is cut short
+  session/variables/variables.data-00001-of-00002: byte N: error: this gzip file is cut short
 
 The wrong suffix, and pipes.
 
