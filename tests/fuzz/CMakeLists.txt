@@ -9,7 +9,7 @@ add_custom_command(OUTPUT inputs.pb-c.c inputs.pb-c.h DEPENDS inputs.proto VERBA
 set_source_files_properties(inputs.pb-c.c PROPERTIES COMPILE_OPTIONS -w)
 
 add_library(tfprep_fuzz_targets STATIC
-  inputs.pb-c.c graphs.c modules.c mutate.c saved.c seeds.c targets.c)
+  inputs.pb-c.c evaluation.c graphs.c modules.c mutate.c saved.c seeds.c targets.c)
 target_link_libraries(tfprep_fuzz_targets PUBLIC tfprep_test_support)
 target_link_libraries(fuzz_replay_test PRIVATE tfprep_fuzz_targets)
 

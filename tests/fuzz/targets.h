@@ -54,6 +54,7 @@ void try_graph(Trial *trial);
 void try_lower(Trial *trial);
 void try_saved(Trial *trial);
 void try_hlo(Trial *trial);
+void try_run(Trial *trial);
 void try_npy(Trial *trial);
 
 // Each makes seeds from testdata/.
