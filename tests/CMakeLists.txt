@@ -16,6 +16,14 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# A locale with a decimal comma, which the machine need not have installed.
+set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
+add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC VERBATIM
+  COMMAND ${CMAKE_COMMAND} -E make_directory ${locales}
+  COMMAND localedef -i de_DE -f ISO-8859-15 ${locales}/de_DE)
+target_sources(base_number_test PRIVATE ${locales}/de_DE/LC_NUMERIC)
+target_compile_definitions(base_number_test PRIVATE LOCALES="${locales}")
+
 add_subdirectory(fuzz)
 
 set(testdata ${PROJECT_SOURCE_DIR}/testdata)

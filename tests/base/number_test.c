@@ -115,7 +115,9 @@ static void prints_the_short_form_when_it_is_exact(void **state) {
 }
 
 static void ignores_a_decimal_comma(void **state) {
-  if (!setlocale(LC_NUMERIC, "de_DE.UTF-8")) skip();
+  assert_int_equal(setenv("LOCPATH", LOCALES, 1), 0);
+  assert_non_null(setlocale(LC_NUMERIC, "de_DE"));
+  assert_string_equal(localeconv()->decimal_point, ",");
   Buffer text = {.arena = ((Context *)*state)->arena};
   buffer_append_double(&text, 1.25e-100);
   assert_string_equal(buffer_text(&text), "1.25e-100");
