@@ -119,6 +119,13 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
   return true;
 }
 
+static bool write_text(Rope *out, const HloGroup *group) {
+  Buffer text = {.arena = out->arena};
+  if (!hlo_print_group(&text, group)) return report_text_too_long(arena_context(out->arena));
+  rope_append_view(out, buffer_span(&text));
+  return check_output_size(out);
+}
+
 bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) {
   if (hlo_is_group(group)) options.wrapper = WRAP_GROUP;
   if (!group->modules.count) {
@@ -127,12 +134,7 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
   }
   for (size_t i = 0; i < group->modules.count; i++)
     if (!make_ready(group->modules.items[i], options)) return false;
-  if (options.form == HLO_FORM_TEXT) {
-    Buffer text = {.arena = out->arena};
-    hlo_print_group(&text, group);
-    rope_append_view(out, buffer_span(&text));
-    return check_output_size(out);
-  }
+  if (options.form == HLO_FORM_TEXT) return write_text(out, group);
   Rope wire = {.arena = out->arena};
   if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);
   else hlo_wrap(&wire, group, options.wrapper);

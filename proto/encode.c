@@ -17,6 +17,12 @@ bool check_output_size(const Rope *out) {
   return false;
 }
 
+bool report_text_too_long(Context *context) {
+  Diagnostic *error = report_error(context, NOWHERE, "the text would be past the limit of 2 GiB");
+  report_hint(context, error, "the binary form (--to pb) is smaller");
+  return false;
+}
+
 bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out) {
   Context *context = arena_context(out->arena);
   if (!check_output_size(wire)) return false;
@@ -24,7 +30,9 @@ bool proto_encode(ProtoType type, const Rope *wire, ProtoForm form, Rope *out) {
     rope_append_rope(out, wire);
   } else {
     Buffer text = {.arena = out->arena};
-    proto_warn_dropped(context, proto_print(type, rope_flatten(wire), &text));
+    Printed printed = proto_print(type, rope_flatten(wire), &text);
+    if (printed.is_cut_off) return report_text_too_long(context);
+    proto_warn_dropped(context, printed.unknown_count);
     rope_append_view(out, buffer_span(&text));
   }
   return check_output_size(out);

@@ -14,4 +14,7 @@ void proto_warn_dropped(Context *context, size_t count);
 // Returns false after reporting output that is too large to be read back.
 bool check_output_size(const Rope *out);
 
+// The same for text, whose printer stops at the limit and so has no size to tell. Returns false.
+bool report_text_too_long(Context *context);
+
 #endif

@@ -37,10 +37,14 @@ bool proto_is_valid(ProtoType type, Span wire);
 // so it is for diagnostics only.
 Location proto_locate(Context *context, const ProtoFile *file, const char *at);
 
-// Appends valid wire bytes as text, one field a line or all on one line. Returns the number of
-// unknown fields, which text cannot hold and which are left out.
-size_t proto_print(ProtoType type, Span wire, Buffer *out);
-size_t proto_print_line(ProtoType type, Span wire, Buffer *out);
+typedef struct {
+  size_t unknown_count; // Of the fields that text cannot hold, which are left out.
+  bool is_cut_off;      // It stopped, since the text would pass LIMIT_MESSAGE_BYTES.
+} Printed;
+
+// Appends valid wire bytes as text, one field a line or all on one line.
+Printed proto_print(ProtoType type, Span wire, Buffer *out);
+Printed proto_print_line(ProtoType type, Span wire, Buffer *out);
 
 // The generated struct for small messages, in `arena`, or NULL if the bytes are not valid. It gives
 // protobuf's meaning where protobuf-c's own would differ.

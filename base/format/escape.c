@@ -1,7 +1,7 @@
 // Reading and writing backslash escapes.
 #include "base/format/escape.h"
 
-enum { LAST_CODE_POINT = 0x10ffff, ESCAPED_AT_ONCE = 4096, LONGEST_ESCAPE = 4 };
+enum { LAST_CODE_POINT = 0x10ffff, ESCAPED_AT_ONCE = 4096 };
 
 // Takes up to `most` digits, and returns how many there were.
 static inline size_t take_digits(const char **at, const char *end, unsigned base, size_t most,
@@ -80,6 +80,16 @@ static size_t copy_plain_words(char *to, Span bytes) {
     memcpy(to + done, &word, sizeof word);
   }
   return done;
+}
+
+size_t escaped_size(Span bytes) {
+  uint8_t sizes[UINT8_MAX + 1];
+  char escape[LONGEST_ESCAPE];
+  for (size_t byte = 0; byte < COUNT_OF(sizes); byte++)
+    sizes[byte] = (uint8_t)(escape_byte(escape, (uint8_t)byte) - escape);
+  size_t size = 0;
+  for (size_t i = 0; i < bytes.size; i++) size += sizes[(uint8_t)bytes.data[i]];
+  return size;
 }
 
 void buffer_append_quoted(Buffer *out, Span bytes) {

@@ -4,6 +4,8 @@
 
 #include "base/buffer.h"
 
+enum { LONGEST_ESCAPE = 4 }; // Of those that are written.
+
 // Of a digit in any base up to 16. Other characters give 16 or more.
 static inline unsigned digit_value(char c) {
   return (unsigned)(is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : 16);
@@ -27,5 +29,6 @@ char *encode_utf8(char *to, uint32_t code);
 
 // Appends `bytes` in double quotes, escaping all but printable ASCII.
 void buffer_append_quoted(Buffer *out, Span bytes);
+size_t escaped_size(Span bytes); // What that appends between the quotes.
 
 #endif

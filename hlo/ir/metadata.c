@@ -12,6 +12,4 @@ Span hlo_metadata_new(Arena *arena, Span op_type, Span op_name) {
   return buffer_span(&out);
 }
 
-Span hlo_metadata_op_type(Span metadata) { return wire_get_bytes(metadata, OpMetadata_op_type); }
-
 Span hlo_metadata_op_name(Span metadata) { return wire_get_bytes(metadata, OpMetadata_op_name); }

@@ -7,7 +7,6 @@
 
 Span hlo_metadata_new(Arena *arena, Span op_type, Span op_name);
 // Empty if the metadata has none.
-Span hlo_metadata_op_type(Span metadata);
 Span hlo_metadata_op_name(Span metadata);
 
 #endif

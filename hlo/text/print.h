@@ -4,9 +4,10 @@
 
 #include "hlo/ir/group.h"
 
-// Both may rename instructions: see hlo_module_make_names_unique.
-void hlo_print_module(Buffer *out, HloModule *module);
+// Both may rename instructions: see hlo_module_make_names_unique. They stop, and return false, as
+// soon as it is clear that the text would pass LIMIT_MESSAGE_BYTES.
+bool hlo_print_module(Buffer *out, HloModule *module);
 // The group's name, if it has one, and its modules with `// -----` between them.
-void hlo_print_group(Buffer *out, const HloGroup *group);
+bool hlo_print_group(Buffer *out, const HloGroup *group);
 
 #endif

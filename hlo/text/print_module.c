@@ -1,5 +1,6 @@
 // Prints computations, modules and groups, in XLA's order: depth first, from each thing that
 // nothing uses. The walks keep their own stacks, since chains can be very long.
+#include "base/limits.h"
 #include "hlo/text/grammar.h"
 #include "hlo/text/print.h"
 
@@ -12,13 +13,17 @@ typedef struct {
   bool *visited;
   Vec(uint8_t) states; // By instruction of the computation being printed.
   Vec(const HloInstruction *) stack;
+  size_t element_count; // Of all the constants.
 } Printer;
 
 enum { USUAL_LINE_SIZE = 256 }; // Generous: room that is never written costs nothing.
 
+enum { SHORTEST_ELEMENT = sizeof "0, " - 1 };
+
 enum { UNUSED, USED, OPEN, PRINTED };
 
 static void print_line(Printer *printer, const HloInstruction *instruction) {
+  if (printer->out->size > LIMIT_MESSAGE_BYTES) return;
   buffer_append_text(printer->out, instruction == instruction->parent->root ? "  ROOT " : "  ");
   print_instruction(printer->out, instruction, printer->abbreviated);
   buffer_append_byte(printer->out, '\n');
@@ -119,9 +124,11 @@ static void print_with_callees(Printer *printer, const HloComputation *outermost
   }
 }
 
-static void survey_calls(Printer *printer, const HloComputation *computation) {
+static void survey(Printer *printer, const HloComputation *computation) {
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *caller = computation->instructions.items[i];
+    if (caller->opcode == HLO_CONSTANT && !hlo_literal(caller)->elided)
+      printer->element_count += hlo_literal(caller)->count;
     for (size_t k = 0; k < caller->callee_count; k++) {
       const HloComputation *callee = caller->callees[k];
       printer->abbreviated[callee->index] =
@@ -131,7 +138,20 @@ static void survey_calls(Printer *printer, const HloComputation *computation) {
   }
 }
 
-void hlo_print_module(Buffer *out, HloModule *module) {
+static bool print_surveyed(Printer *printer) {
+  const HloModule *module = printer->module;
+  Buffer *out = printer->out;
+  if (printer->element_count > LIMIT_MESSAGE_BYTES / SHORTEST_ELEMENT) return false;
+  buffer_reserve(out, hlo_instruction_count(module) * USUAL_LINE_SIZE);
+  print_header(out, module);
+  print_stack_frames(out, module->stack_frames);
+  buffer_append_text(out, "\n\n");
+  for (size_t i = 0; i < module->computations.count; i++)
+    if (!printer->call_counts[i]) print_with_callees(printer, module->computations.items[i]);
+  return out->size <= LIMIT_MESSAGE_BYTES;
+}
+
+bool hlo_print_module(Buffer *out, HloModule *module) {
   hlo_module_make_names_unique(module);
   Arena *scratch = arena_new(arena_context(module->arena));
   size_t count = module->computations.count;
@@ -141,17 +161,13 @@ void hlo_print_module(Buffer *out, HloModule *module) {
                      .call_counts = NEW_ARRAY(scratch, uint32_t, count),
                      .abbreviated = NEW_ARRAY(scratch, bool, count),
                      .visited = NEW_ARRAY(scratch, bool, count)};
-  for (size_t i = 0; i < count; i++) survey_calls(&printer, module->computations.items[i]);
-  buffer_reserve(out, hlo_instruction_count(module) * USUAL_LINE_SIZE);
-  print_header(out, module);
-  print_stack_frames(out, module->stack_frames);
-  buffer_append_text(out, "\n\n");
-  for (size_t i = 0; i < count; i++)
-    if (!printer.call_counts[i]) print_with_callees(&printer, module->computations.items[i]);
+  for (size_t i = 0; i < count; i++) survey(&printer, module->computations.items[i]);
+  bool is_whole = print_surveyed(&printer);
   arena_free(scratch);
+  return is_whole;
 }
 
-void hlo_print_group(Buffer *out, const HloGroup *group) {
+bool hlo_print_group(Buffer *out, const HloGroup *group) {
   if (group->name.size) {
     buffer_append_text(out, "HloModuleGroup ");
     bool is_plain = hlo_name_sanitize(out->arena, group->name).data == group->name.data;
@@ -161,6 +177,7 @@ void hlo_print_group(Buffer *out, const HloGroup *group) {
   }
   for (size_t i = 0; i < group->modules.count; i++) {
     if (i) buffer_append_text(out, "// -----\n\n");
-    hlo_print_module(out, group->modules.items[i]);
+    if (!hlo_print_module(out, group->modules.items[i])) return false;
   }
+  return true;
 }

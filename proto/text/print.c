@@ -2,13 +2,15 @@
 // sign, which protobuf reads but does not write.
 #include "base/format/escape.h"
 #include "base/format/number.h"
+#include "base/limits.h"
 #include "proto/settle.h"
 
 typedef struct {
   SettledStack stack;
   Buffer *out;
   bool on_one_line;
-  size_t depth, unknown_count;
+  size_t depth;
+  Printed result;
 } Printer;
 
 static void print_real(Buffer *out, unsigned bits, uint64_t number) {
@@ -47,6 +49,14 @@ static void end_line(Printer *printer) {
   buffer_append_byte(printer->out, printer->on_one_line ? ' ' : '\n');
 }
 
+// Whether the text stays within its limit with these bytes in quotes.
+static bool has_room_for(Printer *printer, Span bytes) {
+  size_t size = printer->out->size;
+  if (size + LONGEST_ESCAPE * bytes.size > LIMIT_MESSAGE_BYTES)
+    printer->result.is_cut_off |= size + escaped_size(bytes) > LIMIT_MESSAGE_BYTES;
+  return !printer->result.is_cut_off;
+}
+
 static void print_numeric_field(Printer *printer, ProtoField field, uint64_t wire_value) {
   start_line(printer, field->name, SPAN(": "));
   print_number(printer->out, field, wire_value);
@@ -66,11 +76,11 @@ static void print_field(Printer *printer, ProtoField field, const WireField *wir
     end_line(printer);
   } else if (field_wire_type(field) == WIRE_BYTES) {
     start_line(printer, field->name, SPAN(": "));
-    buffer_append_quoted(printer->out, wire->bytes);
+    if (has_room_for(printer, wire->bytes)) buffer_append_quoted(printer->out, wire->bytes);
     end_line(printer);
   } else if (field_is_repeated(field)) {
     WireScalars scalars = field_scalars(field, wire);
-    for (uint64_t value; wire_next_scalar(&scalars, &value);)
+    for (uint64_t value; has_room_for(printer, SPAN("")) && wire_next_scalar(&scalars, &value);)
       print_numeric_field(printer, field, value);
   } else {
     print_numeric_field(printer, field, wire->value);
@@ -84,27 +94,29 @@ static bool is_default(ProtoField field, const WireField *wire) {
 
 static void print_message(Printer *printer, ProtoType type, Span wire) {
   size_t first = settle_message(&printer->stack, type, wire);
-  for (size_t i = first; i < printer->stack.fields.count; i++) {
+  for (size_t i = first; i < printer->stack.fields.count && has_room_for(printer, SPAN("")); i++) {
     SettledField each = printer->stack.fields.items[i];
-    if (!each.field) printer->unknown_count++;
+    if (!each.field) printer->result.unknown_count++;
     else if (!is_default(each.field, &each.wire) || !field_omits_default(type, each.field))
       print_field(printer, each.field, &each.wire);
   }
   printer->stack.fields.count = first;
 }
 
-static size_t print(ProtoType type, Span wire, bool on_one_line, Buffer *out) {
+static Printed print(ProtoType type, Span wire, bool on_one_line, Buffer *out) {
   Arena *scratch = arena_new(arena_context(out->arena));
   Printer printer = {.stack.arena = scratch, .out = out, .on_one_line = on_one_line};
   size_t start = out->size;
   print_message(&printer, type, wire);
   if (on_one_line && out->size > start) out->size--;
   arena_free(scratch);
-  return printer.unknown_count;
+  return printer.result;
 }
 
-size_t proto_print(ProtoType type, Span wire, Buffer *out) { return print(type, wire, false, out); }
+Printed proto_print(ProtoType type, Span wire, Buffer *out) {
+  return print(type, wire, false, out);
+}
 
-size_t proto_print_line(ProtoType type, Span wire, Buffer *out) {
+Printed proto_print_line(ProtoType type, Span wire, Buffer *out) {
   return print(type, wire, true, out);
 }

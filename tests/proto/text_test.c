@@ -143,7 +143,7 @@ static void prints_a_field_a_line_and_counts_unknown_ones(void **state) {
   Buffer text = {.arena = ((Context *)*state)->arena};
   Span wire = SPAN("\x0a\x08\x0a\x01x\x12\x00\xa0\x06\x01"
                    "\x1a\x01z\x22\x02\x08\x07");
-  assert_int_equal(proto_print(GRAPH, wire, &text), 2);
+  assert_int_equal(proto_print(GRAPH, wire, &text).unknown_count, 2);
   assert_string_equal(buffer_text(&text),
                       "node {\n  name: \"x\"\n}\nversions {\n  producer: 7\n}\n");
 }

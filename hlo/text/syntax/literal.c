@@ -208,7 +208,7 @@ static void print_row(Buffer *out, const Literal *literal, size_t axis, int64_t 
   buffer_append_byte(out, '{');
   if (numbered) buffer_format(out, " /*i%zu=%lld*/", axis - 1, (long long)position);
   if (padded && (count || !numbered)) buffer_append_byte(out, ' ');
-  for (int64_t i = 0; i < count; i++) {
+  for (int64_t i = 0; i < count && out->size <= LIMIT_MESSAGE_BYTES; i++) {
     if (i) buffer_append_text(out, ", ");
     if (innermost) print_element(out, literal->shape->type, literal_at(literal, (*next)++));
     else print_row(out, literal, axis + 1, i, next);

@@ -33,6 +33,22 @@ With a placeholder or a header more, it would be too large.
   tfprep: error: the output would be 2147483660 bytes, past protobuf's limit of 2 GiB
   0
 
+Text takes several bytes for each byte of a tensor, and is refused before they are written.
+
+  $ field() { printf "$1$(for i in 0 7 14 21 28; do printf '\\%o' $(($2 >> i & 127 | (i < 28) << 7)); done)"; }
+  $ size=$((600 << 20))
+  $ { field '\n' $((size + 33)); printf '\n\1c\22\1C'; field '*' $((size + 21)); printf '\n\1v'
+  >   field '\22' $((size + 12)); field B $((size + 6)); field '"' $size; } > zeros.pb
+  $ truncate -s +$size zeros.pb; tfprep convert zeros.pb -o /dev/null
+  $ tfprep convert zeros.pb -o zeros.pbtxt
+  tfprep: error: the text would be past the limit of 2 GiB
+    hint: the binary form (--to pb) is smaller
+  [1]
+  $ echo 'c = s8[800000000] constant(0)' | tfprep hlo convert -o zeros.hlo
+  tfprep: error: the text would be past the limit of 2 GiB
+    hint: the binary form (--to pb) is smaller
+  [1]
+
 Messages inside each other.
 
   $ { echo 'node { experimental_type {'; yes 'args {' | head -n 5000; } | tfprep convert 2>&1 | head -1
