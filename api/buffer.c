@@ -1,3 +1,4 @@
+// The public buffers, which hold a copy of what a call has written.
 #include "api/call.h"
 #include "base/io/output.h"
 #include "proto/encode.h"

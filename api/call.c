@@ -1,3 +1,4 @@
+// How a public call begins and ends, and takes its input from the caller.
 #include "api/call.h"
 
 #include "base/io/input.h"

@@ -1,3 +1,4 @@
+// The public functions for Configs and tensor ids.
 #include <inttypes.h>
 #include <stdio.h>
 

@@ -1,3 +1,4 @@
+// The public functions for contexts and their diagnostics.
 #include "api/call.h"
 
 #define OUT_OF_MEMORY "out of memory"

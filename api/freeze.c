@@ -1,3 +1,4 @@
+// The public function that freezes a SavedModel or a checkpoint's graph.
 #include "tfprep/freeze.h"
 
 #include "api/model.h"

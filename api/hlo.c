@@ -1,3 +1,4 @@
+// The public functions that load, verify and write one HLO module or fragment.
 #include "api/hlo.h"
 
 #include "base/decode/log_prefix.h"

@@ -1,3 +1,4 @@
+// The public functions for groups of HLO modules.
 #include "api/hlo.h"
 
 // Its arena holds only the list: each module has its own, or shares its input's.

@@ -1,3 +1,4 @@
+// The public functions that describe a module's parameters and result.
 #include "api/hlo.h"
 #include "hlo/serial/value.h"
 #include "hlo/signature.h"

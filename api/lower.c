@@ -1,3 +1,4 @@
+// The public functions that lower a model and describe what came of it.
 #include "api/hlo.h"
 #include "api/model.h"
 #include "base/io/input.h"

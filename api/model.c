@@ -1,3 +1,4 @@
+// The public functions that load a model, run the graph stages and write it.
 #include "api/model.h"
 
 #include "base/io/input.h"

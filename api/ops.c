@@ -1,3 +1,4 @@
+// The public functions about the ops that lower.
 #include "tfprep/ops.h"
 
 #include "api/call.h"

@@ -1,3 +1,4 @@
+// Finds the functions that nodes call, through ops and nested attrs.
 #include "graph/callees.h"
 
 #include "graph/value/attr.h"

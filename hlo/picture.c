@@ -1,3 +1,4 @@
+// Makes a box of each instruction, and an arrow of each operand and callee.
 #include "hlo/picture.h"
 
 #include "base/name_index.h"

@@ -1,3 +1,4 @@
+// Depfiles, --if-changed and the form of diagnostics.
 #include "cli/frame/build_options.h"
 
 #include "base/io/input.h"

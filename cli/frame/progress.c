@@ -1,3 +1,4 @@
+// Times the stages, and ticks a spinner from a timer's signal.
 #include "cli/frame/progress.h"
 
 #include <signal.h>

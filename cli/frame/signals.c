@@ -1,3 +1,4 @@
+// The signal handlers, which call only what is safe in one.
 #include "cli/frame/signals.h"
 
 #include <signal.h>

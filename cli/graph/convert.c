@@ -1,3 +1,4 @@
+// `convert`: a graph or a Config, between binary and text.
 #include "cli/graph/model_files.h"
 #include "proto/schema/tf_config.pb-c.h"
 

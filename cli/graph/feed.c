@@ -1,3 +1,4 @@
+// `feed`: a placeholder for each fed tensor.
 #include "cli/graph/model_files.h"
 #include "tf2xla/stages/stages.h"
 

@@ -1,3 +1,4 @@
+// `freeze`, whose work is all in reading the model.
 #include "cli/graph/model_files.h"
 
 static void run(Invocation *call) { run_stage(call, FREEZE_REQUIRED, NULL); }

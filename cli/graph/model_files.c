@@ -1,3 +1,4 @@
+// Reads a graph, chooses its Config, and writes both out again.
 #include "cli/graph/model_files.h"
 
 #include "proto/schema/tf_config.pb-c.h"

@@ -1,3 +1,4 @@
+// `ops`: the ops that lower, or whether a graph does.
 #include "cli/graph/model_files.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/kernel_list.h"

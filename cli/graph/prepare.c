@@ -1,3 +1,4 @@
+// `prepare`: the three graph stages at once.
 #include "cli/graph/model_files.h"
 #include "tf2xla/stages/stages.h"
 

@@ -1,3 +1,4 @@
+// `prune`: only what the fetches need.
 #include "cli/graph/model_files.h"
 #include "tf2xla/stages/stages.h"
 

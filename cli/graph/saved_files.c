@@ -1,3 +1,4 @@
+// Opens a graph in any of its containers, and freezes it as the options ask.
 #include "cli/graph/saved_files.h"
 
 #include "cli/graph/model_files.h"

@@ -1,3 +1,4 @@
+// `shard`: shardings from neighbours.
 #include "cli/graph/model_files.h"
 #include "tf2xla/stages/stages.h"
 

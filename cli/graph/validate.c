@@ -1,3 +1,4 @@
+// `validate`: a Config, alone or against its graph.
 #include "base/decode/unportable.h"
 #include "cli/graph/model_files.h"
 #include "tf2xla/stages/stages.h"

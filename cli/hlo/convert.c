@@ -1,3 +1,4 @@
+// `hlo convert`: a module in another form, unverified.
 #include "cli/hlo/module_files.h"
 
 static void run(Invocation *call) {

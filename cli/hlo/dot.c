@@ -1,3 +1,4 @@
+// `hlo dot`: a picture of a module.
 #include "cli/hlo/module_files.h"
 #include "cli/survey/survey_files.h"
 #include "hlo/picture.h"

@@ -1,3 +1,4 @@
+// `hlo group`: several files' modules as one group.
 #include "cli/hlo/module_files.h"
 
 static const Option name_option = {"name", 0, "NAME", "the group's name"};

@@ -1,3 +1,4 @@
+// Turns the command line into options for loading, verifying and writing modules.
 #include "cli/hlo/module_files.h"
 
 const Option wrap_option = {"wrap", 0, "proto|module|snapshot",

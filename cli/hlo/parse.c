@@ -1,3 +1,4 @@
+// `hlo parse`: one fragment of HLO text.
 #include "base/io/input.h"
 #include "cli/hlo/module_files.h"
 #include "hlo/fragment.h"

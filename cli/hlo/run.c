@@ -1,3 +1,4 @@
+// `hlo run`: a module evaluated on .npy files.
 #include "base/format/number.h"
 #include "cli/hlo/module_files.h"
 #include "hlo/eval/eval.h"

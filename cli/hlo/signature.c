@@ -1,3 +1,4 @@
+// `hlo signature`: a module's parameters and result.
 #include "hlo/signature.h"
 #include "cli/hlo/module_files.h"
 

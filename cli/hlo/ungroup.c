@@ -1,3 +1,4 @@
+// `hlo ungroup`: a file for each module of a group.
 #include "cli/hlo/module_files.h"
 #include "hlo/ir/names.h"
 

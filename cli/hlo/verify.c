@@ -1,3 +1,4 @@
+// `hlo verify`: a module checked, and passed on if that is asked for.
 #include "cli/hlo/module_files.h"
 
 static void run(Invocation *call) {

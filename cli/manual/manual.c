@@ -1,3 +1,4 @@
+// `manual`: the man page or a completion script.
 #include "cli/manual/manual.h"
 
 #include "cli/frame/files.h"

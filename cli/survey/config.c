@@ -1,3 +1,4 @@
+// `config`: a draft of a graph's Config.
 #include "cli/survey/survey_files.h"
 #include "tf2xla/survey/draft_config.h"
 

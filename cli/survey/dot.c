@@ -1,3 +1,4 @@
+// `dot`: a picture of a graph.
 #include "cli/survey/survey_files.h"
 #include "tf2xla/survey/needs.h"
 

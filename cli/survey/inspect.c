@@ -1,3 +1,4 @@
+// `inspect`: a summary of a graph, or a list of its nodes.
 #include "cli/survey/survey_files.h"
 #include "tf2xla/survey/describe.h"
 #include "tf2xla/survey/summary.h"

@@ -1,3 +1,4 @@
+// Reads a graph to be looked at, with whatever Config there is.
 #include "cli/survey/survey_files.h"
 
 #include "base/report/suggest.h"

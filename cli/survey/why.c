@@ -1,3 +1,4 @@
+// `why`: the path from a fetch to a node.
 #include "cli/survey/survey_files.h"
 #include "tf2xla/survey/needs.h"
 

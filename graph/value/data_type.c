@@ -1,3 +1,4 @@
+// The names and sizes of TensorFlow's element types.
 #include "graph/value/data_type.h"
 
 #include <strings.h>

@@ -1,3 +1,4 @@
+// TensorFlow's shapes, as wire bytes and as text.
 #include "graph/value/tensor_shape.h"
 
 #include "base/format/number.h"

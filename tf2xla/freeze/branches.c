@@ -1,3 +1,4 @@
+// Follows constant conditions through the graph, and rewires around the branches not taken.
 #include "tf2xla/freeze/branches.h"
 
 #include "graph/node_draft.h"

@@ -1,3 +1,4 @@
+// Rewrites reference variables, and the ops that use them, in their resource forms.
 #include "tf2xla/freeze/references.h"
 
 #include "graph/node_draft.h"

@@ -1,3 +1,4 @@
+// Follows handles through one graph or function body, and rewrites the readers of frozen ones.
 #include "tf2xla/freeze/scope.h"
 
 #include "graph/ops/signature.h"

@@ -1,3 +1,4 @@
+// Finds each variable's saved value, and makes a Const of it.
 #include "tf2xla/freeze/values.h"
 
 #include "base/limits.h"

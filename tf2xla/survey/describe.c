@@ -1,3 +1,4 @@
+// Lists nodes with their inputs and outputs. Shapes come from a trial lowering.
 #include "tf2xla/survey/describe.h"
 
 #include <fnmatch.h>

@@ -1,3 +1,4 @@
+// Writes a commented Config from the fetches, given or guessed, and what they need.
 #include "tf2xla/survey/draft_config.h"
 
 #include "graph/consumers.h"

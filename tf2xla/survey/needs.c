@@ -1,3 +1,4 @@
+// Searches breadth first from the fetches, to explain or draw what they need.
 #include "tf2xla/survey/needs.h"
 
 #include "graph/order.h"

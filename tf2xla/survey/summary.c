@@ -1,3 +1,4 @@
+// Counts a graph's ops, devices, shardings and weights.
 #include "tf2xla/survey/summary.h"
 
 #include <stdlib.h>
