@@ -58,6 +58,10 @@ struct Invocation {
 // Fills in the operands and options of call->command. Returns false after reporting.
 bool parse_arguments(Invocation *call, Words words);
 
+static inline const char *operand_or_null(const Invocation *call, size_t index) {
+  return index < call->operands.count ? call->operands.items[index] : NULL;
+}
+
 // NULL if it was not given. A flag's value is "".
 const char *option_value(const Invocation *call, const Option *option);
 

@@ -5,7 +5,8 @@
 #include "cli/frame/command.h"
 #include "proto/message.h"
 
-typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO } Form;
+// FORM_LISTING is text for people, which is only written.
+typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO, FORM_LISTING } Form;
 
 extern const Option output_option;                               // -o
 extern const Option to_option;                                   // --to
@@ -16,8 +17,8 @@ const Source *open_path(Invocation *call, const char *path);
 const Source *open_input(Invocation *call); // The first operand, or standard input.
 const Source *open_stdin(Invocation *call); // Unless it is a terminal, which is wrong usage.
 
-// Each of these takes the text form of what is read or written, FORM_PBTXT or FORM_HLO, which is
-// what "txt" means. Those that return a bool have reported if it is false.
+// Each of these takes the text form of what is read or written, which is what "txt" means.
+// Those that return a bool have reported if it is false.
 
 // What --format says, or FORM_UNKNOWN.
 bool input_form(const Invocation *call, Form text, Form *form);

@@ -37,7 +37,7 @@ static void convert_meta_graph(Invocation *call, const Source *source) {
 
 static void run(Invocation *call) {
   Form from;
-  const char *path = call->operands.count ? call->operands.items[0] : NULL;
+  const char *path = operand_or_null(call, 0);
   const Source *source = input_form(call, FORM_PBTXT, &from) ? open_graph(call, path, from) : NULL;
   if (!source) return;
   const char *given = option_value(call, &kind_option);

@@ -74,18 +74,22 @@ Config *combine_configs(Config *base, Config *given) {
   return base;
 }
 
+Config *choose_config(Invocation *call, const ConfigOptions *options, const Stream *stream,
+                      bool *is_as_streamed) {
+  Config *of_stream = options->base ? NULL : stream_config(call->arena, stream);
+  *is_as_streamed = of_stream && !options->given->feeds.count && !options->given->fetches.count;
+  return combine_configs(options->base ? options->base : of_stream, options->given);
+}
+
 static Model *read_plain_model(Invocation *call, const Source *source, Form form,
                                ConfigOptions options, ModelNeed need) {
   MetaGraph meta;
   Stream stream;
+  bool is_as_streamed;
   Model *model = read_graph(call, source, form, &meta, &stream);
   if (!model) return NULL;
-  if (!options.base) {
-    options.base = stream_config(call->arena, &stream);
-    if (options.base && !options.given->feeds.count && !options.given->fetches.count)
-      stream_restore(&stream, model);
-  }
-  Config *config = combine_configs(options.base, options.given);
+  Config *config = choose_config(call, &options, &stream, &is_as_streamed);
+  if (is_as_streamed) stream_restore(&stream, model);
   if (!config && need == CONFIG_OPTIONAL && !options.pins.count) return model;
   if (!config) {
     report_no_config(call);
@@ -103,8 +107,7 @@ Model *read_model(Invocation *call, ModelNeed need) {
   ConfigOptions options;
   Form form;
   if (!read_config_options(call, &options) || !input_form(call, FORM_PBTXT, &form)) return NULL;
-  const Source *source =
-      open_graph(call, call->operands.count ? call->operands.items[0] : NULL, form);
+  const Source *source = open_graph(call, operand_or_null(call, 0), form);
   if (!source) return NULL;
   // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
   bool wants_signature = need != CONFIG_OPTIONAL && !combine_configs(options.base, options.given) &&

@@ -30,6 +30,11 @@ bool read_config_options(Invocation *call, ConfigOptions *options);
 // --feed replaces the feeds of any other Config, and --fetch its fetches. NULL if there is nothing.
 Config *combine_configs(Config *base, Config *given);
 
+// The Config of -c, or else of the stream, combined with --feed and --fetch; or NULL. Also says
+// whether that is the stream's own, unchanged.
+Config *choose_config(Invocation *call, const ConfigOptions *options, const Stream *stream,
+                      bool *is_as_streamed);
+
 // The graph in `source`, with no Config yet.
 Model *read_graph(Invocation *call, const Source *source, Form form, MetaGraph *meta,
                   Stream *stream);

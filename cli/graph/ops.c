@@ -6,11 +6,8 @@
 
 static void list_ops(Invocation *call) {
   Form form;
-  if (!output_form(call, FORM_PBTXT, FORM_UNKNOWN, &form)) return;
-  bool names_a_proto = option_given(call, &to_option)
-                           ? strcmp(option_value(call, &to_option), "txt") != 0
-                           : form_of_path(output_path(call), FORM_UNKNOWN) != FORM_UNKNOWN;
-  if (names_a_proto) {
+  if (!output_form(call, FORM_LISTING, FORM_LISTING, &form)) return;
+  if (form != FORM_LISTING) {
     write_message(call, output_path(call), &tf__kernel_list__descriptor, kernel_list(call->arena),
                   form);
     return;

@@ -1,4 +1,5 @@
 // `dot`: a picture of a graph.
+#include "cli/survey/picture_options.h"
 #include "cli/survey/survey_files.h"
 #include "tf2xla/survey/needs.h"
 

@@ -1,26 +1,15 @@
-// What the commands that only look at a graph or a module have in common.
+// What the commands that only look at a graph have in common.
 #ifndef TFPREP_CLI_SURVEY_SURVEY_FILES_H
 #define TFPREP_CLI_SURVEY_SURVEY_FILES_H
 
-#include "base/format/picture.h"
 #include "cli/graph/model_files.h"
-
-extern const Option depth_option, around_option, radius_option;
 
 #define SURVEY_OPTIONS                                                                             \
   &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &signature_option,  \
       &tags_option, &format_option, &output_option
-#define PICTURE_OPTIONS &depth_option, &around_option, &radius_option
 
 // The graph at `path` (standard input if NULL) as it is, so not frozen, with the Config of the
 // options, the stream or a signature, if there is one. Sizes may be unknown. NULL after reporting.
 Model *read_model_as_it_is(Invocation *call, const char *path, MetaGraph *meta);
-
-static inline const char *operand_or_null(const Invocation *call, size_t index) {
-  return index < call->operands.count ? call->operands.items[index] : NULL;
-}
-
-// Queues the picture, cut and folded as the options ask.
-void write_picture(Invocation *call, Picture picture);
 
 #endif
