@@ -3,17 +3,21 @@
 
 . "$TESTDATA/golden/install/helpers.sh"
 install_tfprep
-cp -r "$prefix/share/tfprep/cmake/example" 'my source'
-cp -r "$TESTDATA/saved/session" 'my source/saved model'
-chmod -R u+w 'my source'
-doc_block api.md classify.c > 'my source/classify.c'
-cat >> 'my source/CMakeLists.txt' <<'END'
+
+new_project() {
+  rm -rf 'my source' 'my build'
+  cp -r "$prefix/share/tfprep/cmake/example" 'my source'
+  cp -r "$TESTDATA/saved/session" 'my source/saved model'
+  chmod -R u+w 'my source'
+  doc_block api.md classify.c > 'my source/classify.c'
+  cat >> 'my source/CMakeLists.txt' <<'END'
 tfprep_add_model(saved SAVED_MODEL "saved model" OPTIONS --batch 2 OUTPUT_DIRECTORY "my models")
 foreach(library tfprep static)
   add_executable(with_${library} classify.c)
   target_link_libraries(with_${library} PRIVATE tfprep::${library})
 endforeach()
 END
+}
 
 configure() { cmake -S 'my source' -B 'my build' -DCMAKE_PREFIX_PATH="$prefix" "$@" > /dev/null; }
 
@@ -25,6 +29,11 @@ build() {
 
 # What each generator must do, with the steps that ran after each change.
 try_changes() {
+  edit s/Softmax/Softmx/ 'my source/classifier.config.pbtxt'
+  cmake --build 'my build' --target classifier > log 2>&1 ||
+    grep -o 'classifier.config.pbtxt:3.*' log | uniq
+  find 'my build' -name 'classifier_b*'
+  edit s/Softmx/Softmax/ 'my source/classifier.config.pbtxt'
   echo "first: $(build)"
   echo "second: $(build)"
   edit s/SquaredDifference/Sub/ 'my source/classifier.pbtxt'

@@ -1,16 +1,10 @@
-  $ . "$TESTDIR/cmake_rules.sh"; configure -G Ninja
+  $ . "$TESTDIR/cmake_rules.sh"
 
-A bad Config fails the build with tfprep's diagnostic, and leaves no output.
+A bad Config fails the build with tfprep's diagnostic, and leaves no output. Once it is mended,
+only a change that reaches the module builds what is downstream.
 
-  $ edit s/Softmax/Softmx/ 'my source/classifier.config.pbtxt'
-  $ cmake --build 'my build' --target classifier > log 2>&1 || grep -o 'classifier.config.pbtxt:3.*' log | uniq
+  $ new_project; configure -G 'Unix Makefiles'; try_changes | tee with_make
   classifier.config.pbtxt:3:25: error: no node is named "dense/Softmx"
-  $ find 'my build' -name 'classifier_b*'
-  $ edit s/Softmx/Softmax/ 'my source/classifier.config.pbtxt'
-
-Only a change that reaches the module builds what is downstream.
-
-  $ try_changes
   first: Compiling,Linking,Linking,Lowering classifier_b1,Lowering classifier_b8,Lowering saved
   second: 
   pruned node: Lowering classifier_b1,Lowering classifier_b8
@@ -18,6 +12,10 @@ Only a change that reaches the module builds what is downstream.
   shard: Lowering saved
   deleted output: Lowering classifier_b8
   again: 
+
+Ninja does the same.
+
+  $ new_project; configure -G Ninja; try_changes | diff with_make -
 
 The files are what the commands give, and the programs run.
 
