@@ -4,6 +4,7 @@
 
 #include "base/report/suggest.h"
 #include "graph/callees.h"
+#include "graph/ops/variables.h"
 #include "graph/saved/restore.h"
 #include "proto/fields.h"
 #include "tf2xla/freeze/branches.h"
@@ -42,7 +43,7 @@ static void check_is_variable(const Freezer *freezer, Span name) {
   Suggestions near = {.typed = name};
   for (NodeId id = 0; id < graph_size(freezer->graph); id++) {
     const Node *node = graph_node(freezer->graph, id);
-    if (!node_is_variable(node)) continue;
+    if (node_variable_kind(node) == NOT_A_VARIABLE) continue;
     if (span_equal(node->name, name) ||
         span_equal(node_attr(freezer->graph, node, "shared_name").bytes, name))
       return;
@@ -73,13 +74,12 @@ static void read_kept_names(Freezer *freezer) {
 
 static Variable *variable_of(Freezer *freezer, NodeId id) {
   const Node *node = graph_node(freezer->graph, id);
-  if (!node_is_variable(node)) return NULL;
+  if (node_variable_kind(node) == NOT_A_VARIABLE) return NULL;
   TableEntry *slot = table_entry(&freezer->variables, variable_identity(freezer->graph, node));
   DataType type = data_type_base((DataType)node_attr(freezer->graph, node, "dtype").integer);
+  Handle handle = {type, !keeps_all(freezer), node_variable_kind(node) == VARIABLE_REFERENCE};
   if (!slot->value)
-    slot->value = arena_copy(
-        freezer->arena, &(Variable){{type, !keeps_all(freezer), !node_is(node, "VarHandleOp")}, id},
-        sizeof(Variable));
+    slot->value = arena_copy(freezer->arena, &(Variable){handle, id}, sizeof(Variable));
   return slot->value;
 }
 
@@ -97,7 +97,8 @@ static bool collect_variables(Freezer *freezer) {
   for (NodeId id = 0; id < count; id++) {
     Variable *variable = variable_of(freezer, id);
     if (!variable || variable->handle.is_frozen) continue;
-    is_kept_reference[id] = !node_is(graph_node(freezer->graph, id), "VarHandleOp");
+    is_kept_reference[id] =
+        node_variable_kind(graph_node(freezer->graph, id)) == VARIABLE_REFERENCE;
     variable->handle.is_reference = false;
   }
   return references_to_resources(freezer->graph, is_kept_reference);

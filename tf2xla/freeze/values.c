@@ -3,6 +3,7 @@
 
 #include "base/limits.h"
 #include "graph/node_draft.h"
+#include "graph/ops/variables.h"
 #include "graph/saved/restore.h"
 #include "graph/value/tensor.h"
 #include "proto/fields.h"
@@ -55,7 +56,7 @@ static bool check_fit(const Graph *graph, const Node *variable, DataType found_t
                       TensorShape found_shape) {
   DataType type = data_type_base((DataType)node_attr(graph, variable, "dtype").integer);
   TensorShape shape = tensor_shape_read(graph->arena, node_attr(graph, variable, "shape").bytes);
-  if (shape.rank == 0 && !node_is(variable, "VarHandleOp"))
+  if (shape.rank == 0 && node_variable_kind(variable) == VARIABLE_REFERENCE)
     shape = UNKNOWN_SHAPE; // As older graphs write it.
   if (type == found_type && tensor_shapes_agree(shape, found_shape)) return true;
   node_error(graph, variable, "variable %s is %s%s, but its saved value is %s%s",

@@ -5,6 +5,7 @@
 
 #include "base/format/number.h"
 #include "graph/ops/signature.h"
+#include "graph/ops/variables.h"
 #include "graph/saved/restore.h"
 #include "graph/value/attr.h"
 #include "proto/fields.h"
@@ -54,8 +55,8 @@ static bool keep_variables(Model *model) {
   bool *is_reference = NEW_ARRAY(model->arena, bool, graph_size(graph));
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
-    if (!node_is_variable(node)) continue;
-    is_reference[id] = !node_is(node, "VarHandleOp");
+    if (node_variable_kind(node) == NOT_A_VARIABLE) continue;
+    is_reference[id] = node_variable_kind(node) == VARIABLE_REFERENCE;
     TableEntry *slot = table_entry(&seen, variable_identity(graph, node));
     if (slot->value) continue;
     slot->value = slot;

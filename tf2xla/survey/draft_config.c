@@ -2,7 +2,7 @@
 #include "tf2xla/survey/draft_config.h"
 
 #include "graph/consumers.h"
-#include "graph/saved/restore.h"
+#include "graph/ops/variables.h"
 #include "graph/value/attr.h"
 #include "tf2xla/lower/types.h"
 #include "tf2xla/survey/guess.h"
@@ -56,9 +56,9 @@ static bool add_needed_entries(Model *model, bool adds_variables, ConfigEntries 
     if (node_is_placeholder(node)) config_add(model->config, feed_of(graph, node));
     if (node_is(node, "PlaceholderWithDefault"))
       vec_push(model->arena, optional_feeds, feed_of(graph, node));
-    if (adds_variables && node_is(node, "VarHandleOp"))
+    if (adds_variables && node_variable_kind(node) == VARIABLE_HANDLE)
       config_add(model->config, variable_of(graph, id, consumers, &needs));
-    has_variables |= node_is_variable(node);
+    has_variables |= node_variable_kind(node) != NOT_A_VARIABLE;
   }
   return has_variables;
 }

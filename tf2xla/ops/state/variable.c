@@ -1,5 +1,6 @@
 // Variables. Each is a parameter that the Config lists, and its latest value is kept in its store.
 #include "graph/ops/signature.h"
+#include "graph/ops/variables.h"
 #include "tf2xla/lower/store.h"
 #include "tf2xla/lower/translation.h"
 #include "tf2xla/ops/array/indexing.h"
@@ -27,7 +28,7 @@ static Store *find_variable(Lowering *op) {
   Value value = variable->contents;
   if (!value) builder_abandon(op->builder); // Its entry has been refused.
   // The oldest graphs write an unknown shape as a scalar one.
-  bool is_unknown = shape.rank == 0 && !span_ends_with(op->node->op, SPAN("VarHandleOp"));
+  bool is_unknown = shape.rank == 0 && node_variable_kind(op->node) == VARIABLE_REFERENCE;
   require(op,
           element_type_of(type) == type_of(value) &&
               (is_unknown || tensor_shapes_agree(shape, tensor_shape_of(value))),
