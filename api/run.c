@@ -2,6 +2,7 @@
 #include "tfprep/run.h"
 
 #include "api/hlo.h"
+#include "hlo/eval/array.h"
 #include "hlo/eval/eval.h"
 #include "hlo/eval/seed.h"
 
@@ -54,7 +55,8 @@ static const Literal *literal_of(Arena *arena, const tfp_array *array) {
                  array->type, ints_string(arena, dims), array->size);
     return NULL;
   }
-  return literal_view(arena, shape, array->data);
+  Array given = {type, dims, (uint8_t *)array->data, box_count(dims)};
+  return literal_view(arena, shape, array_with_clean_bits(arena, given).data);
 }
 
 static bool make_runnable(HloModule *module, tfp_run_options options) {

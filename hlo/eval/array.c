@@ -168,6 +168,14 @@ void array_unarrange(Arena *arena, Array to, Array arranged, Ints order) {
            array_as(arena, arranged, to.type), view_whole(arena, arranged.dims));
 }
 
+Array array_with_clean_bits(Arena *arena, Array array) {
+  if (type_bits(array.type) >= 8) return array;
+  Array clean = array_new(arena, array.type, array.dims);
+  for (size_t i = 0; i < array.count; i++)
+    element_store_bits(array.type, &clean.data[i], element_load_bits(array.type, &array.data[i]));
+  return clean;
+}
+
 void array_fill(Array array, const uint8_t *element) {
   size_t size = type_size(array.type);
   for (size_t i = 0; i < array.count; i++) element_copy(array.data + i * size, element, size);

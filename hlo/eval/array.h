@@ -54,6 +54,8 @@ Array array_transposed(Arena *arena, Array array, Ints order);
 Array array_arranged(Arena *arena, Array array, Ints order, ElementType type);
 // The reverse: fills `to` from an array that holds its axes in `order`.
 void array_unarrange(Arena *arena, Array to, Array arranged, Ints order);
+// For bytes from outside: makes each true pred 1, and clears the spare bits of narrow elements.
+Array array_with_clean_bits(Arena *arena, Array array);
 // Sets every element to `element`, which has the array's type.
 void array_fill(Array array, const uint8_t *element);
 // Copies the box `dims` between the first corners of two arrays of one type and rank.

@@ -178,11 +178,11 @@ static const uint8_t *normalized(const Reader *reader, const Shape *shape, Span 
   Arena *arena = reader->arena;
   size_t rank = shape_rank(shape);
   Array array = {shape->type, shape->dims, (uint8_t *)data.data, box_count(shape->dims)};
-  bool is_big_endian = *reader->descr.data == '>', is_small = type_bits(array.type) < 8;
-  if (is_big_endian || is_small) array.data = arena_copy(arena, data.data, data.size);
-  if (is_big_endian) reverse_bytes(array);
-  for (size_t i = 0; is_small && i < array.count; i++)
-    element_store_bits(array.type, &array.data[i], element_load_bits(array.type, &array.data[i]));
+  if (*reader->descr.data == '>') {
+    array.data = arena_copy(arena, data.data, data.size);
+    reverse_bytes(array);
+  }
+  array = array_with_clean_bits(arena, array);
   if (!reader->is_column_major) return array.data;
   int64_t *backwards = NEW_ARRAY(arena, int64_t, rank);
   for (size_t i = 0; i < rank; i++) backwards[i] = (int64_t)(rank - 1 - i);

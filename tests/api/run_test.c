@@ -43,6 +43,14 @@ static void refuses_bad_modules_and_arguments(void **state) {
   assert_null(results);
 }
 
+static void any_byte_but_zero_is_a_true_pred(void **state) {
+  tfp_hlo_module *module = parse(*state, "ENTRY e { x = pred[2] parameter(0)  y = not(x) }");
+  tfp_array flags = {"pred", 1, two, (uint8_t[]){2, 0}, 2};
+  tfp_arrays *results;
+  assert_int_equal(tfp_hlo_run(module, &flags, 1, NULL, &results), TFP_OK);
+  assert_memory_equal(tfp_arrays_items(results)->data, ((uint8_t[]){0, 1}), 2);
+}
+
 static double draw(tfp_hlo_module *module, const tfp_run_options *options) {
   tfp_arrays *results;
   assert_int_equal(tfp_hlo_run(module, NULL, 0, options, &results), TFP_OK);
@@ -62,5 +70,5 @@ static void only_a_seed_makes_runs_repeat(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(results_outlive_their_module), TEST(refuses_bad_modules_and_arguments),
-                   TEST(only_a_seed_makes_runs_repeat));
+                   TEST(any_byte_but_zero_is_a_true_pred), TEST(only_a_seed_makes_runs_repeat));
 }

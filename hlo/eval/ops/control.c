@@ -108,10 +108,8 @@ bool eval_scan(Step *step) {
                .axis = hlo_ints(instruction, ATTR_DIMENSIONS).items[0]};
   scan.inputs = step->operand_count - scan.carries;
   scan.outputs = shape_leaf_count(step->shape) - scan.carries;
-  if (!is_flat(step->shape) || scan.inputs + scan.outputs == 0)
-    return step_refuse(step, "it must scan over arrays, and carry arrays");
-  size_t length =
-      array_dim(scan.inputs ? step_operand(step, 0) : step_output(step, 0), (size_t)scan.axis);
+  if (!is_flat(step->shape)) return step_refuse(step, "it must scan over arrays, and carry arrays");
+  size_t length = array_dim(step_operand(step, 0), (size_t)scan.axis);
   for (size_t i = 0; i < length; i++) {
     Arena *arena = arena_new(arena_context(step->machine->arena));
     size_t position = hlo_bool(instruction, ATTR_IS_REVERSE) ? length - 1 - i : i;

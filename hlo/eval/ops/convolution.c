@@ -64,6 +64,7 @@ bool eval_convolution(Step *step) {
   const ConvDims *dims = hlo_get(instruction, ATTR_DIM_LABELS).conv_dims;
   Array input = step_operand(step, 0), kernel = step_operand(step, 1),
         result = step_output(step, 0);
+  if (!step_has_whole_elements(step)) return false;
   if (input.count == 0 || kernel.count == 0) return true;
   ElementType type = accumulator_type(result.type, input.type, kernel.type);
   Ints order = features_last(arena, dims->output);

@@ -79,6 +79,7 @@ static bool store_sums(Step *step, Array sums) {
 }
 
 static bool multiply(Step *step, Array lhs, Array rhs) {
+  if (!step_has_whole_elements(step)) return false;
   if (lhs.count == 0) return true;
   Matrices matrices = arrange(step, lhs, rhs);
   if (!step_spend_products(step, matrices.sums.count, matrices.depth)) return false;
@@ -91,9 +92,6 @@ static bool multiply(Step *step, Array lhs, Array rhs) {
 
 bool eval_dot(Step *step) {
   if (step->operand_count > 2) return step_refuse(step, "it has a sparse operand");
-  Ints precisions = hlo_ints(step->instruction, ATTR_OPERAND_PRECISION);
-  if (ints_contain(precisions, PRECISION_PACKED_NIBBLE))
-    return step_refuse(step, "its operands are packed nibbles");
   return multiply(step, step_operand(step, 0), step_operand(step, 1));
 }
 
@@ -180,6 +178,7 @@ bool eval_ragged_dot(Step *step) {
   Array lhs = step_operand(step, 0), rhs = step_operand(step, 1);
   // Grouping the batches changes nothing, since each has its own matrices anyway.
   if (ints_contain(left.batch, axis) || lhs.count == 0) return multiply(step, lhs, rhs);
+  if (!step_has_whole_elements(step)) return false;
   Matrices matrices = arrange(step, lhs, rhs);
   Ragged ragged = ragged_of(step, left, axis);
   if (!step_spend_products(step, matrices.sums.count, matrices.depth)) return false;

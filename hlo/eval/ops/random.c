@@ -77,16 +77,18 @@ static uint64_t fill_by_threefry(Array bits, uint64_t key, uint64_t counter) {
 }
 
 // The state is the key, then the counter. With only two words, the key is also Philox's upper half
-// of the counter, and goes in front.
+// of the counter, and goes in front. A result that is no tuple is the bits alone.
 bool eval_rng_bit_generator(Step *step) {
-  Array state = step_output(step, 0), bits = step_output(step, 1);
+  Array given = step_operand(step, 0), bits = step_output(step, 1);
   int64_t algorithm = hlo_int(step->instruction, ATTR_RNG_ALGORITHM);
   if (algorithm == RNG_DEFAULT && step->machine->is_folding)
     return step_refuse(step, "its algorithm depends on the back end");
-  if (state.type != TYPE_U64 || state.dims.count != 1 || state.count < 2 || state.count > 3 ||
+  if (given.type != TYPE_U64 || given.dims.count != 1 || given.count < 2 || given.count > 3 ||
       !type_is(bits.type, KIND_INTEGER | KIND_FLOAT))
     return step_refuse(step, "it needs a state of u64[2] or u64[3], and a result of real numbers");
-  uint64_t *words = memcpy(state.data, step_operand(step, 0).data, array_bytes(state));
+  Array state = shape_is_tuple(step->shape) ? step_output(step, 0)
+                                            : array_new(step_scratch(step), TYPE_U64, given.dims);
+  uint64_t *words = memcpy(state.data, given.data, array_bytes(state));
   if (algorithm == RNG_THREE_FRY) {
     words[1] += fill_by_threefry(bits, words[0], words[1]);
     return true;

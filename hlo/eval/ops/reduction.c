@@ -4,13 +4,18 @@
 #include "hlo/eval/ops/rules.h"
 #include "hlo/eval/window.h"
 
+// A scalar among arrays is repeated.
 bool eval_map(Step *step) {
+  static const size_t always_first[LANES];
   Lambda *function = lambda_of(step, 0);
   Array result = step_output(step, 0);
   for (size_t done = 0; done < result.count; done += LANES) {
     size_t lanes = lanes_left(done, result.count);
-    for (size_t i = 0; i < step->operand_count; i++)
-      lambda_load(function, i, step_operand(step, i), (Places){done}, lanes);
+    for (size_t i = 0; i < step->operand_count; i++) {
+      Array operand = step_operand(step, i);
+      Places from = operand.dims.count ? (Places){done} : (Places){0, always_first};
+      lambda_load(function, i, operand, from, lanes);
+    }
     if (!lambda_run(step, function, lanes)) return false;
     lambda_store(function, 0, result, (Places){done}, lanes);
   }

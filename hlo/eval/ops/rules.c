@@ -111,3 +111,9 @@ bool step_spend_products(Step *step, size_t sums, size_t terms) {
   if (__builtin_mul_overflow(sums, terms, &products)) products = SIZE_MAX;
   return step_spend(step, products / PRODUCTS_IN_A_STEP);
 }
+
+bool step_has_whole_elements(Step *step) {
+  Ints precisions = hlo_ints(step->instruction, ATTR_OPERAND_PRECISION);
+  return !ints_contain(precisions, PRECISION_PACKED_NIBBLE) ||
+         step_refuse(step, "its operands are packed nibbles");
+}

@@ -29,6 +29,8 @@ bool eval_static(Step *step, const EvalRule *rule);
 Datum *step_take_writable(Step *step, size_t index, ElementType type);
 // Spends the steps for `sums` sums of `terms` products each.
 bool step_spend_products(Step *step, size_t sums, size_t terms);
+// Refuses a product whose operands hold two numbers in each byte.
+bool step_has_whole_elements(Step *step);
 
 // A PASSES_ON rule's last word; `result` is NULL if a call failed.
 static inline bool step_give(Step *step, Datum *result) {

@@ -110,3 +110,14 @@ What needs a host, other devices or outside code is refused at its line, even if
         |              ^
     hint: its target is "mine"
   [1]
+
+Packed nibbles are refused, and not taken for bytes.
+
+  $ packed() {
+  >   echo "ENTRY e { x = s8[1,1] constant({{17}}) y = s32[1,1] $1, operand_precision={packed_nibble,packed_nibble} }" |
+  >     tfprep hlo run - -o packed 2>&1 | grep -o 'error: .*'
+  > }
+  $ packed 'dot(x, x), lhs_contracting_dims={1}, rhs_contracting_dims={0}'
+  error: cannot run the dot "y": its operands are packed nibbles
+  $ packed 'convolution(x, x), dim_labels=bf_io->bf'
+  error: cannot run the convolution "y": its operands are packed nibbles
