@@ -1,21 +1,13 @@
 // Rules for gather and scatter. Both place windows in an array at the positions that an array of
 // indices holds, and they describe that with the same attributes under different names.
+#include "hlo/rules/indexing.h"
+
 #include "hlo/rules/rule.h"
 
-typedef struct {
-  HloAttribute window;         // Dimensions of the result, or of the updates, that a window spans.
-  HloAttribute dropped;        // Dimensions of the array that a window is one element thick in.
-  HloAttribute array_batching; // Those that run along with a dimension of the indices...
-  HloAttribute index_batching; // ...which this lists.
-  HloAttribute index_map;      // The dimension of the array for each entry of an index vector.
-  HloAttribute vector_dim;     // Where the indices hold those vectors.
-} IndexingNames;
-
-static const IndexingNames gather_names = {
-    ATTR_OFFSET_DIMS,           ATTR_COLLAPSED_SLICE_DIMS,
-    ATTR_OPERAND_BATCHING_DIMS, ATTR_START_INDICES_BATCHING_DIMS,
-    ATTR_START_INDEX_MAP,       ATTR_GATHER_INDEX_VECTOR_DIM};
-static const IndexingNames scatter_names = {
+const IndexingNames gather_names = {ATTR_OFFSET_DIMS,           ATTR_COLLAPSED_SLICE_DIMS,
+                                    ATTR_OPERAND_BATCHING_DIMS, ATTR_START_INDICES_BATCHING_DIMS,
+                                    ATTR_START_INDEX_MAP,       ATTR_GATHER_INDEX_VECTOR_DIM};
+const IndexingNames scatter_names = {
     ATTR_UPDATE_WINDOW_DIMS,           ATTR_INSERTED_WINDOW_DIMS,
     ATTR_INPUT_BATCHING_DIMS,          ATTR_SCATTER_INDICES_BATCHING_DIMS,
     ATTR_SCATTER_DIMS_TO_OPERAND_DIMS, ATTR_SCATTER_INDEX_VECTOR_DIM};

@@ -1,20 +1,8 @@
 // Gather and scatter. Both walk over the index vectors, each of which pairs a window of the operand
 // with a window of the "batched" array: gather's result, or scatter's updates.
+#include "hlo/rules/indexing.h"
 #include "hlo/eval/lambda.h"
 #include "hlo/eval/ops/rules.h"
-
-// The attributes that say the same thing for both opcodes.
-typedef struct {
-  HloAttribute window_axes, dropped_axes, start_axes, vector_axis, operand_batch, indices_batch;
-} IndexingAttributes;
-
-static const IndexingAttributes of_gather = {
-    ATTR_OFFSET_DIMS,           ATTR_COLLAPSED_SLICE_DIMS,
-    ATTR_START_INDEX_MAP,       ATTR_GATHER_INDEX_VECTOR_DIM,
-    ATTR_OPERAND_BATCHING_DIMS, ATTR_START_INDICES_BATCHING_DIMS};
-static const IndexingAttributes of_scatter = {
-    ATTR_UPDATE_WINDOW_DIMS,       ATTR_INSERTED_WINDOW_DIMS, ATTR_SCATTER_DIMS_TO_OPERAND_DIMS,
-    ATTR_SCATTER_INDEX_VECTOR_DIM, ATTR_INPUT_BATCHING_DIMS,  ATTR_SCATTER_INDICES_BATCHING_DIMS};
 
 typedef struct {
   Array indices;
@@ -29,13 +17,12 @@ typedef struct {
   int64_t *position;
 } Indexing;
 
-static void plan_window(Arena *arena, const HloInstruction *instruction,
-                        const IndexingAttributes *names, Array operand, Array batched,
-                        Indexing *plan) {
-  Ints window_axes = hlo_ints(instruction, names->window_axes);
+static void plan_window(Arena *arena, const HloInstruction *instruction, const IndexingNames *names,
+                        Array operand, Array batched, Indexing *plan) {
+  Ints window_axes = hlo_ints(instruction, names->window);
   Ints kept = ints_except(arena, operand.dims.count,
-                          ints_join(arena, hlo_ints(instruction, names->dropped_axes),
-                                    hlo_ints(instruction, names->operand_batch)));
+                          ints_join(arena, hlo_ints(instruction, names->dropped),
+                                    hlo_ints(instruction, names->array_batching)));
   plan->operand = view_whole(arena, operand.dims);
   plan->window = ints_pick(arena, batched.dims, window_axes);
   plan->operand_window = view_pick(arena, plan->operand, kept);
@@ -45,25 +32,25 @@ static void plan_window(Arena *arena, const HloInstruction *instruction,
   for (size_t i = 0; i < kept.count; i++) plan->room[kept.items[i]] -= plan->window.items[i] - 1;
 }
 
-static Indexing plan_indexing(Step *step, const IndexingAttributes *names, Array operand,
-                              Array indices, Array batched) {
+static Indexing plan_indexing(Step *step, const IndexingNames *names, Array operand, Array indices,
+                              Array batched) {
   Arena *arena = step_scratch(step);
   const HloInstruction *instruction = step->instruction;
-  Indexing plan = {indices, hlo_ints(instruction, names->start_axes)};
+  Indexing plan = {indices, hlo_ints(instruction, names->index_map)};
   plan_window(arena, instruction, names, operand, batched, &plan);
-  int64_t vector_axis = hlo_int(instruction, names->vector_axis);
+  int64_t vector_axis = hlo_int(instruction, names->vector_dim);
   View whole = view_whole(arena, indices.dims);
   if (vector_axis < (int64_t)indices.dims.count) plan.vector_stride = whole.strides[vector_axis];
-  Ints walked = ints_except(arena, batched.dims.count, hlo_ints(instruction, names->window_axes));
+  Ints walked = ints_except(arena, batched.dims.count, hlo_ints(instruction, names->window));
   plan.batch = ints_pick(arena, batched.dims, walked);
   plan.position = NEW_ARRAY(arena, int64_t, walked.count);
   plan.batched_walk = view_pick(arena, view_whole(arena, batched.dims), walked);
   plan.indices_walk =
       view_pick(arena, whole, ints_except(arena, indices.dims.count, INTS(vector_axis)));
   plan.operand_walk = (View){0, NEW_ARRAY(arena, size_t, walked.count)};
-  Ints operand_batch = hlo_ints(instruction, names->operand_batch);
+  Ints operand_batch = hlo_ints(instruction, names->array_batching);
   for (size_t i = 0; i < operand_batch.count; i++) {
-    int64_t axis = hlo_ints(instruction, names->indices_batch).items[i];
+    int64_t axis = hlo_ints(instruction, names->index_batching).items[i];
     plan.operand_walk.strides[axis - (axis > vector_axis)] =
         plan.operand.strides[operand_batch.items[i]];
   }
@@ -88,7 +75,7 @@ static bool place_windows(Indexing *plan) {
 bool eval_gather(Step *step) {
   Array result = step_output(step, 0), operand = step_operand_as(step, 0, result.type);
   if (operand.count == 0) return true; // As in XLA, gathering from nothing gives zeros.
-  Indexing plan = plan_indexing(step, &of_gather, operand, step_operand(step, 1), result);
+  Indexing plan = plan_indexing(step, &gather_names, operand, step_operand(step, 1), result);
   do {
     place_windows(&plan);
     box_copy(plan.window, result, plan.batched_window, operand, plan.operand_window);
@@ -112,7 +99,7 @@ bool eval_scatter(Step *step) {
   take_scatter_targets(step, arity);
   Array target = step_output(step, 0), updates = step_operand(step, arity + 1);
   if (target.count == 0 || updates.count == 0) return true;
-  Indexing plan = plan_indexing(step, &of_scatter, target, step_operand(step, arity), updates);
+  Indexing plan = plan_indexing(step, &scatter_names, target, step_operand(step, arity), updates);
   const size_t *to = box_offsets(step_scratch(step), plan.window, plan.operand_window);
   const size_t *from = box_offsets(step_scratch(step), plan.window, plan.batched_window);
   Lambda *combiner = lambda_of(step, 0);
