@@ -15,10 +15,10 @@ static void append_raw(Buffer *key, const void *data, size_t size) {
 }
 
 // What tells constants apart, besides their elements.
-static Buffer start_key(Builder *builder, const Shape *shape) {
+static Buffer start_key(Builder *builder, HloOpcode opcode, const Shape *shape) {
   Buffer key = {.arena = builder->arena};
   int64_t device = builder->sharding ? builder->sharding->devices.items[0] : -1;
-  int64_t header[] = {shape->type, device, (int64_t)shape_rank(shape)};
+  int64_t header[] = {opcode, shape->type, device, (int64_t)shape_rank(shape)};
   buffer_reserve(&key, sizeof header + shape_rank(shape) * sizeof(int64_t) + SAMPLE_BYTES);
   append_raw(&key, header, sizeof header);
   append_raw(&key, shape->dims.items, shape_rank(shape) * sizeof(int64_t));
@@ -31,7 +31,7 @@ static bool holds_another(const TableEntry *entry, const Literal *literal) {
 
 static Value stored_constant(Builder *builder, const Literal *literal) {
   Span bytes = {(const char *)literal->data, literal_byte_size(literal)};
-  Buffer key = start_key(builder, literal->shape);
+  Buffer key = start_key(builder, HLO_CONSTANT, literal->shape);
   buffer_append(&key, span_take(bytes, SAMPLE_BYTES));
   TableEntry *entry = table_entry(&builder->scope->constants, buffer_span(&key));
   if (holds_another(entry, literal)) {
@@ -49,9 +49,8 @@ static Value stored_constant(Builder *builder, const Literal *literal) {
 Value repeated_constant(Builder *builder, const Literal *element, Ints dims) {
   if (!dims.count) return stored_constant(builder, element);
   const Shape *shape = array_shape(builder, element->shape->type, dims);
-  Buffer key = start_key(builder, shape);
+  Buffer key = start_key(builder, HLO_BROADCAST, shape);
   append_raw(&key, element->data, literal_byte_size(element));
-  buffer_append_byte(&key, '*'); // No stored constant of this shape has a key of this length.
   TableEntry *entry = table_entry(&builder->scope->constants, buffer_span(&key));
   if (!entry->value) {
     Value value =

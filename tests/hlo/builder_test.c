@@ -87,6 +87,16 @@ static void constants_that_begin_alike_are_told_apart(void **state) {
   assert_builds(*state, differs_late, "parameter constant constant add |");
 }
 
+static Value stored_and_repeated(Builder *builder, Value x) {
+  for (int64_t second = 6; second < 256; second++) constant_ints(builder, TYPE_U8, INTS(5, second));
+  assert_int_equal(literal_int(fold(full(builder, TYPE_U8, INTS(2), 5), NULL), 1), 5);
+  return x;
+}
+
+static void a_repeated_constant_is_no_stored_one(void **state) {
+  assert_builds(*state, stored_and_repeated, "parameter |");
+}
+
 static Value loops(Builder *builder, Value x) {
   Value only_folded = negate(constant_ints(builder, TYPE_S32, INTS(-1, -2)));
   Loop *loop = loop_open_counted(scalar_like(x, 3), VALUES(x));
@@ -129,6 +139,7 @@ int main(void) {
   return RUN_TESTS(TEST(what_is_dead_or_does_nothing_is_left_out),
                    TEST(equal_constants_and_computations_are_kept_once),
                    TEST(constants_that_begin_alike_are_told_apart),
+                   TEST(a_repeated_constant_is_no_stored_one),
                    TEST(a_loop_carries_only_the_outer_values_that_it_uses),
                    TEST(long_chains_need_no_deep_stack), TEST(the_first_error_ends_the_work));
 }
