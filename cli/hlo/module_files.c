@@ -1,6 +1,8 @@
 // Turns the command line into options for loading, verifying and writing modules.
 #include "cli/hlo/module_files.h"
 
+#include "hlo/verify/proto_losses.h"
+
 const Option wrap_option = {"wrap", 0, "proto|module|snapshot",
                             "write an HloProto (the default), HloModuleProto or HloSnapshot"};
 const Option portable_option = {"portable", 0, NULL, "write what TensorFlow 2.19's XLA can load"};
@@ -70,13 +72,15 @@ HloGroup *read_modules(Invocation *call, bool verifies) {
   return group;
 }
 
-void write_modules(Invocation *call, const HloGroup *group) {
+void write_modules(Invocation *call, const HloGroup *group, Severity of_losses) {
   HloWriteOptions options;
   if (!module_write_options(call, FORM_PB, &options)) return;
   if (hlo_is_group(group) && option_given(call, &wrap_option)) {
     usage_error(call, "--wrap is for one module: a group is always an HloModuleGroupProto");
     return;
   }
+  for (size_t i = 0; i < group->modules.count; i++)
+    if (!hlo_report_losses(group->modules.items[i], options.form, of_losses)) return;
   Rope content = {.arena = call->arena};
   context_begin_stage(call->context, "encode", count_instructions(group));
   if (!hlo_write_group(&content, group, options)) return;
@@ -85,5 +89,5 @@ void write_modules(Invocation *call, const HloGroup *group) {
 }
 
 void write_module(Invocation *call, HloModule *module) {
-  write_modules(call, &(HloGroup){call->arena, .modules = {&module, 1, 1}});
+  write_modules(call, &(HloGroup){call->arena, .modules = {&module, 1, 1}}, SEVERITY_ERROR);
 }

@@ -22,8 +22,8 @@ HloVerifyOptions module_verify_options(const Invocation *call);
 // The modules of the command's input, or NULL.
 HloGroup *read_modules(Invocation *call, bool verifies);
 
-// Queues the command's output.
-void write_modules(Invocation *call, const HloGroup *group);
+// Queues the command's output. `of_losses` is as for hlo_report_losses.
+void write_modules(Invocation *call, const HloGroup *group, Severity of_losses);
 void write_module(Invocation *call, HloModule *module);
 
 #endif

@@ -1,6 +1,7 @@
 // `hlo ungroup`: a file for each module of a group.
 #include "cli/hlo/module_files.h"
 #include "hlo/ir/names.h"
+#include "hlo/verify/proto_losses.h"
 
 enum { LONGEST_STEM = 200 }; // File systems allow about 255 bytes.
 
@@ -21,6 +22,7 @@ static void run(Invocation *call) {
   for (size_t i = 0; group && i < group->modules.count; i++) {
     HloModule *module = group->modules.items[i];
     Rope content = {.arena = call->arena};
+    hlo_report_losses(module, options.form, SEVERITY_WARNING);
     if (hlo_write(&content, module, options))
       outputs_add(&call->outputs, path_of_module(call, module, i, options.form), &content);
   }

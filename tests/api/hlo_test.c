@@ -30,6 +30,21 @@ static void verifying_is_the_default_and_can_be_put_off(void **state) {
                    TFP_SYSTEM);
 }
 
+static void a_channel_that_a_proto_would_lose_is_refused(void **state) {
+  tfp_hlo_module *module =
+      parse(*state, "ENTRY e { x = f32[1] parameter(0)\n"
+                    "y = f32[1] collective-permute(x), channel_id=0, source_target_pairs={} }");
+  tfp_hlo_group *group;
+  tfp_buffer *buffer;
+  tfp_hlo_write_options as_text = {.form = TFP_FORM_HLO};
+  assert_int_equal(tfp_hlo_write(module, &as_text, &buffer), TFP_OK);
+  assert_int_equal(tfp_hlo_write(module, NULL, &buffer), TFP_REFUSED);
+  assert_reported(*state, "read back as no channel");
+  assert_int_equal(tfp_hlo_group_new(*state, "g", &module, 1, &group), TFP_OK);
+  assert_int_equal(tfp_hlo_group_write(group, NULL, &buffer), TFP_REFUSED);
+  assert_reported(*state, "read back as no channel");
+}
+
 static void double_replicas(tfp_hlo_config *config, void *calls) {
   config->replica_count *= 2;
   ++*(int *)calls;
@@ -147,6 +162,7 @@ static void a_lowered_module_outlives_its_model(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(verifying_is_the_default_and_can_be_put_off),
+                   TEST(a_channel_that_a_proto_would_lose_is_refused),
                    TEST(the_hook_edits_the_config_before_it_is_verified),
                    TEST(a_buffer_assignment_can_be_set_and_removed),
                    TEST(a_signature_outlives_its_module), TEST(fragments_and_log_prefixes),

@@ -3,6 +3,7 @@
 #include "hlo/fragment.h"
 #include "hlo/picture.h"
 #include "hlo/signature.h"
+#include "hlo/verify/proto_losses.h"
 #include "hlo/write.h"
 #include "tests/fuzz/targets.h"
 
@@ -13,12 +14,6 @@ static bool has_large_constant(const HloInstruction *instruction) {
   const HloValue *value = hlo_find(instruction, ATTR_LITERAL);
   return value && value->literal && !shape_is_tuple(value->literal->shape) &&
          literal_byte_size(value->literal) > LARGEST_PRINTED;
-}
-
-// XLA's proto takes a channel_id below 1 for none, and runs a permute's slice sizes together.
-static bool is_lost_in_proto(const HloInstruction *instruction) {
-  return hlo_has(instruction, ATTR_PERMUTE_SLICE_SIZES) ||
-         (hlo_has(instruction, ATTR_CHANNEL_ID) && hlo_int(instruction, ATTR_CHANNEL_ID) < 1);
 }
 
 static bool any_instruction(const HloModule *module, bool (*test)(const HloInstruction *)) {
@@ -32,15 +27,16 @@ static bool any_instruction(const HloModule *module, bool (*test)(const HloInstr
 
 static void try_round_trip(Trial *trial, HloModule *module, HloForm form) {
   Rope out = {.arena = trial->arena};
-  if (!trial_may_refuse(trial, hlo_write(&out, module, (HloWriteOptions){form}), "writing HLO"))
-    return;
+  bool is_written = hlo_report_losses(module, form, SEVERITY_ERROR) &&
+                    hlo_write(&out, module, (HloWriteOptions){form});
+  if (!trial_may_refuse(trial, is_written, "writing HLO")) return;
   HloModule *again = hlo_load(trial->arena, trial_source(trial, &out), (HloLoadOptions){form},
                               (HloVerifyOptions){0});
   trial_must_pass(trial, again, form == HLO_FORM_PB ? "loading our proto" : "loading our text");
 }
 
 void try_round_trips(Trial *trial, HloModule *module) {
-  if (!any_instruction(module, is_lost_in_proto)) try_round_trip(trial, module, HLO_FORM_PB);
+  try_round_trip(trial, module, HLO_FORM_PB);
   if (!any_instruction(module, has_large_constant)) try_round_trip(trial, module, HLO_FORM_TEXT);
 }
 
