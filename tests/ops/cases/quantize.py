@@ -81,6 +81,12 @@ for kind, first, second in ("whole", (0.3, 4), (0.2, -7)), ("channels", ([0.3, 2
     case(f"UniformQuantizedClipByValue_{kind}", lambda *xs: uniform("UniformQuantizedClipByValue", xs, {"": first}, 1, 2**30),
          wide, ints(-10**5, 0, *shape), ints(0, 10**6, *shape))
 case("UniformQuantizedAdd_vast_ratio", lambda x: uniform(
-    "UniformQuantizedAdd", [x, x], {"lhs_": (3e9, 0), "rhs_": (1.0, 0), "output_": (1.0, 0)}, 1, 2**31 - 1), exactly([1, 0], "s32"))
+    "UniformQuantizedAdd", [x, x], {"lhs_": (3e9, 0), "rhs_": (1.0, 0), "output_": (1.0, 0)}, 1, 2**31 - 1), exactly([1, 0, -1], "s32"))
+FAR, MOST = 2**24, 2**31 - 1
+case("Uniform_past_24_bits", lambda x, y: [
+    uniform("UniformQuantizedAdd", [x, y], {"lhs_": (3.0, FAR), "rhs_": (0.7, -5), "output_": (1.0, 9)}, 1, MOST),
+    uniform("UniformRequantize", [x], {"input_": (1.0, FAR), "output_": (1.0, 0)}, 1, 127, Tout=tf.qint8),
+    uniform("UniformDequantize", [x], {"": (1.0, FAR + 1)}, 1, MOST, Tout=tf.float32)],
+    ints(FAR, FAR + 100, 16), ints(-2**30, 2**30, 16))
 case("fake_quantize_nan", lambda x: [
     op("FakeQuantWithMinMaxArgs")(x), op("QuantizeAndDequantizeV2", range_given=True)(x, -1.0, 2.0)], exactly([nan, 9, -9, 0.5]))

@@ -23,22 +23,33 @@ static Value within_levels(Lowering *op, Value x, const char *prefix) {
   return clip(x, (Range){scalar_like(x, (double)least), scalar_like(x, (double)most)});
 }
 
-static Value centred(Value x, Affine affine) { return subtract(convert(x, TYPE_S32), affine.zero); }
-
-// From centred integers whose scale is `scale` to the output's scale and zero point, in s64.
-static Value requantize(Value x, Value scale, Affine output) {
-  Value factor = exact_divide(convert(scale, TYPE_F64), convert(output.scale, TYPE_F64));
-  return add(fixed_point_product(x, factor), convert(output.zero, TYPE_S64));
+// TensorFlow reads a qint32 by way of a float, which rounds it to 24 bits.
+static Value as_read(Value x) {
+  return type_bits(type_of(x)) < 32 ? x : convert(convert(x, TYPE_F32), type_of(x));
 }
 
-static Value requantize_input(Lowering *op, size_t index, size_t first, const char *prefix,
-                              Affine output) {
+static Value centred(Value x, Affine affine) {
+  return subtract(convert(as_read(x), TYPE_S32), affine.zero);
+}
+
+// From centred integers whose scale is `scale` to centred ones of the output's scale, in s64.
+static Value rescale(Value x, Value scale, Affine output) {
+  return fixed_point_product(
+      x, exact_divide(convert(scale, TYPE_F64), convert(output.scale, TYPE_F64)));
+}
+
+static Value rescale_input(Lowering *op, size_t index, size_t first, const char *prefix,
+                           Affine output) {
   Affine affine = affine_input(op, first, input(op, index), prefix);
-  return requantize(centred(input(op, index), affine), affine.scale, output);
+  return rescale(centred(input(op, index), affine), affine.scale, output);
 }
 
 static void set_levels(Lowering *op, Value y, const char *prefix) {
   set_converted_output(op, 0, within_levels(op, y, prefix));
+}
+
+static void set_centred_levels(Lowering *op, Value y, Affine output) {
+  set_levels(op, add(y, convert(output.zero, TYPE_S64)), "output_");
 }
 
 static void lower_uniform_quantize(Lowering *op) {
@@ -54,15 +65,16 @@ static void lower_uniform_dequantize(Lowering *op) {
 }
 
 static void lower_uniform_requantize(Lowering *op) {
-  set_levels(op, requantize_input(op, 0, 1, "input_", affine_input(op, 3, input(op, 0), "output_")),
-             "output_");
+  Affine output = affine_input(op, 3, input(op, 0), "output_");
+  set_centred_levels(op, rescale_input(op, 0, 1, "input_", output), output);
 }
 
+// Each term is stored as a qint32 once it is rescaled, and read again.
 static void lower_uniform_add(Lowering *op) {
   Affine output = affine_input(op, 6, add(input(op, 0), input(op, 1)), "output_");
-  Value sum =
-      add(requantize_input(op, 0, 2, "lhs_", output), requantize_input(op, 1, 4, "rhs_", output));
-  set_levels(op, subtract(sum, convert(output.zero, TYPE_S64)), "output_");
+  Value left = as_read(rescale_input(op, 0, 2, "lhs_", output));
+  Value right = as_read(rescale_input(op, 1, 4, "rhs_", output));
+  set_centred_levels(op, add(left, right), output);
 }
 
 static void lower_uniform_clip(Lowering *op) {
@@ -78,7 +90,8 @@ static void lower_uniform_dot(Lowering *op) {
           "only the columns of the right operand may have scales of their own");
   Value product = matmul(centred(lhs, left), centred(rhs, right));
   Value scale = multiply(convert(left.scale, TYPE_F64), convert(right.scale, TYPE_F64));
-  set_levels(op, requantize(product, scale, affine_input(op, 6, product, "output_")), "output_");
+  Affine output = affine_input(op, 6, product, "output_");
+  set_centred_levels(op, rescale(product, scale, output), output);
 }
 
 const LoweringRule uniform_quantize_rules[] = {
