@@ -11,17 +11,25 @@ bool parse_uint64(Span text, uint64_t *value); // Decimal.
 // Decimal or exponent form, "inf", "infinity" or "nan", with an optional sign. Correctly rounded;
 // a magnitude past the type's range gives an infinity.
 bool parse_double(Span text, double *value);
-bool parse_float(Span text, float *value);
 
-void buffer_append_int(Buffer *buffer, int64_t value);
+// Reads such a number, with digits and no sign, from the front of `text`. Returns its length, or 0.
+size_t scan_decimal(Span text, double *value);
+
 void buffer_append_uint(Buffer *buffer, uint64_t value);
+
+static inline void buffer_append_int(Buffer *buffer, int64_t value) {
+  if (value < 0) buffer_append_byte(buffer, '-');
+  uint64_t magnitude = value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+  if (magnitude > 9) buffer_append_uint(buffer, magnitude);
+  else buffer_append_byte(buffer, (char)('0' + magnitude)); // As most dimensions and axes are.
+}
 
 // In printf's %g style, with 6 digits (15 for a double) if they read back as the same value, else
 // with 9 (17). This is how both protobuf and XLA print.
 void buffer_append_float(Buffer *buffer, float value);
 void buffer_append_double(Buffer *buffer, double value);
 
-// As printf's "%.*g".
+// As printf's "%.*g", for up to 24 digits.
 void buffer_append_digits(Buffer *buffer, double value, int digits);
 
 #endif

@@ -220,11 +220,6 @@ int64_t parse_int32(Parser *parser) {
   return value;
 }
 
-static size_t skip_digits(const Parser *parser, size_t offset) {
-  while (is_digit(peek_at(parser, offset))) offset++;
-  return offset;
-}
-
 static uint64_t parse_nan_payload(Parser *parser) {
   const char *start = parser->at;
   uint64_t payload = 0;
@@ -246,21 +241,23 @@ static double parse_special_real(Parser *parser, uint64_t *payload) {
   return copysign(NAN, sign);
 }
 
+// To XLA, "-0" is an integer and has no sign.
+static bool is_integer_zero(Span digits) {
+  while (span_consume(&digits, SPAN("0"))) continue;
+  return digits.size == 0;
+}
+
 double parse_real(Parser *parser, uint64_t *payload) {
   *payload = 0;
-  size_t sign = peek(parser) == '-', whole = skip_digits(parser, sign), size = whole;
-  if (peek_at(parser, size) == '.') size = skip_digits(parser, size + 1);
-  if (whole == sign && (!sign || size <= whole + 1)) return parse_special_real(parser, payload);
-  if ((peek_at(parser, size) | 0x20) == 'e') {
-    size_t digits =
-        size + 1 + (peek_at(parser, size + 1) == '+' || peek_at(parser, size + 1) == '-');
-    if (is_digit(peek_at(parser, digits))) size = skip_digits(parser, digits);
-  }
+  bool negative = peek(parser) == '-';
+  Span rest = span_between(parser->at + negative, parser->end);
   double value;
-  if (!parse_double((Span){parser->at, size}, &value) || isinf(value))
-    fail_at(parser, parser->at, "this number is too large for f64");
-  move_to(parser, parser->at + size);
-  return size == whole && value == 0 ? 0 : value; // To XLA, "-0" is an integer and has no sign.
+  size_t size = negative || is_digit(peek(parser)) ? scan_decimal(rest, &value) : 0;
+  if (size == 0) return parse_special_real(parser, payload);
+  if (isinf(value)) fail_at(parser, parser->at, "this number is too large for f64");
+  move_to(parser, rest.data + size);
+  if (value == 0 && is_integer_zero(span_take(rest, size))) return 0;
+  return copysign(value, 0.5 - negative); // A branch on the sign of weights would be a guess.
 }
 
 bool parse_bool(Parser *parser) {

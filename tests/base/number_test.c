@@ -26,13 +26,10 @@ static double sample(uint64_t *state, int turn) {
                        : ldexp((double)(bits % 100000), -(int)(bits >> 61));
 }
 
-static void assert_parses_as(const char *text, double wide, float narrow) {
-  double read_wide;
-  float read_narrow;
-  assert_true(parse_double(span_of(text), &read_wide));
-  assert_true(parse_float(span_of(text), &read_narrow));
-  assert_memory_equal(&read_wide, &wide, sizeof wide);
-  assert_memory_equal(&read_narrow, &narrow, sizeof narrow);
+static void assert_parses_as(const char *text, double expected) {
+  double read;
+  assert_true(parse_double(span_of(text), &read));
+  assert_memory_equal(&read, &expected, sizeof read);
 }
 
 static void parses_integers_to_their_limits(void **state) {
@@ -51,21 +48,18 @@ static void parses_integers_to_their_limits(void **state) {
 
 static void parses_reals(void **state) {
   Context *context = *state;
-  assert_parses_as("-0", -0.0, -0.0F);
-  assert_parses_as("+.5", 0.5, 0.5F);
-  assert_parses_as("2.E+1", 20, 20);
-  assert_parses_as("-Infinity", -INFINITY, -INFINITY);
-  assert_parses_as("-nan", -NAN, -NAN);
-  assert_parses_as("1e39", 1e39, INFINITY);
-  assert_parses_as("1e99999999999999999999", INFINITY, INFINITY);
-  assert_parses_as("4.9e-324", DBL_TRUE_MIN, 0);
-  // The nearest double lies exactly between two floats, but the number does not.
-  assert_parses_as("7.038531e-26", 7.038531e-26, 7.038531e-26F);
-  assert_parses_as("16777217.000000001", 16777217, 16777218.0F);
+  assert_parses_as("-0", -0.0);
+  assert_parses_as("+.5", 0.5);
+  assert_parses_as("2.E+1", 20);
+  assert_parses_as("-Infinity", -INFINITY);
+  assert_parses_as("-nan", -NAN);
+  assert_parses_as("1e39", 1e39);
+  assert_parses_as("1e99999999999999999999", INFINITY);
+  assert_parses_as("4.9e-324", DBL_TRUE_MIN);
   // The thousandth digit breaks the tie.
   assert_parses_as(arena_format(context->arena, "9007199254740993.%01000d", 1).data,
-                   9007199254740994.0, 0x1p53F);
-  assert_parses_as(arena_format(context->arena, "0.%01000de1000", 3).data, 3, 3);
+                   9007199254740994.0);
+  assert_parses_as(arena_format(context->arena, "0.%01000de1000", 3).data, 3);
   const char *refused[] = {"", ".", "e1", "1e", "1e+", "--1", "1.2.3", "0x10", "1,5", "infi", " 1"};
   for (size_t i = 0; i < COUNT_OF(refused); i++)
     assert_false(parse_double(span_of(refused[i]), &(double){0}));
@@ -82,22 +76,43 @@ static void agrees_with_the_c_library(void **state) {
     ours.size = 0;
     buffer_append_digits(&ours, value, digits);
     assert_string_equal(buffer_text(&ours), theirs);
-    assert_parses_as(theirs, strtod(theirs, NULL), strtof(theirs, NULL));
+    assert_parses_as(theirs, strtod(theirs, NULL));
   }
 }
 
-static void reals_round_trip(void **state) {
+static void doubles_round_trip(void **state) {
   Buffer text = {.arena = ((Context *)*state)->arena};
   uint64_t random = 2;
   for (int i = 0; i < SAMPLES; i++) {
     double value = sample(&random, i), wide;
-    float narrow;
     text.size = 0;
     buffer_append_double(&text, value);
     assert_true(parse_double(buffer_span(&text), &wide) && wide == value);
-    text.size = 0;
-    buffer_append_float(&text, (float)value);
-    assert_true(parse_float(buffer_span(&text), &narrow) && narrow == (float)value);
+  }
+}
+
+static void assert_prints_as_the_c_library(Buffer *ours, float value) {
+  char theirs[32];
+  (void)snprintf(theirs, sizeof theirs, "%.6g", value);
+  if (strtof(theirs, NULL) != value) (void)snprintf(theirs, sizeof theirs, "%.9g", value);
+  ours->size = 0;
+  buffer_append_float(ours, value);
+  assert_string_equal(buffer_text(ours), theirs);
+}
+
+static void floats_print_as_in_the_c_library(void **state) {
+  Buffer text = {.arena = ((Context *)*state)->arena};
+  uint64_t random = 3;
+  for (int i = 0; i < SAMPLES; i++) {
+    assert_prints_as_the_c_library(&text, (float)sample(&random, i));
+    assert_prints_as_the_c_library(&text, (float)(next_random(&random) % 1000000) *
+                                              powf(10, (float)(i % 80 - 46)));
+  }
+  for (int exponent = -45; exponent <= 38; exponent++) {
+    float power = (float)pow(10, exponent);
+    assert_prints_as_the_c_library(&text, nextafterf(power, 0));
+    assert_prints_as_the_c_library(&text, power);
+    assert_prints_as_the_c_library(&text, nextafterf(power, INFINITY));
   }
 }
 
@@ -121,12 +136,13 @@ static void ignores_a_decimal_comma(void **state) {
   Buffer text = {.arena = ((Context *)*state)->arena};
   buffer_append_double(&text, 1.25e-100);
   assert_string_equal(buffer_text(&text), "1.25e-100");
-  assert_parses_as("1.25e-30", 1.25e-30, 1.25e-30F);
+  assert_parses_as("1.25e-30", 1.25e-30);
   (void)setlocale(LC_NUMERIC, "C");
 }
 
 int main(void) {
   return RUN_TESTS(TEST(parses_integers_to_their_limits), TEST(parses_reals),
-                   TEST(agrees_with_the_c_library), TEST(reals_round_trip),
+                   TEST(agrees_with_the_c_library), TEST(doubles_round_trip),
+                   TEST(floats_print_as_in_the_c_library),
                    TEST(prints_the_short_form_when_it_is_exact), TEST(ignores_a_decimal_comma));
 }

@@ -1,4 +1,5 @@
 // The values of constants: nested braces of numbers, tuples of those, or `{...}`.
+#include <float.h>
 #include <math.h>
 
 #include "base/format/number.h"
@@ -56,6 +57,27 @@ static void parse_element(Parser *parser, ElementType type, Buffer *data) {
   expect(parser, ')');
 }
 
+// Takes plain numbers, each with the ", " after it, as most of a model's weights are written.
+// Returns how many.
+static int64_t parse_f32_run(Parser *parser, Buffer *data) {
+  static const float signs[] = {1, -1};
+  int64_t count = 0;
+  const char *at = parser->at, *end = parser->end;
+  for (double value; end - at > 1; count++) {
+    bool negative = *at == '-';
+    size_t size =
+        is_digit(at[negative]) ? scan_decimal(span_between(at + negative, end), &value) : 0;
+    Span rest = span_between(at + negative + size, end);
+    if (!size || !span_consume(&rest, SPAN(", ")) || value > FLT_MAX || (negative && value == 0))
+      break;
+    float single = (float)value * signs[negative];
+    buffer_append(data, (Span){(const char *)&single, sizeof single});
+    at += negative + size + strlen(", ");
+  }
+  move_to(parser, at);
+  return count;
+}
+
 // row = "{" {row | element | ","} "}"; the outermost may hold "...". Returns whether it does.
 static bool parse_row(Parser *parser, const Shape *shape, size_t axis, Buffer *data) {
   const char *start = parser->at;
@@ -68,9 +90,11 @@ static bool parse_row(Parser *parser, const Shape *shape, size_t axis, Buffer *d
       elided = true;
       continue;
     }
-    if (axis + 1 < shape_rank(shape)) parse_row(parser, shape, axis + 1, data);
-    else parse_element(parser, shape->type, data);
-    count++;
+    bool is_innermost = axis + 1 == shape_rank(shape);
+    int64_t run = is_innermost && shape->type == TYPE_F32 ? parse_f32_run(parser, data) : 0;
+    count += run ? run : 1;
+    if (!is_innermost) parse_row(parser, shape, axis + 1, data);
+    else if (!run) parse_element(parser, shape->type, data);
   }
   if (!elided && count != shape_dim(shape, axis))
     fail_at(parser, start, "dimension %zu of %s has %lld elements, but these braces hold %lld",
@@ -182,7 +206,11 @@ static void print_float(Buffer *out, ElementType type, uint64_t bits) {
 }
 
 static void print_element(Buffer *out, ElementType type, const uint8_t *element) {
-  if (type_is(type, KIND_COMPLEX)) {
+  float single = 0;
+  if (type == TYPE_F32) memcpy(&single, element, sizeof single);
+  if (isnormal(single)) {
+    buffer_append_float(out, single);
+  } else if (type_is(type, KIND_COMPLEX)) {
     buffer_append_byte(out, '(');
     print_element(out, type_component(type), element);
     buffer_append_text(out, ", ");
