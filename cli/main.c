@@ -100,6 +100,7 @@ int main(int argc, char **argv) {
             : SPAN("tfprep: error: out of memory\n"));
   Status status = context ? context->status : STATUS_SYSTEM;
   signals_stop();
+  close(STDOUT_FILENO); // So that the next stage need not wait while memory is given back.
   context_free(context);
   return (int)status;
 }

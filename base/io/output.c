@@ -18,7 +18,9 @@ enum {
   PIECES_PER_WRITE = 1024,
   MOST_LINKS = 40,
   COMPARED_AT_ONCE = 32 << 10,
-  LARGE_WRITE = 1 << 20
+  LARGE_WRITE = 1 << 20,
+  // A longer write gets huge pages in the cache, and a virtual machine is slow to supply those.
+  BYTES_PER_WRITE = 128 << 10,
 };
 
 typedef struct Output {
@@ -60,9 +62,10 @@ static bool write_rope(int descriptor, const Rope *rope) {
   for (size_t i = 0; i < rope->pieces.count; i++) map_pages(rope->pieces.items[i]);
   for (size_t piece = 0, done = 0; piece < rope->pieces.count;) {
     struct iovec batch[PIECES_PER_WRITE];
-    size_t count = 0;
-    for (; count < PIECES_PER_WRITE && piece + count < rope->pieces.count; count++) {
-      Span bytes = span_drop(rope->pieces.items[piece + count], count == 0 ? done : 0);
+    size_t count = 0, room = BYTES_PER_WRITE;
+    for (; room && count < PIECES_PER_WRITE && piece + count < rope->pieces.count; count++) {
+      Span bytes = span_take(span_drop(rope->pieces.items[piece + count], count ? 0 : done), room);
+      room -= bytes.size;
       batch[count] = (struct iovec){(void *)bytes.data, bytes.size};
     }
     ssize_t written = writev(descriptor, batch, (int)count);
