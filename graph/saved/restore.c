@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "graph/function_body.h"
+#include "graph/ops/variables.h"
 #include "graph/order.h"
 #include "proto/fields.h"
 
@@ -31,10 +32,6 @@ typedef struct {
 } Place;
 
 typedef Vec(Span) Strings;
-
-bool node_is_variable(const Node *node) {
-  return node_is(node, "VarHandleOp") || node_is(node, "VariableV2") || node_is(node, "Variable");
-}
 
 Span variable_identity(const Graph *graph, const Node *node) {
   Span shared_name = node_attr(graph, node, "shared_name").bytes;
@@ -139,7 +136,7 @@ static void trace_node(Tracer *tracer, Frame *frame, NodeId id) {
   if (!span_starts_with(node->op, SPAN("Assign"))) return;
   Place target = input_of(frame, node, 0);
   const Node *variable = find_origin(tracer, &target);
-  if (!variable || !node_is_variable(variable)) return;
+  if (!variable || node_variable_kind(variable) == NOT_A_VARIABLE) return;
   bool replaces = node_is(node, "Assign") || node_is(node, "AssignVariableOp");
   Assignment assignment =
       replaces ? trace_value(tracer, input_of(frame, node, 1)) : (Assignment){0};

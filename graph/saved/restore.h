@@ -4,9 +4,6 @@
 
 #include "graph/value/attr.h"
 
-// VarHandleOp, VariableV2 or Variable.
-bool node_is_variable(const Node *node);
-
 // What tells variables apart: nodes with the same container and shared name are one variable.
 Span variable_identity(const Graph *graph, const Node *node);
 
