@@ -4,7 +4,6 @@
 #include "base/decode/log_prefix.h"
 #include "base/io/input.h"
 #include "hlo/fragment.h"
-#include "hlo/verify/proto_losses.h"
 #include "proto/schema/xla_buffers.pb-c.h"
 
 tfp_hlo_module *api_hlo_handle(HloModule *module) {
@@ -147,7 +146,6 @@ tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *op
   HloWriteOptions chosen;
   Rope content = {.arena = api_scratch_arena(&call)};
   if (api_hlo_write_options(call.context, options, &chosen) &&
-      hlo_report_losses(module->module, chosen.form, SEVERITY_ERROR) &&
       hlo_write(&content, module->module, chosen))
     *buffer = api_buffer(&call, &content);
   return api_end(&call);

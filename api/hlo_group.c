@@ -1,6 +1,5 @@
 // The public functions for groups of HLO modules.
 #include "api/hlo.h"
-#include "hlo/verify/proto_losses.h"
 
 // Its arena holds only the list: each module has its own, or shares its input's.
 struct tfp_hlo_group {
@@ -98,12 +97,6 @@ void tfp_hlo_group_take(tfp_hlo_group *group, tfp_hlo_module **modules) {
   group->modules.count = 0;
 }
 
-static bool form_holds_all(const HloGroup *group, HloForm form) {
-  for (size_t i = 0; i < group->modules.count; i++)
-    if (!hlo_report_losses(group->modules.items[i], form, SEVERITY_ERROR)) return false;
-  return true;
-}
-
 tfp_status tfp_hlo_group_write(tfp_hlo_group *group, const tfp_hlo_write_options *options,
                                tfp_buffer **buffer) {
   *buffer = NULL;
@@ -115,7 +108,7 @@ tfp_status tfp_hlo_group_write(tfp_hlo_group *group, const tfp_hlo_write_options
   HloWriteOptions chosen;
   if (!all.name.size) report_error(call.context, NOWHERE, "the module group has no name");
   else if (api_hlo_write_options(call.context, options, &chosen) &&
-           form_holds_all(&all, chosen.form) && hlo_write_group(&content, &all, chosen))
+           hlo_write_group(&content, &all, chosen))
     *buffer = api_buffer(&call, &content);
   return api_end(&call);
 }

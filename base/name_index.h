@@ -4,6 +4,7 @@
 #define TFPREP_BASE_NAME_INDEX_H
 
 #include "base/arena.h"
+#include "base/prefetch.h"
 
 #define NO_ID UINT32_MAX
 
@@ -20,6 +21,7 @@ typedef struct {
   const void *owner;
   NameSlot *slots;
   size_t mask, count;
+  const uint32_t *new_ids; // For the ids in the slots, if they have been renumbered.
 } NameIndex;
 
 // `expected` is a hint: the index grows as needed.
@@ -28,7 +30,7 @@ NameIndex name_index_new(Arena *arena, size_t expected, NameOf *name_of, const v
 static inline uint32_t name_hash(Span name) { return (uint32_t)span_hash(name); }
 
 // Starts to load the slot of a name that will be wanted shortly.
-static inline void name_index_prefetch(const NameIndex *index, uint32_t hash) {
+PREFETCHER name_index_prefetch(const NameIndex *index, uint32_t hash) {
   __builtin_prefetch(&index->slots[hash & index->mask]);
 }
 
@@ -39,6 +41,7 @@ uint32_t name_index_find(const NameIndex *index, Span name);
 uint32_t name_index_add(NameIndex *index, uint32_t id, uint32_t hash);
 
 // Gives each id its entry of `new_ids`, and drops it if that is NO_ID. `kept` are not dropped.
+// The array must last as long as the index.
 void name_index_renumber(NameIndex *index, const uint32_t *new_ids, size_t kept);
 
 #endif

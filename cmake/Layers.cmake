@@ -22,7 +22,7 @@ target_compile_definitions(tfprep_settings INTERFACE
 target_compile_options(tfprep_settings INTERFACE
   -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   -Wno-missing-field-initializers -ffp-contract=off $<$<BOOL:${TFPREP_WERROR}>:-Werror>)
-target_link_libraries(tfprep_settings INTERFACE ${PROTOBUF_C_LIBRARY} ${ZLIB_LIBRARY} m)
+target_link_libraries(tfprep_settings INTERFACE ${PROTOBUF_C_LIBRARY} ${ZLIB_LIBRARY} m pthread)
 
 if(TFPREP_SANITIZE)
   set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all -fno-omit-frame-pointer)

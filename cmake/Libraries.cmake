@@ -16,7 +16,7 @@ add_custom_command(OUTPUT ${merged} DEPENDS tfprep_library VERBATIM
 add_library(tfprep_static STATIC ${merged})
 target_link_libraries(tfprep_static INTERFACE
   $<BUILD_INTERFACE:${PROTOBUF_C_LIBRARY}> $<INSTALL_INTERFACE:protobuf-c>
-  $<BUILD_INTERFACE:${ZLIB_LIBRARY}> $<INSTALL_INTERFACE:z> m)
+  $<BUILD_INTERFACE:${ZLIB_LIBRARY}> $<INSTALL_INTERFACE:z> m pthread)
 set_target_properties(tfprep_static PROPERTIES EXPORT_NAME static LINKER_LANGUAGE C)
 
 foreach(library tfprep_shared tfprep_static)

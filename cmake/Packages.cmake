@@ -7,7 +7,7 @@ if(PROTOBUF_C_ARCHIVE AND ZLIB_ARCHIVE)
   add_executable(tfprep_standalone EXCLUDE_FROM_ALL $<TARGET_OBJECTS:tfprep_cli>)
   add_dependencies(tfprep_standalone tfprep_library)
   target_link_libraries(tfprep_standalone PRIVATE
-    -static $<TARGET_FILE:tfprep_library> ${PROTOBUF_C_ARCHIVE} ${ZLIB_ARCHIVE} m)
+    -static $<TARGET_FILE:tfprep_library> ${PROTOBUF_C_ARCHIVE} ${ZLIB_ARCHIVE} m pthread)
   set_target_properties(tfprep_standalone PROPERTIES OUTPUT_NAME tfprep
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/standalone)
   install(TARGETS tfprep_standalone RUNTIME COMPONENT standalone EXCLUDE_FROM_ALL)

@@ -206,7 +206,7 @@ static void resolve_inputs(Instantiation *made) {
       for (int64_t i = 0; i < run.count; i++)
         vec_push(graph->arena, &graph->edges, run_item(run, i));
     }
-    node->input_count = (uint32_t)graph->edges.count - node->first_input;
+    node->input_count = (graph->edges.count - node->first_input) & INT32_MAX;
   }
 }
 

@@ -7,7 +7,6 @@
 
 // Names enter the index a batch at a time, so that their slots are fetched from memory together.
 enum { BATCH_SIZE = 32 };
-enum { READ_AHEAD = 2048 };
 
 typedef Vec(Span) Spans;
 
@@ -26,17 +25,18 @@ Span node_input_text(const Node *node, size_t index) {
   return (Span){0};
 }
 
-// Appends the text of the node's inputs to `inputs`, unless that is NULL.
-static Node scan_node(Arena *arena, Span wire, Spans *inputs) {
-  Node node = {.wire = wire, .name = {wire.data, 0}};
+// Sets the node's views, and appends the text of its inputs to `inputs` unless that is NULL.
+static inline void scan_node(Node *node, Span wire, Arena *arena, Spans *inputs) {
+  node->wire = wire;
+  node->name = (Span){wire.data, 0};
+  node->op = node->device = (Span){0};
   for (WireField field; wire_next(&wire, &field);) {
     if (field.type != WIRE_BYTES || field.number > NodeDef_device) continue;
-    if (field.number == NodeDef_name) node.name = field.bytes;
-    else if (field.number == NodeDef_op) node.op = field.bytes;
-    else if (field.number == NodeDef_device) node.device = field.bytes;
-    else if (inputs) vec_push(arena, inputs, field.bytes), node.input_count++;
+    if (field.number == NodeDef_name) node->name = field.bytes;
+    else if (field.number == NodeDef_op) node->op = field.bytes;
+    else if (field.number == NodeDef_device) node->device = field.bytes;
+    else if (inputs) vec_push(arena, inputs, field.bytes);
   }
-  return node;
 }
 
 // No node has INT32_MAX outputs, so that stands for any larger port.
@@ -67,10 +67,12 @@ void graph_resolve_inputs(Graph *graph) {
 
 typedef struct {
   Graph *graph;
+  Arena *scratch;
   uint32_t hashes[BATCH_SIZE]; // Of the last `count` nodes, which are not in the index yet.
   size_t count;
   Spans inputs; // Theirs.
-  bool has_unresolved, has_duplicates;
+  Spans early;  // Inputs that came before their node. Their edges have an index here for a port.
+  bool has_duplicates;
 } Batch;
 
 static void report_duplicate(const Graph *graph, NodeId id, NodeId first) {
@@ -79,6 +81,25 @@ static void report_duplicate(const Graph *graph, NodeId id, NodeId first) {
       node_error(graph, node, "two nodes are named %s", quoted(graph->context, node->name));
   report_hint(graph->context, error, "they are node[%u] and node[%u]; rename or remove one", first,
               id);
+}
+
+static Edge resolve_or_defer(Batch *batch, Span input) {
+  Spans *early = &batch->early;
+  if (!early->count || !span_equal(vec_last(early), input)) { // A placeholder has many consumers.
+    Edge edge = resolve(batch->graph, input);
+    if (edge.node != NO_NODE) return edge;
+    vec_push(batch->scratch, early, input);
+  }
+  return (Edge){NO_NODE, (int32_t)early->count - 1};
+}
+
+static void resolve_early_inputs(const Batch *batch) {
+  Graph *graph = batch->graph;
+  Edge *found = NEW_ARRAY(batch->scratch, Edge, batch->early.count);
+  for (size_t i = 0; i < batch->early.count; i++) found[i] = resolve(graph, batch->early.items[i]);
+  for (size_t i = 0; batch->early.count && i < graph->edges.count; i++)
+    if (graph->edges.items[i].node == NO_NODE)
+      graph->edges.items[i] = found[graph->edges.items[i].port];
 }
 
 static void finish_batch(Batch *batch) {
@@ -90,20 +111,23 @@ static void finish_batch(Batch *batch) {
     report_duplicate(graph, id, holder);
     batch->has_duplicates = true;
   }
-  for (size_t i = 0; i < batch->inputs.count; i++) {
-    vec_push(graph->arena, &graph->edges, resolve(graph, batch->inputs.items[i]));
-    batch->has_unresolved |= vec_last(&graph->edges).node == NO_NODE;
-  }
+  for (size_t i = 0; i < batch->inputs.count; i++)
+    vec_push(graph->arena, &graph->edges, resolve_or_defer(batch, batch->inputs.items[i]));
   batch->count = batch->inputs.count = 0;
 }
 
-static void add_to_batch(Batch *batch, Span wire) {
+static void add_to_batch(Batch *batch, const WireField *field) {
   Graph *graph = batch->graph;
-  uint32_t first_input = (uint32_t)(graph->edges.count + batch->inputs.count);
-  Node node = scan_node(graph->arena, wire, &batch->inputs);
-  node.first_input = first_input;
-  vec_push(graph->arena, &graph->nodes, node);
-  batch->hashes[batch->count] = name_hash(node.name);
+  size_t known_inputs = batch->inputs.count, size = field->bytes.size;
+  vec_reserve(graph->arena, &graph->nodes, graph->nodes.count + 1);
+  Node *node = &graph->nodes.items[graph->nodes.count++];
+  prefetch_bytes(field->bytes.data, READ_AHEAD);
+  prefetch_bytes(node, READ_AHEAD);
+  scan_node(node, field->bytes, batch->scratch, &batch->inputs);
+  node->first_input = (uint32_t)(graph->edges.count + known_inputs);
+  node->input_count = (batch->inputs.count - known_inputs) & INT32_MAX;
+  node->follows_prefix = field->whole.size == 1 + wire_varint_size(size) + size;
+  batch->hashes[batch->count] = name_hash(node->name);
   name_index_prefetch(&graph->names, batch->hashes[batch->count]);
   if (++batch->count == BATCH_SIZE) finish_batch(batch);
 }
@@ -127,28 +151,19 @@ static Graph *empty_graph(Arena *arena, const ProtoFile *file, OpRegistry *ops, 
   return graph;
 }
 
-static size_t count_nodes(Span wire) {
-  size_t count = 0;
-  // Each node's length gives the place of the next, so without a hint every step would wait on
-  // memory.
-  for (WireField field; wire_next_of(&wire, GraphDef_node, WIRE_BYTES, &field); count++)
-    for (size_t line = 0; line < 3; line++)
-      __builtin_prefetch(span_drop(wire, READ_AHEAD + (line * 64)).data);
-  return count;
-}
-
 Graph *graph_new(Arena *arena, const ProtoFile *file, OpRegistry *ops) {
-  Graph *graph = empty_graph(arena, file, ops, count_nodes(file->wire));
+  Graph *graph = empty_graph(arena, file, ops, file->message_count);
   graph->functions = NEW(arena, Table);
   graph->functions->arena = arena;
-  Batch batch = {.graph = graph};
+  Batch batch = {graph, arena_new(graph->context)};
   Span rest = file->wire;
   for (WireField field; wire_next(&rest, &field);) {
-    if (wire_is(&field, GraphDef_node, WIRE_BYTES)) add_to_batch(&batch, field.bytes);
+    if (wire_is(&field, GraphDef_node, WIRE_BYTES)) add_to_batch(&batch, &field);
     else add_other_field(graph, &field);
   }
   finish_batch(&batch);
-  if (batch.has_unresolved) graph_resolve_inputs(graph);
+  resolve_early_inputs(&batch);
+  arena_free(batch.scratch);
   return batch.has_duplicates ? NULL : graph;
 }
 
@@ -162,7 +177,9 @@ Graph *graph_new_child(Arena *arena, const Graph *parent) {
 // Scans a node, and gives it edges at the end of the list unless `old`'s have room.
 static Node place_node(Graph *graph, Span wire, const Node *old) {
   Spans inputs = {0};
-  Node node = scan_node(graph->arena, wire, &inputs);
+  Node node = {0};
+  scan_node(&node, wire, graph->arena, &inputs);
+  node.input_count = inputs.count & INT32_MAX;
   bool fits = old && node.input_count <= old->input_count;
   node.first_input = fits ? old->first_input : (uint32_t)graph->edges.count;
   if (!fits) {
@@ -191,18 +208,31 @@ void graph_replace_node(Graph *graph, NodeId id, Span wire) {
 
 void graph_restate_node(Graph *graph, NodeId id, Span wire) {
   Node *node = &graph->nodes.items[id];
-  Node scanned = scan_node(graph->arena, wire, NULL);
-  node->wire = wire;
-  node->op = scanned.op;
-  node->device = scanned.device;
+  Span name = node->name;
+  scan_node(node, wire, NULL, NULL);
+  node->name = name;
+  node->follows_prefix = false;
+}
+
+// Returns the end of the tag and length that a node of this size has in a GraphDef.
+static char *put_prefix(char *at, size_t size) {
+  *at = GraphDef_node << 3 | WIRE_BYTES;
+  return wire_encode_varint(at + 1, size);
+}
+
+void graph_respell_inputs(Graph *graph, NodeId id, Span wire) {
+  char *room = arena_alloc(graph->arena, 1 + wire_varint_size(wire.size) + wire.size);
+  Node *node = &graph->nodes.items[id];
+  node->wire = (Span){memcpy(put_prefix(room, wire.size), wire.data, wire.size), wire.size};
+  node->follows_prefix = true;
 }
 
 void graph_keep(Graph *graph, const bool *keep) {
-  Arena *scratch = arena_new(graph->context);
-  NodeId *new_ids = NEW_ARRAY(scratch, NodeId, graph_size(graph));
+  if (!graph_size(graph) || !memchr(keep, false, graph_size(graph))) return;
+  NodeId *new_ids = NEW_ARRAY(graph->arena, NodeId, graph_size(graph));
   NodeId kept = 0;
   for (NodeId id = 0; id < graph_size(graph); id++) new_ids[id] = keep[id] ? kept++ : NO_NODE;
-  for (NodeId id = 0; kept < graph_size(graph) && id < graph_size(graph); id++) {
+  for (NodeId id = 0; id < graph_size(graph); id++) {
     if (!keep[id]) continue;
     const Node *node = graph_node(graph, id);
     for (size_t i = 0; i < node->input_count; i++) {
@@ -211,29 +241,22 @@ void graph_keep(Graph *graph, const bool *keep) {
     }
     graph->nodes.items[new_ids[id]] = *node;
   }
-  if (kept < graph_size(graph)) name_index_renumber(&graph->names, new_ids, kept);
+  name_index_renumber(&graph->names, new_ids, kept);
   graph->nodes.count = kept;
-  arena_free(scratch);
 }
 
-// An untouched node still has its tag and length before it, so a run of them is a single view.
-static void write_node(const Graph *graph, Span wire, Rope *out) {
-  char head[1 + LONGEST_VARINT] = {GraphDef_node << 3 | WIRE_BYTES};
-  Span prefix = span_between(head, wire_encode_varint(head + 1, wire.size));
-  size_t offset = (uintptr_t)wire.data - (uintptr_t)graph->file.wire.data;
-  bool is_in_file = offset >= prefix.size && offset < graph->file.wire.size;
-  if (is_in_file && span_equal(prefix, (Span){wire.data - prefix.size, prefix.size})) {
-    rope_append_view(out, (Span){wire.data - prefix.size, prefix.size + wire.size});
-    return;
-  }
-  rope_append_copy(out, prefix);
-  rope_append_view(out, wire);
+// With the tag and length that an untouched node has before it, a run of them is a single view.
+static void write_node(const Node *node, Rope *out) {
+  char head[1 + LONGEST_VARINT];
+  Span prefix = span_between(head, put_prefix(head, node->wire.size));
+  if (!node->follows_prefix) rope_append_copy(out, prefix);
+  size_t before = node->follows_prefix ? prefix.size : 0;
+  rope_append_view(out, (Span){node->wire.data - before, before + node->wire.size});
 }
 
 Rope graph_write(const Graph *graph, Arena *arena) {
   Rope out = {.arena = arena};
-  for (NodeId id = 0; id < graph_size(graph); id++)
-    write_node(graph, graph_node(graph, id)->wire, &out);
+  for (NodeId id = 0; id < graph_size(graph); id++) write_node(graph_node(graph, id), &out);
   library_write_other_fields(graph, &out);
   return out;
 }

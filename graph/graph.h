@@ -22,7 +22,9 @@ typedef struct {
   Span wire; // The NodeDef.
   Span name; // Still points into the input after an edit, which is how a node is located.
   Span op, device;
-  uint32_t first_input, input_count; // In Graph.edges, with control inputs where they were given.
+  uint32_t first_input;        // In Graph.edges.
+  unsigned input_count : 31;   // With control inputs, where they were given.
+  unsigned follows_prefix : 1; // Its tag and length in a GraphDef lie before `wire`, unpadded.
 } Node;
 
 typedef struct {
@@ -89,6 +91,9 @@ void graph_replace_node(Graph *graph, NodeId id, Span wire);
 
 // The same, faster, for bytes whose inputs mean what the node's edges already say.
 void graph_restate_node(Graph *graph, NodeId id, Span wire);
+
+// Faster again, when only the text of its inputs differs. This one copies the bytes.
+void graph_respell_inputs(Graph *graph, NodeId id, Span wire);
 
 // Drops each node whose flag is false and keeps the order of the rest. Ids change.
 void graph_keep(Graph *graph, const bool *keep);

@@ -1,8 +1,10 @@
 // Writes modules in the form asked for, and says what that form cannot hold.
 #include "hlo/write.h"
 
+#include "base/bytewise.h"
 #include "hlo/dialect.h"
 #include "hlo/serial/fields.h"
+#include "hlo/serial/losses.h"
 #include "hlo/text/print.h"
 #include "proto/check.h"
 #include "proto/encode.h"
@@ -29,22 +31,12 @@ bool hlo_require_values(HloModule *module, bool zero_elided, const char *purpose
   return false;
 }
 
-static bool has_unknown_fields(const HloModule *module) {
-  for (size_t c = 0; module->input.proto && c < module->computations.count; c++) {
-    const HloComputation *computation = module->computations.items[c];
-    if (computation->unknown_fields.size) return true;
-    for (size_t i = 0; i < computation->instructions.count; i++)
-      if (hlo_has(computation->instructions.items[i], ATTR_UNKNOWN_FIELDS)) return true;
-  }
-  return false;
-}
-
 // A module's id only tells it from others in one process.
 static bool has_fields_without_text(const HloModule *module) {
   Span rest = module->other_fields;
   for (WireField field; wire_next(&rest, &field);)
     if (field.number != HloModuleProto_id) return true;
-  return has_unknown_fields(module);
+  return module->has_unknown_fields;
 }
 
 static void warn_of_losses(const HloModule *module, bool is_text, HloWrapper wrapper) {
@@ -99,7 +91,7 @@ static bool check_strings(const HloGroup *group, ProtoType type, const Rope *wir
   Context *context = arena_context(wire->arena);
   Source written = {"", rope_flatten(wire)};
   ReportMark mark = report_mark(context);
-  if (proto_check(context, &written, type, written.bytes)) return true;
+  if (proto_check(context, &(ProtoFile){&written, type, .wire = written.bytes})) return true;
   const Diagnostic *fault = context->last_diagnostic;
   const char *path = fault != mark.last && fault->path ? fault->path : "a string";
   report_rewind(context, mark);
@@ -113,17 +105,13 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
   if ((options.zero_elided || !is_text) &&
       !hlo_require_values(module, options.zero_elided, "written as a proto"))
     return false;
+  if (!is_text &&
+      !hlo_report_losses(module, options.allows_losses ? SEVERITY_WARNING : SEVERITY_ERROR))
+    return false;
   if (options.portable && !hlo_make_portable(module)) return false;
   if (!options.portable && !is_text) hlo_settle_dialect(module);
   warn_of_losses(module, is_text, options.wrapper);
   return true;
-}
-
-static bool write_text(Rope *out, const HloGroup *group) {
-  Buffer text = {.arena = out->arena};
-  if (!hlo_print_group(&text, group)) return report_text_too_long(arena_context(out->arena));
-  rope_append_view(out, buffer_span(&text));
-  return check_output_size(out);
 }
 
 bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) {
@@ -134,7 +122,8 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
   }
   for (size_t i = 0; i < group->modules.count; i++)
     if (!make_ready(group->modules.items[i], options)) return false;
-  if (options.form == HLO_FORM_TEXT) return write_text(out, group);
+  if (options.form == HLO_FORM_TEXT)
+    return hlo_print_group(out, group) || report_text_too_long(arena_context(out->arena));
   Rope wire = {.arena = out->arena};
   if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);
   else hlo_wrap(&wire, group, options.wrapper);

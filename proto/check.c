@@ -2,11 +2,16 @@
 // The path and the words for a fault are worked out afterwards, so they cost valid input nothing.
 #include "proto/check.h"
 
+#include "base/bytewise.h"
 #include "base/limits.h"
+#include "base/parallel.h"
+#include "base/prefetch.h"
 #include "proto/descriptor.h"
 #include "proto/locate.h"
 
-enum { LONGEST_LENGTH = 5, LINE_END_LIKELY = 2048 };
+enum { LONGEST_LENGTH = 5, LINE_END_LIKELY = 2048, SMALLEST_SHARED = 1 << 20 };
+
+#define FAULTY SIZE_MAX
 
 typedef enum { FAULT_FIELD, FAULT_UTF8, FAULT_PACKED, FAULT_DEPTH } FaultKind;
 
@@ -16,34 +21,36 @@ typedef struct {
   Span rest;      // From that field to the end of that message.
 } Fault;
 
-static uint64_t load_word(const char *at, size_t size) {
-  uint64_t word = 0;
-  memcpy(&word, at, size);
-  return word;
-}
+// What to check in a field that has a length. The last two have a WireType, or a plan's index,
+// added.
+enum { STEP_UNKNOWN, STEP_NONE, STEP_UTF8, STEP_PACKED, STEP_MESSAGE = STEP_PACKED + 8 };
 
-// Loads overlap, so that no length needs a loop over single bytes.
-static inline bool is_ascii(const char *at, size_t size) {
-  uint64_t bits = 0;
-  if (size >= 8) {
-    for (size_t i = 0; i + 8 < size; i += 8) bits |= load_word(at + i, 8);
-    bits |= load_word(at + size - 8, 8);
-  } else if (size >= 4) {
-    bits = load_word(at, 4) | load_word(at + size - 4, 4);
-  } else if (size) {
-    bits = (uint8_t)(at[0] | at[size / 2] | at[size - 1]);
-  }
-  return (bits & 0x8080808080808080) == 0;
-}
+_Static_assert(STEP_MESSAGE + MOST_TYPES <= UINT8_MAX, "a step must fit a byte");
 
-bool is_utf8(Span text) {
-  if (is_ascii(text.data, text.size)) return true;
-  for (size_t length; (length = span_utf8_length(text));) text = span_drop(text, length);
-  return text.size == 0;
-}
+// A descriptor is slow to ask, so its answers are kept, by field number.
+typedef struct {
+  ProtoType type;
+  uint8_t steps[128];
+} Plan;
+
+// A check that enters only the messages that reach into a range of the wire, and its result.
+typedef struct {
+  ProtoType type;
+  Span wire;
+  const char *from, *to;
+  size_t count; // As check_message gives it, if `to` is the wire's end.
+  Fault fault;
+} Share;
+
+typedef struct {
+  Share *share;
+  size_t plan_count;
+  Plan plans[MOST_TYPES];
+} Checker;
 
 static bool is_packed_run(WireType type, Span run) {
   if (type != WIRE_VARINT) return run.size % (type == WIRE_FIXED32 ? 4 : 8) == 0;
+  if (run.size <= LONGEST_VARINT) return !run.size || !(run.data[run.size - 1] & 0x80);
   size_t unfinished = 0;
   for (size_t i = 0; i < run.size && unfinished < LONGEST_VARINT; i++)
     unfinished = run.data[i] & 0x80 ? unfinished + 1 : 0;
@@ -56,25 +63,16 @@ static bool has_padded_length(const WireField *wire) {
   return wire->type == WIRE_BYTES && wire->bytes.data - length > LONGEST_LENGTH;
 }
 
-static bool fail(Fault *fault, FaultKind kind, ProtoType type, const char *at, const char *end) {
-  *fault = (Fault){kind, type, span_between(at, end)};
-  return false;
+static size_t fail(Checker *checker, FaultKind kind, const Plan *plan, const char *at,
+                   const char *end) {
+  checker->share->fault = (Fault){kind, plan->type, span_between(at, end)};
+  return FAULTY;
 }
 
-// Takes one field. `number` is 0 unless it has a length, because only those hold more to check.
-static inline const char *take_field(const char *at, const char *end, uint32_t *number,
-                                     Span *content) {
-  if (end - at >= 2) {
-    uint8_t tag = (uint8_t)at[0], small = (uint8_t)at[1];
-    if ((tag | small) < 0x80 && tag >= 8 && (tag & 5) == 0) {
-      *number = tag & WIRE_BYTES ? tag >> 3 : 0;
-      *content = (Span){at + 2, tag & WIRE_BYTES ? small : 0};
-      return content->size <= (size_t)(end - content->data) ? content->data + content->size : NULL;
-    }
-  }
-  Span rest = span_between(at, end);
+// Takes a field of any form. `number` is 0 unless it has a length: only those hold more to check.
+static const char *take_rare_field(Span rest, uint32_t *number, Span *content) {
   WireField wire;
-  if (!wire_next_small_high(&rest, &wire) &&
+  if (!wire_next_small_high(&rest, &wire) && !wire_next_medium(&rest, &wire) &&
       (!wire_next_general(&rest, &wire) || has_padded_length(&wire)))
     return NULL;
   *number = wire.type == WIRE_BYTES ? wire.number : 0;
@@ -82,31 +80,96 @@ static inline const char *take_field(const char *at, const char *end, uint32_t *
   return rest.data;
 }
 
-static bool check_message(ProtoType type, Span message, unsigned depth, Fault *fault) {
+static inline const char *take_field(const char *at, const char *end, uint32_t *number,
+                                     Span *content) {
+  uint8_t tag = (uint8_t)at[0], small = end - at >= 2 ? (uint8_t)at[1] : UINT8_MAX;
+  if ((tag & 0x85) == 0 && tag >= 8 && small < 0x80) {
+    *number = tag & WIRE_BYTES ? tag >> 3 : 0;
+    *content = (Span){at + 2, tag & WIRE_BYTES ? small : 0};
+    return content->size <= (size_t)(end - content->data) ? content->data + content->size : NULL;
+  }
+  uint32_t rare_number = 0; // Copies, so that the caller's variables can stay in registers.
+  Span rare_content = {0};
+  at = take_rare_field(span_between(at, end), &rare_number, &rare_content);
+  *number = rare_number;
+  *content = rare_content;
+  return at;
+}
+
+static Plan *plan_for(Checker *checker, ProtoType type) {
+  for (size_t i = 0; i < checker->plan_count; i++)
+    if (checker->plans[i].type == type) return &checker->plans[i];
+  checker->plans[checker->plan_count] = (Plan){type};
+  return &checker->plans[checker->plan_count++];
+}
+
+static unsigned learn_step(Checker *checker, Plan *plan, uint32_t number) {
+  ProtoField field = field_by_number(plan->type, number);
+  unsigned step = STEP_NONE;
+  if (field && field_is_message(field))
+    step = STEP_MESSAGE + (unsigned)(plan_for(checker, field->descriptor) - checker->plans);
+  else if (field && field_is_utf8(field)) step = STEP_UTF8;
+  else if (field && field_is_packable(field)) step = STEP_PACKED + field_wire_type(field);
+  if (number < COUNT_OF(plan->steps)) plan->steps[number] = (uint8_t)step;
+  return step;
+}
+
+// Returns how many messages lie directly in this one, or FAULTY.
+static size_t check_message(Checker *checker, Plan *plan, Span message, unsigned depth) {
+  const char *from = checker->share->from, *to = checker->share->to;
+  size_t count = 0;
   for (const char *at = message.data, *end = span_end(message), *next; at != end; at = next) {
     uint32_t number;
     Span content;
     next = take_field(at, end, &number, &content);
-    if (!next) return fail(fault, FAULT_FIELD, type, at, end);
-    bool is_trivial = !content.size && depth < LIMIT_MESSAGE_DEPTH;
-    ProtoField field = number && !is_trivial ? field_by_number(type, number) : NULL;
-    if (!field) continue;
-    if (field_is_utf8(field)) {
-      if (!is_ascii(content.data, content.size) && !is_utf8(content))
-        return fail(fault, FAULT_UTF8, type, at, end);
-    } else if (field_is_message(field)) {
-      if (depth == LIMIT_MESSAGE_DEPTH) return fail(fault, FAULT_DEPTH, type, at, end);
-      if (!check_message(field->descriptor, content, depth + 1, fault)) return false;
-    } else if (field_is_packable(field) && !is_packed_run(field_wire_type(field), content)) {
-      return fail(fault, FAULT_PACKED, type, at, end);
+    if (!next) return fail(checker, FAULT_FIELD, plan, at, end);
+    if (!number) continue;
+    unsigned step = number < COUNT_OF(plan->steps) ? plan->steps[number] : STEP_UNKNOWN;
+    if (step == STEP_UNKNOWN) step = learn_step(checker, plan, number);
+    if (step == STEP_UTF8) {
+      if (!is_utf8(content)) return fail(checker, FAULT_UTF8, plan, at, end);
+    } else if (step >= STEP_MESSAGE) {
+      if (depth == LIMIT_MESSAGE_DEPTH) return fail(checker, FAULT_DEPTH, plan, at, end);
+      if (content.size > CACHE_LINE) prefetch_bytes(at, READ_AHEAD);
+      if (at >= to) break;
+      count++;
+      if (next > from && check_message(checker, &checker->plans[step - STEP_MESSAGE], content,
+                                       depth + 1) == FAULTY)
+        return FAULTY;
+    } else if (step != STEP_NONE && !is_packed_run((WireType)(step - STEP_PACKED), content)) {
+      return fail(checker, FAULT_PACKED, plan, at, end);
     }
   }
-  return true;
+  return count;
+}
+
+static void check_share(Arena *arena, void *share) {
+  (void)arena;
+  Checker checker; // Its plans are cleared as they are needed.
+  checker.share = share;
+  checker.plan_count = 0;
+  checker.share->count =
+      check_message(&checker, plan_for(&checker, checker.share->type), checker.share->wire, 0);
+}
+
+static Share check_whole(ProtoType type, Span wire) {
+  Share whole = {type, wire, wire.data, span_end(wire)};
+  check_share(NULL, &whole);
+  return whole;
+}
+
+// The first gets more, since the second has to step over that part to find its own.
+static Share check_in_halves(Context *context, ProtoType type, Span wire) {
+  const char *middle = wire.data + wire.size / 7 * 4;
+  Share first = {type, wire, wire.data, middle}, second = {type, wire, middle, span_end(wire)};
+  Arena *scratch = arena_new(context);
+  run_side_by_side(scratch, check_share, &first, &second);
+  arena_free(scratch);
+  return first.count == FAULTY ? first : second;
 }
 
 bool proto_is_valid(ProtoType type, Span wire) {
-  Fault fault;
-  return wire.size <= LIMIT_MESSAGE_BYTES && check_message(type, wire, 0, &fault);
+  return wire.size <= LIMIT_MESSAGE_BYTES && check_whole(type, wire).count != FAULTY;
 }
 
 // Why no field can be taken from the front of `rest`.
@@ -139,9 +202,15 @@ static const char *explain(Arena *arena, const Fault *fault, bool *is_cut) {
   return arena_format(arena, "messages nest more than %d deep", LIMIT_MESSAGE_DEPTH).data;
 }
 
-bool proto_check(Context *context, const Source *source, ProtoType type, Span wire) {
-  Fault fault;
-  if (check_message(type, wire, 0, &fault)) return true;
+bool proto_check(Context *context, ProtoFile *file) {
+  const Source *source = file->source;
+  ProtoType type = file->type;
+  Span wire = file->wire;
+  Share checked =
+      wire.size < SMALLEST_SHARED ? check_whole(type, wire) : check_in_halves(context, type, wire);
+  file->message_count = checked.count;
+  if (checked.count != FAULTY) return true;
+  Fault fault = checked.fault;
   const char *at = fault.rest.data;
   Location where = location_in_binary(source, (size_t)(at - source->bytes.data),
                                       path_to_field(context->arena, type, wire, at));

@@ -4,9 +4,8 @@
 
 #include "proto/message.h"
 
-// `wire` lies within `source`. Returns false after reporting the first fault.
-bool proto_check(Context *context, const Source *source, ProtoType type, Span wire);
-
-bool is_utf8(Span text);
+// The file's wire bytes lie within its source. Sets its message_count, or else returns false after
+// reporting the first fault.
+bool proto_check(Context *context, ProtoFile *file);
 
 #endif

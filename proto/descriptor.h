@@ -1,14 +1,14 @@
 // Questions about protobuf-c's descriptors, for the code in this folder that they drive.
 //
-// That code counts on two things that hold for our schemas, and that a test checks: a message has
-// at most MOST_FIELDS fields, and at most one oneof.
+// That code counts on what holds for our schemas, and what a test checks: they have at most
+// MOST_TYPES messages, each with at most MOST_FIELDS fields and at most one oneof.
 #ifndef TFPREP_PROTO_DESCRIPTOR_H
 #define TFPREP_PROTO_DESCRIPTOR_H
 
 #include "proto/message.h"
 #include "proto/wire.h"
 
-enum { MOST_FIELDS = 128 };
+enum { MOST_TYPES = 240, MOST_FIELDS = 128 };
 
 typedef const ProtobufCFieldDescriptor *ProtoField;
 

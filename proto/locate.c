@@ -7,12 +7,6 @@
 
 enum { MOST_PATH_BYTES = 200 };
 
-static size_t count_occurrences(Span fields, uint32_t number) {
-  size_t count = 0;
-  for (WireField field; wire_next(&fields, &field);) count += field.number == number;
-  return count;
-}
-
 // Appends the name of the field that follows `before` in its message, and returns that field.
 static ProtoField append_step(Buffer *path, ProtoType type, Span before, Span rest) {
   uint64_t tag;
@@ -22,7 +16,7 @@ static ProtoField append_step(Buffer *path, ProtoType type, Span before, Span re
   if (!field) return NULL;
   buffer_format(path, "%s%s", path->size ? "." : "", field->name);
   if (field_is_repeated(field) && !field_is_packable(field))
-    buffer_format(path, "[%zu]", count_occurrences(before, field->id));
+    buffer_format(path, "[%zu]", wire_count(before, field->id));
   return field;
 }
 

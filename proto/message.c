@@ -22,7 +22,7 @@ static bool read_as(Arena *arena, ProtoFile *file, ProtoForm form) {
                  file->wire.size);
     return false;
   }
-  return form == PROTO_TEXT || proto_check(context, file->source, file->type, file->wire);
+  return form == PROTO_TEXT || proto_check(context, file);
 }
 
 // Detection can be wrong both ways: a short binary message may be all printable, and text may have

@@ -19,6 +19,7 @@ typedef struct {
   ProtoForm form;
   Span content; // The part of the source that holds it.
   Span wire;    // `content` itself if that is binary, else its translation, in the text's order.
+  size_t message_count; // Of the messages directly in it: a hint for the size of an index.
 } ProtoFile;
 
 // Whether the content is text or binary, judged by its first bytes.

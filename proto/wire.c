@@ -61,6 +61,7 @@ static const char *read_group(const char *at, const char *end, WireField *group)
 }
 
 bool wire_next_general(Span *rest, WireField *field) {
+  if (wire_next_medium(rest, field)) return true;
   const char *end = span_end(*rest);
   const char *at = read_tag(rest->data, end, field);
   if (!at) return false;
@@ -88,6 +89,12 @@ uint64_t wire_get_varint(Span message, uint32_t number) {
   WireField field;
   wire_find(message, number, WIRE_VARINT, &field);
   return field.value;
+}
+
+size_t wire_count(Span message, uint32_t number) {
+  size_t count = 0;
+  for (WireField field; wire_next_of(&message, number, WIRE_BYTES, &field);) count++;
+  return count;
 }
 
 Span wire_get_message(Arena *arena, Span message, uint32_t number) {
@@ -131,15 +138,12 @@ void wire_put_fixed64(Buffer *out, uint32_t number, uint64_t value) {
   buffer_append(out, (Span){(const char *)&value, sizeof value});
 }
 
-// wire_begin left one byte for the length. A longer one moves the content along.
-void wire_end(Buffer *out, size_t start) {
+void wire_end_long(Buffer *out, size_t start) {
   size_t size = out->size - start;
   size_t extra = wire_varint_size(size) - 1;
-  if (extra) {
-    buffer_reserve(out, extra);
-    memmove(out->data + start + extra, out->data + start, size);
-    out->size += extra;
-  }
+  buffer_reserve(out, extra);
+  memmove(out->data + start + extra, out->data + start, size);
+  out->size += extra;
   wire_encode_varint(out->data + start - 1, size);
 }
 

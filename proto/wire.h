@@ -59,6 +59,19 @@ static inline bool wire_next_small_high(Span *rest, WireField *field) {
   return true;
 }
 
+// Takes a field with a one-byte tag and a two-byte length, as most nodes have, if that is next.
+static inline bool wire_next_medium(Span *rest, WireField *field) {
+  if (rest->size < 3) return false;
+  const char *at = rest->data;
+  uint8_t tag = (uint8_t)at[0], low = (uint8_t)at[1], high = (uint8_t)at[2];
+  size_t size = (size_t)high << 7 | (low & 0x7fU);
+  if ((tag & 0x87) != WIRE_BYTES || tag < 8 || low < 0x80 || high >= 0x80 || size + 3 > rest->size)
+    return false;
+  *field = (WireField){(uint32_t)tag >> 3, WIRE_BYTES, size, {at + 3, size}, {at, size + 3}};
+  *rest = (Span){at + size + 3, rest->size - size - 3};
+  return true;
+}
+
 // Takes one field from `rest`. Returns false at the end, or at a fault, which stays in `rest`.
 static inline bool wire_next(Span *rest, WireField *field) {
   if (rest->size < 2) return false;
@@ -66,8 +79,15 @@ static inline bool wire_next(Span *rest, WireField *field) {
   uint8_t tag = (uint8_t)at[0], small = (uint8_t)at[1];
   size_t size = (tag & 7) == WIRE_BYTES ? small : 0;
   // Most fields have a one-byte tag, and a one-byte length or value.
-  if ((tag | small) >= 0x80 || tag < 8 || (tag & 5) || size + 2 > rest->size)
-    return wire_next_general(rest, field);
+  if ((tag | small) >= 0x80 || tag < 8 || (tag & 5) || size + 2 > rest->size) {
+    // Through copies, so that the caller's variables can stay in registers.
+    Span after = *rest;
+    WireField taken;
+    if (!wire_next_general(&after, &taken)) return false;
+    *rest = after;
+    *field = taken;
+    return true;
+  }
   *field =
       (WireField){(uint32_t)tag >> 3, (WireType)(tag & 7), small, {at + 2, size}, {at, size + 2}};
   *rest = (Span){at + size + 2, rest->size - size - 2};
@@ -84,6 +104,9 @@ static inline bool wire_next_of(Span *rest, uint32_t number, WireType type, Wire
     if (wire_is(field, number, type)) return true;
   return false;
 }
+
+// The occurrences of a repeated message or string.
+size_t wire_count(Span message, uint32_t number);
 
 // Singular fields: the last occurrence wins, and an absent one is zero or empty.
 bool wire_find(Span message, uint32_t number, WireType type, WireField *field);
@@ -148,7 +171,13 @@ static inline size_t wire_begin(Buffer *out, uint32_t number) {
   return out->size;
 }
 
-void wire_end(Buffer *out, size_t start);
+// wire_begin left one byte for the length. A longer one moves the content along.
+void wire_end_long(Buffer *out, size_t start);
+
+static inline void wire_end(Buffer *out, size_t start) {
+  if (out->size - start < 0x80) out->data[start - 1] = (char)(out->size - start);
+  else wire_end_long(out, start);
+}
 
 // The same in a rope, for content that holds views.
 RopeGap wire_rope_begin(Rope *out, uint32_t number);

@@ -1,6 +1,8 @@
 // Reading and writing backslash escapes.
 #include "base/format/escape.h"
 
+#include "base/bytewise.h"
+
 enum { LAST_CODE_POINT = 0x10ffff, ESCAPED_AT_ONCE = 4096 };
 
 // Takes up to `most` digits, and returns how many there were.
@@ -68,18 +70,18 @@ static char *escape_byte(char *to, uint8_t byte) {
   return to;
 }
 
-// Copies whole words for as long as none of their bytes needs an escape; returns how many bytes.
-static size_t copy_plain_words(char *to, Span bytes) {
-  size_t done = 0;
-  for (uint64_t word; done + sizeof word <= bytes.size; done += sizeof word) {
-    memcpy(&word, bytes.data + done, sizeof word);
-    uint64_t unprintable =
-        bytes_below(word, ' ') | bytes_equal(word, 0x7f) | (word & 0x8080808080808080);
-    if (unprintable | bytes_equal(word, '"') | bytes_equal(word, '\'') | bytes_equal(word, '\\'))
-      break;
-    memcpy(to + done, &word, sizeof word);
-  }
-  return done;
+static bool is_plain(ByteBlock block) {
+  ByteBlock marks =
+      (block < ' ') | (block == 0x7f) | (block == '"') | (block == '\'') | (block == '\\');
+  return bytes_before_mark(marks) == BLOCK_SIZE;
+}
+
+// Whether it is quickly seen that no byte needs an escape. Loads overlap at the end.
+static bool is_all_plain(Span bytes) {
+  if (bytes.size < BLOCK_SIZE) return bytes.size >= 4 && is_plain(block_of_few(bytes));
+  for (size_t i = 0; i + BLOCK_SIZE < bytes.size; i += BLOCK_SIZE)
+    if (!is_plain(block_at(bytes.data + i))) return false;
+  return is_plain(block_at(span_end(bytes) - BLOCK_SIZE));
 }
 
 size_t escaped_size(Span bytes) {
@@ -96,10 +98,12 @@ void buffer_append_quoted(Buffer *out, Span bytes) {
   buffer_append_byte(out, '"');
   for (; bytes.size; bytes = span_drop(bytes, ESCAPED_AT_ONCE)) {
     Span part = span_take(bytes, ESCAPED_AT_ONCE);
+    if (is_all_plain(part)) {
+      buffer_append(out, part);
+      continue;
+    }
     char *to = buffer_reserve(out, part.size * LONGEST_ESCAPE);
-    size_t plain = copy_plain_words(to, part);
-    to += plain;
-    for (size_t i = plain; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
+    for (size_t i = 0; i < part.size; i++) to = escape_byte(to, (uint8_t)part.data[i]);
     out->size = (size_t)(to - out->data);
   }
   buffer_append_byte(out, '"');

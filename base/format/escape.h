@@ -11,15 +11,6 @@ static inline unsigned digit_value(char c) {
   return (unsigned)(is_digit(c) ? c - '0' : is_letter(c) ? (c | 0x20) - 'a' + 10 : 16);
 }
 
-// The lowest set bit marks the first byte of `word` that is less than `limit`.
-static inline uint64_t bytes_below(uint64_t word, uint8_t limit) {
-  return (word - (uint64_t)0x0101010101010101 * limit) & ~word & 0x8080808080808080;
-}
-
-static inline uint64_t bytes_equal(uint64_t word, char byte) {
-  return bytes_below(word ^ (uint64_t)0x0101010101010101 * (uint8_t)byte, 1);
-}
-
 // `at` follows a backslash. Writes the bytes that the escape stands for, which are no more than it
 // takes, at `*to` and advances that. Returns what follows the escape, or NULL if it is none.
 const char *escape_read(const char *at, const char *end, char **to);

@@ -1,8 +1,6 @@
 // Turns the command line into options for loading, verifying and writing modules.
 #include "cli/hlo/module_files.h"
 
-#include "hlo/verify/proto_losses.h"
-
 const Option wrap_option = {"wrap", 0, "proto|module|snapshot",
                             "write an HloProto (the default), HloModuleProto or HloSnapshot"};
 const Option portable_option = {"portable", 0, NULL, "write what TensorFlow 2.19's XLA can load"};
@@ -79,8 +77,7 @@ void write_modules(Invocation *call, const HloGroup *group, Severity of_losses) 
     usage_error(call, "--wrap is for one module: a group is always an HloModuleGroupProto");
     return;
   }
-  for (size_t i = 0; i < group->modules.count; i++)
-    if (!hlo_report_losses(group->modules.items[i], options.form, of_losses)) return;
+  options.allows_losses = of_losses == SEVERITY_WARNING;
   Rope content = {.arena = call->arena};
   context_begin_stage(call->context, "encode", count_instructions(group));
   if (!hlo_write_group(&content, group, options)) return;

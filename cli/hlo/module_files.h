@@ -22,7 +22,7 @@ HloVerifyOptions module_verify_options(const Invocation *call);
 // The modules of the command's input, or NULL.
 HloGroup *read_modules(Invocation *call, bool verifies);
 
-// Queues the command's output. `of_losses` is as for hlo_report_losses.
+// Queues the command's output. `of_losses` is how to report a proto that would change the meaning.
 void write_modules(Invocation *call, const HloGroup *group, Severity of_losses);
 void write_module(Invocation *call, HloModule *module);
 

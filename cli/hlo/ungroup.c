@@ -1,7 +1,6 @@
 // `hlo ungroup`: a file for each module of a group.
 #include "cli/hlo/module_files.h"
 #include "hlo/ir/names.h"
-#include "hlo/verify/proto_losses.h"
 
 enum { LONGEST_STEM = 200 }; // File systems allow about 255 bytes.
 
@@ -18,11 +17,11 @@ static void run(Invocation *call) {
   HloWriteOptions options;
   if (writes_to_stdout(call)) usage_error(call, "name a folder for the modules: -o DIR");
   if (writes_to_stdout(call) || !module_write_options(call, FORM_HLO, &options)) return;
+  options.allows_losses = true;
   const HloGroup *group = read_modules(call, false);
   for (size_t i = 0; group && i < group->modules.count; i++) {
     HloModule *module = group->modules.items[i];
     Rope content = {.arena = call->arena};
-    hlo_report_losses(module, options.form, SEVERITY_WARNING);
     if (hlo_write(&content, module, options))
       outputs_add(&call->outputs, path_of_module(call, module, i, options.form), &content);
   }

@@ -95,6 +95,7 @@ static bool index_meta_graph(Arena *arena, const ProtoFile *file, Span wire, OpR
     report_error(arena_context(arena), location_of_file(file->source), "the graph has no nodes");
     return false;
   }
+  graph_file.message_count = wire_count(graph_file.wire, GraphDef_node);
   *meta = (MetaGraph){.wire = wire};
   if (add_unknown_ops(arena, file->source, wire, ops))
     meta->graph = graph_new(arena, &graph_file, ops);

@@ -35,9 +35,11 @@ void hlo_computation_append(HloComputation *computation, HloInstruction *instruc
 static const HloInstruction *index_parameters(HloComputation *computation) {
   Arena *arena = computation->module->arena;
   Vec(HloInstruction *) found = {0};
-  for (size_t i = 0; i < computation->instructions.count; i++)
+  for (size_t i = 0; i < computation->instructions.count; i++) {
+    hlo_prefetch(computation, i + INSTRUCTIONS_AHEAD);
     if (computation->instructions.items[i]->opcode == HLO_PARAMETER)
       vec_push(arena, &found, computation->instructions.items[i]);
+  }
   computation->parameter_count = found.count;
   computation->parameters = NEW_ARRAY(arena, HloInstruction *, found.count);
   for (size_t i = 0; i < found.count; i++) {

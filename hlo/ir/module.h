@@ -4,6 +4,7 @@
 #ifndef TFPREP_HLO_IR_MODULE_H
 #define TFPREP_HLO_IR_MODULE_H
 
+#include "base/prefetch.h"
 #include "hlo/ir/instruction.h"
 #include "proto/message.h"
 
@@ -27,6 +28,14 @@ struct HloComputation {
   int64_t id; // Its id in a proto, if module->has_ids.
   const char *at;
 };
+
+// For a pass over a long computation: starts to load an instruction, if there is one of this index.
+PREFETCHER hlo_prefetch(const HloComputation *computation, size_t index) {
+  if (index < computation->instructions.count)
+    prefetch_bytes(computation->instructions.items[index], 0);
+}
+
+enum { INSTRUCTIONS_AHEAD = 16 };
 
 typedef struct {
   Shapes parameters;
@@ -90,6 +99,7 @@ struct HloModule {
   Span snapshot_fields;   // An HloSnapshot's arguments, result and platform.
 
   bool has_ids;                       // It came from a proto, whose ids are kept.
+  bool has_unknown_fields;            // In a computation or an instruction.
   bool has_unique_names;              // No name is known to repeat across computations.
   const HloInstruction *first_elided; // With `{...}` for a literal, if any.
 };

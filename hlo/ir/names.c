@@ -131,6 +131,9 @@ static bool have_own_numbers(Arena *scratch, const HloModule *module, size_t cou
   for (size_t c = 0; c < module->computations.count; c++) {
     const HloComputation *computation = module->computations.items[c];
     for (size_t i = 0; i < computation->instructions.count; i++) {
+      hlo_prefetch(computation, i + 2 * (size_t)INSTRUCTIONS_AHEAD);
+      if (i + INSTRUCTIONS_AHEAD < computation->instructions.count)
+        __builtin_prefetch(span_end(computation->instructions.items[i + INSTRUCTIONS_AHEAD]->name));
       size_t number = number_of(computation->instructions.items[i]->name);
       if (number >= limit || is_taken[number]) return false;
       is_taken[number] = true;

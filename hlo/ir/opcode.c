@@ -1,6 +1,8 @@
 // The table of opcodes, and the attributes that each takes, in the order they are printed.
 #include "hlo/ir/opcode.h"
 
+#include "base/bytewise.h"
+
 // clang-format off
 #define USES(list, ...) static const AttributeUse list##_attributes[] = {__VA_ARGS__, {0, USE_END}}
 #define MAY(id) {ATTR_##id, USE_OPTIONAL}
@@ -89,21 +91,24 @@ const OpcodeInfo hlo_opcodes[HLO_OPCODE_COUNT] = {
 #include "hlo/ir/opcodes.def"
 };
 
-// As span_compare, but in line: most comparisons end at the first letter.
-static int compare_names(Span name, Span known) {
-  size_t same = 0;
-  while (same < name.size && same < known.size && name.data[same] == known.data[same]) same++;
-  if (same == name.size) return same == known.size ? 0 : -1;
-  return same == known.size || (uint8_t)name.data[same] > (uint8_t)known.data[same] ? 1 : -1;
+// Names are in order, and so are their first eight bytes when read as big-endian numbers.
+static const char padded_names[HLO_OPCODE_COUNT][32] = {
+#define OPCODE(id, name, ...) name,
+#include "hlo/ir/opcodes.def"
+};
+
+static uint64_t head_of(size_t opcode) {
+  return __builtin_bswap64(word_at(padded_names[opcode], WORD_SIZE));
 }
 
 HloOpcode hlo_opcode_from_name(Span name) {
-  for (size_t low = 0, high = HLO_OPCODE_COUNT; low < high;) {
-    size_t middle = (low + high) / 2;
-    int order = compare_names(name, hlo_opcodes[middle].name);
-    if (!order) return (HloOpcode)middle;
-    if (order < 0) high = middle;
-    else low = middle + 1;
-  }
+  uint64_t head = 0;
+  for (size_t i = 0; i < name.size && i < WORD_SIZE; i++)
+    head |= (uint64_t)(uint8_t)name.data[i] << (56 - 8 * i);
+  size_t first = 0;
+  for (size_t count = HLO_OPCODE_COUNT; count > 1; count -= count / 2)
+    if (head_of(first + count / 2 - 1) < head) first += count / 2;
+  for (; first < HLO_OPCODE_COUNT && head_of(first) == head; first++)
+    if (span_equal(name, hlo_opcodes[first].name)) return (HloOpcode)first;
   return HLO_OPCODE_COUNT;
 }

@@ -9,12 +9,6 @@ Ints wire_get_ints(Arena *arena, Span message, uint32_t number) {
   return (Ints){values.items, values.count};
 }
 
-size_t wire_count(Span message, uint32_t number) {
-  size_t count = 0;
-  for (WireField field; wire_next_of(&message, number, WIRE_BYTES, &field);) count++;
-  return count;
-}
-
 IntsList wire_get_lists(Arena *arena, Span message, uint32_t number, uint32_t inner) {
   Vec(Ints) lists = {0};
   for (WireField field; wire_next_of(&message, number, WIRE_BYTES, &field);)

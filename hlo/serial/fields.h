@@ -10,8 +10,6 @@
 Ints wire_get_ints(Arena *arena, Span message, uint32_t number);
 // One list from each message of a repeated field: that message's field `inner`.
 IntsList wire_get_lists(Arena *arena, Span message, uint32_t number, uint32_t inner);
-// The occurrences of a repeated message or string.
-size_t wire_count(Span message, uint32_t number);
 
 static inline int64_t wire_get_int(Span message, uint32_t number) {
   return (int64_t)wire_get_varint(message, number);

@@ -211,6 +211,7 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
   hlo_spread_sharding(instruction);
   if (fields->unknown.size)
     hlo_set(instruction, ATTR_UNKNOWN_FIELDS, (HloValue){.string = buffer_span(&fields->unknown)});
+  reader->module->has_unknown_fields |= fields->unknown.size > 0;
   hlo_computation_append(instruction->parent, instruction);
   if (!id_map_add(vec_last(&reader->instructions), local_id(fields->id), instruction))
     return "an earlier instruction has the same id";
@@ -219,6 +220,7 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
 
 bool read_instruction(Reader *reader, HloComputation *computation, Span wire) {
   Fields fields = {.unknown = {.arena = reader->arena}};
+  prefetch_bytes(wire.data, READ_AHEAD);
   reader->fields.wire = wire;
   reader->fields.present = (FieldSet){0};
   if (!gather_fields(reader, &fields)) return false;

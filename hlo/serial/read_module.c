@@ -17,7 +17,8 @@ static size_t read_computation_facts(Reader *reader, HloComputation *computation
                                      int64_t *root_id) {
   Buffer unknown = {.arena = reader->arena};
   size_t count = 0;
-  for (WireField field; wire_next(&wire, &field);) {
+  for (WireField field; wire_next_medium(&wire, &field) || wire_next(&wire, &field);) {
+    prefetch_bytes(wire.data, READ_AHEAD);
     if (wire_is(&field, HloComputationProto_instructions, WIRE_BYTES)) count++;
     else if (wire_is(&field, HloComputationProto_name, WIRE_BYTES)) computation->name = field.bytes;
     else if (wire_is(&field, HloComputationProto_id, WIRE_VARINT))
@@ -30,6 +31,7 @@ static size_t read_computation_facts(Reader *reader, HloComputation *computation
       buffer_append(&unknown, field.whole);
   }
   computation->unknown_fields = buffer_span(&unknown);
+  reader->module->has_unknown_fields |= unknown.size > 0;
   return count;
 }
 

@@ -140,8 +140,9 @@ static void print_propagation(Buffer *out, int key, Ints allowed) {
 
 // The module keeps its line breaks, as XLA writes it; only what would end the string is escaped.
 static void print_quoted_module(Buffer *out, HloModule *module) {
-  Buffer text = {.arena = out->arena};
-  hlo_print_module(&text, module);
+  Rope printed = {.arena = out->arena};
+  hlo_print_module(&printed, module);
+  Span text = rope_flatten(&printed);
   buffer_append_text(out, ",\n  \"\n");
   for (size_t i = 0; i < text.size; i++) {
     char c = text.data[i];

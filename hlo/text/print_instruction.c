@@ -78,9 +78,19 @@ static void print_attribute(Buffer *out, const HloInstruction *instruction, Attr
   else print_value(out, info, value);
 }
 
+// A bit for each attribute that may be set. Several share one, but it spares most searches.
+static uint64_t sketch_attributes(const HloInstruction *instruction) {
+  uint64_t sketch = (uint64_t)(instruction->metadata.size > 0) << ATTR_METADATA;
+  for (size_t i = 0; i < instruction->attribute_count; i++)
+    sketch |= UINT64_C(1) << instruction->attributes[i].attribute % 64;
+  return instruction->callee_count ? UINT64_MAX : sketch;
+}
+
 static void print_attributes(Buffer *out, const HloInstruction *instruction,
                              const AttributeUse *uses, HloAttribute except) {
+  uint64_t sketch = uses->role != USE_END ? sketch_attributes(instruction) : 0;
   for (; uses->role != USE_END; uses++) {
+    if (uses->role == USE_OPTIONAL && !(sketch >> uses->attribute % 64 & 1)) continue;
     if (uses->role > USE_REQUIRED || uses->attribute == except) continue;
     ValueKind kind = hlo_attributes[uses->attribute].kind;
     const HloValue *found = kind == VALUE_METADATA ? &(HloValue){.string = instruction->metadata}

@@ -3,6 +3,7 @@
 #ifndef TFPREP_PROTO_TEXT_SCAN_H
 #define TFPREP_PROTO_TEXT_SCAN_H
 
+#include "base/bytewise.h"
 #include "base/format/escape.h"
 #include "proto/descriptor.h"
 
@@ -29,7 +30,10 @@ void scan_past_comments(Scanner *scanner, const char *at);
 // Moves to the first token at or after `at`.
 static inline void scan_from(Scanner *scanner, const char *at) {
   const char *end = scanner->end;
-  while (at != end && (*at == ' ' || *at == '\n')) at++;
+  while (at != end && (*at == ' ' || *at == '\n')) {
+    bool is_indented = *at++ == '\n' && end - at >= BLOCK_SIZE;
+    if (is_indented) at += bytes_before_mark(block_at(at) != ' ');
+  }
   scanner->at = at;
   if (at != end && ((signed char)*at < ' ' || *at == '#' || *at == '/'))
     scan_past_comments(scanner, at);
@@ -52,6 +56,10 @@ Span scan_word(Scanner *scanner);
 // After a name, whether a field's value starts. HLO text can also start with a word and a brace,
 // but its next word is followed by neither a colon nor a brace.
 bool scan_takes_field_value(Scanner *scanner);
+
+// Takes a string that stands alone and is all ASCII with no escape, if one is next. Its content is
+// then `*text`.
+bool scan_plain_string(Scanner *scanner, Span *text);
 
 // Each of these returns false after reporting.
 

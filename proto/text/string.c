@@ -1,21 +1,32 @@
-// Quoted strings. Most of a graph's text is in them, so plain runs are copied a word at a time.
+// Quoted strings. Most of a graph's text is in them, so plain runs are copied a block at a time.
 #include "proto/text/scan.h"
 
-enum { WORD = 8, BATCH = 256 };
+enum { BATCH = 256 };
 
-// Copies a word, and returns how many of its bytes are certain to stand for themselves.
-static size_t copy_plain(char *to, const char *at, char quote) {
-  uint64_t word;
-  memcpy(&word, at, WORD);
-  memcpy(to, &word, WORD);
-  uint64_t stops = bytes_equal(word, quote) | bytes_equal(word, '\\') | bytes_below(word, '\n' + 1);
-  return stops ? (size_t)__builtin_ctzll(stops) / 8 : WORD;
+// How many bytes at `at`, of a block's worth, are ASCII and certain to stand for themselves.
+static size_t count_plain(const char *at, char quote) {
+  ByteBlock block = block_at(at);
+  return bytes_before_mark((block == (signed char)quote) | (block == '\\') | (block <= '\n'));
+}
+
+bool scan_plain_string(Scanner *scanner, Span *text) {
+  const char *quote = scanner->at, *at = quote + 1;
+  for (size_t count = BLOCK_SIZE; count == BLOCK_SIZE; at += count) {
+    if (scanner->end - at < BLOCK_SIZE) return false;
+    count = count_plain(at, *quote);
+  }
+  if (*at != *quote) return false;
+  *text = span_between(quote + 1, at);
+  scan_from(scanner, at + 1);
+  if (!scan_is_at_string(scanner)) return true;
+  scanner->at = quote;
+  return false;
 }
 
 // Appends up to about BATCH bytes. Returns where it stopped: at the quote, at a fault, or between
 // two characters.
 static const char *append_batch(Buffer *out, const char *at, const char *end, char quote) {
-  char *to = buffer_reserve(out, BATCH + 2 * WORD);
+  char *to = buffer_reserve(out, BATCH + 2 * BLOCK_SIZE);
   for (const char *full = to + BATCH; to < full && at != end;) {
     if (*at == '\\') {
       const char *after = escape_read(at + 1, end, &to);
@@ -24,8 +35,9 @@ static const char *append_batch(Buffer *out, const char *at, const char *end, ch
     } else if (*at == quote || *at == '\n' || *at == '\0') {
       break;
     } else {
-      size_t count = end - at >= WORD ? copy_plain(to, at, quote) : 0;
-      if (count == 0) *to = *at, count = 1;
+      size_t count = end - at >= BLOCK_SIZE ? count_plain(at, quote) : 0;
+      if (count) memcpy(to, at, BLOCK_SIZE);
+      else *to = *at, count = 1;
       at += count, to += count;
     }
   }

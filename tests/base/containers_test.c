@@ -71,6 +71,10 @@ static void a_name_index_grows_and_renumbers(void **state) {
   name_index_renumber(&index, new_ids, MANY / 2);
   assert_int_equal(name_index_find(&index, SPAN("n777")), NO_ID);
   assert_int_equal(name_index_find(&index, SPAN("n778")), 389);
+  names[MANY / 2] = SPAN("n777");
+  assert_int_equal(name_index_add(&index, MANY / 2, name_hash(SPAN("n777"))), MANY / 2);
+  assert_int_equal(name_index_find(&index, SPAN("n777")), MANY / 2);
+  assert_int_equal(name_index_find(&index, SPAN("n778")), 389);
 }
 
 int main(void) {

@@ -3,7 +3,6 @@
 #include "hlo/fragment.h"
 #include "hlo/picture.h"
 #include "hlo/signature.h"
-#include "hlo/verify/proto_losses.h"
 #include "hlo/write.h"
 #include "tests/fuzz/targets.h"
 
@@ -27,8 +26,7 @@ static bool any_instruction(const HloModule *module, bool (*test)(const HloInstr
 
 static void try_round_trip(Trial *trial, HloModule *module, HloForm form) {
   Rope out = {.arena = trial->arena};
-  bool is_written = hlo_report_losses(module, form, SEVERITY_ERROR) &&
-                    hlo_write(&out, module, (HloWriteOptions){form});
+  bool is_written = hlo_write(&out, module, (HloWriteOptions){form});
   if (!trial_may_refuse(trial, is_written, "writing HLO")) return;
   HloModule *again = hlo_load(trial->arena, trial_source(trial, &out), (HloLoadOptions){form},
                               (HloVerifyOptions){0});

@@ -37,6 +37,7 @@ static void messages_have_few_fields_one_oneof_and_packed_lists(void **state) {
   Table seen = {.arena = ((Context *)*state)->arena};
   for (size_t i = 0; i < COUNT_OF(roots); i++) check_reachable(&seen, roots[i]);
   assert_non_null(table_get(&seen, SPAN("xla.OpSharding")));
+  assert_in_range(table_count(&seen), 0, MOST_TYPES);
 }
 
 static void map_entries_are_told_from_their_likes(void **state) {

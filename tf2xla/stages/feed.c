@@ -2,7 +2,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/prefetch.h"
 #include "graph/ops/signature.h"
+#include "graph/order.h"
 #include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "tf2xla/placement.h"
@@ -128,6 +130,7 @@ static void add_placeholder(Model *model, FedTensor *fed) {
 }
 
 typedef struct {
+  size_t node_count;
   bool *has_fed_output; // For each node, which spares most edges the table.
   Table by_edge;
   const FedTensor *last;
@@ -136,24 +139,41 @@ typedef struct {
 static Span edge_key(const Edge *edge) { return (Span){(const char *)edge, sizeof *edge}; }
 
 static const FedTensor *find_fed(const FedIndex *index, Edge edge) {
-  if (edge.node == NO_NODE || !index->has_fed_output[edge.node]) return NULL;
+  // An edge may lead to no node, or be left over from one that was pruned.
+  if (edge.node >= index->node_count || !index->has_fed_output[edge.node]) return NULL;
   // Most Configs have one feed, whose consumers need no hashing.
   if (edge.node == index->last->tensor.node && edge.port == index->last->tensor.port)
     return index->last;
   return table_get(&index->by_edge, edge_key(&edge));
 }
 
+// The index after the last of these edges that is fed, or 0.
+static size_t end_of_fed(const FedIndex *index, const Edge *edges, size_t count) {
+  while (count && !find_fed(index, edges[count - 1])) count--;
+  return count;
+}
+
+static NodeIds find_consumers(const Graph *graph, const FedIndex *index, Arena *arena) {
+  NodeIds consumers = {0};
+  // When a stage is repeated there are none, which the edges show sooner than the nodes.
+  if (!end_of_fed(index, graph->edges.items, graph->edges.count)) return consumers;
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    if (end_of_fed(index, node_inputs(graph, node), node->input_count))
+      vec_push(arena, &consumers, id);
+  }
+  return consumers;
+}
+
 static void rewire_node(Graph *graph, NodeId id, const FedIndex *index, Buffer *scratch) {
   const Node *node = graph_node(graph, id);
-  const Edge *inputs = node_inputs(graph, node);
-  size_t unfed = 0;
-  while (unfed < node->input_count && !find_fed(index, inputs[unfed])) unfed++;
-  if (unfed == node->input_count) return;
-  scratch->size = 0;
   Edge *edge = &graph->edges.items[node->first_input];
+  const Edge *end = edge + end_of_fed(index, edge, node->input_count);
   Span rest = node->wire;
   const char *copied = rest.data;
-  for (WireField input; wire_next_of(&rest, NodeDef_input, WIRE_BYTES, &input); edge++) {
+  scratch->size = 0;
+  for (WireField input; edge != end && wire_next_of(&rest, NodeDef_input, WIRE_BYTES, &input);
+       edge++) {
     const FedTensor *fed = find_fed(index, *edge);
     if (!fed) continue;
     buffer_append(scratch, span_between(copied, input.whole.data));
@@ -161,20 +181,22 @@ static void rewire_node(Graph *graph, NodeId id, const FedIndex *index, Buffer *
     copied = span_end(input.whole);
     *edge = (Edge){fed->placeholder, 0};
   }
-  buffer_append(scratch, span_between(copied, span_end(node->wire)));
-  graph_restate_node(graph, id, arena_copy_span(graph->arena, buffer_span(scratch)));
+  buffer_append(scratch, rest);
+  graph_respell_inputs(graph, id, buffer_span(scratch));
 }
 
-// Only some nodes' bytes are read, which the processor cannot foresee.
-enum { NODES_AHEAD = 16 };
-
-static void prefetch_node(const Node *node) {
-  for (size_t line = 0; line < 3; line++) __builtin_prefetch(span_drop(node->wire, line * 64).data);
+// Only some nodes are read, which the processor cannot foresee. A node is fetched before its bytes.
+PREFETCHER prefetch_ahead(const Graph *graph, NodeIds ids, size_t at) {
+  enum { BYTES_AHEAD = 8, NODE_AHEAD = 16 };
+  if (at + NODE_AHEAD >= ids.count) return;
+  prefetch_bytes(graph_node(graph, ids.items[at + NODE_AHEAD]), 0);
+  prefetch_bytes(graph_node(graph, ids.items[at + BYTES_AHEAD])->wire.data, 0);
 }
 
 static void rewire(Graph *graph, FedTensors *feeds) {
   Buffer scratch = {.arena = arena_new(graph->context)};
-  FedIndex index = {NEW_ARRAY(scratch.arena, bool, graph_size(graph)), {scratch.arena}};
+  FedIndex index = {
+      graph_size(graph), NEW_ARRAY(scratch.arena, bool, graph_size(graph)), {scratch.arena}};
   for (size_t i = 0; i < feeds->count; i++) {
     FedTensor *fed = &feeds->items[i];
     if (fed->tensor.node == NO_NODE) continue;
@@ -182,9 +204,10 @@ static void rewire(Graph *graph, FedTensors *feeds) {
     index.last = fed;
     table_set(&index.by_edge, edge_key(&fed->tensor), fed);
   }
-  for (NodeId id = 0; index.last && id < graph_size(graph); id++) {
-    if (id + NODES_AHEAD < graph_size(graph)) prefetch_node(graph_node(graph, id + NODES_AHEAD));
-    rewire_node(graph, id, &index, &scratch);
+  NodeIds consumers = find_consumers(graph, &index, scratch.arena);
+  for (size_t i = 0; i < consumers.count; i++) {
+    prefetch_ahead(graph, consumers, i);
+    rewire_node(graph, consumers.items[i], &index, &scratch);
   }
   arena_free(scratch.arena);
 }

@@ -8,18 +8,20 @@ typedef struct {
   Arena *scratch;
   bool *needed;
   bool *has_fed_output; // NULL if the walk does not stop at fed tensors.
-  Vec(NodeId) pending;
+  NodeId swept;         // The sweep has passed this node and all after it.
+  Vec(NodeId) pending;  // Found to be needed once it had passed them.
 } Walk;
 
 static Walk start_walk(const Model *model) {
   Arena *scratch = arena_new(model->context);
-  return (Walk){model, scratch, NEW_ARRAY(scratch, bool, graph_size(model->graph))};
+  NodeId size = (NodeId)graph_size(model->graph);
+  return (Walk){model, scratch, NEW_ARRAY(scratch, bool, size), .swept = size};
 }
 
 static void need(Walk *walk, NodeId id) {
   if (walk->needed[id]) return;
   walk->needed[id] = true;
-  vec_push(walk->scratch, &walk->pending, id);
+  if (id >= walk->swept) vec_push(walk->scratch, &walk->pending, id);
 }
 
 // The slow way, which reads the inputs' text: for a node with a missing or perhaps a fed input.
@@ -49,9 +51,13 @@ static void visit(Walk *walk, const Node *node) {
   }
 }
 
+// Most nodes follow their inputs, so a sweep from the last reads memory in order.
 static bool finish_walk(Walk *walk, ReportMark mark) {
   const Model *model = walk->model;
-  while (walk->pending.count) visit(walk, graph_node(model->graph, vec_pop(&walk->pending)));
+  while (walk->swept) {
+    if (walk->needed[--walk->swept]) visit(walk, graph_node(model->graph, walk->swept));
+    while (walk->pending.count) visit(walk, graph_node(model->graph, vec_pop(&walk->pending)));
+  }
   bool is_sound = no_errors_since(model->context, mark);
   if (is_sound) graph_keep(model->graph, walk->needed);
   arena_free(walk->scratch);

@@ -50,16 +50,21 @@ HloValue parse_metadata(Parser *parser) {
   return take_message(parser);
 }
 
-static void print_metadata_field(Buffer *out, size_t key, const WireField *field, Span metadata) {
+typedef struct {
+  Span string;
+  int32_t number;
+} MetadataValue;
+
+static void print_metadata_field(Buffer *out, size_t key, MetadataValue value, Span metadata) {
   buffer_append_text(out, metadata_keys[key]);
   buffer_append_byte(out, '=');
-  if (metadata_fields[key].kind == VALUE_STRING) buffer_append_quoted(out, field->bytes);
-  else if (metadata_fields[key].kind == VALUE_INT32) buffer_append_int(out, (int32_t)field->value);
-  else print_ints(out, wire_get_ints(out->arena, metadata, field->number));
+  if (metadata_fields[key].kind == VALUE_STRING) buffer_append_quoted(out, value.string);
+  else if (metadata_fields[key].kind == VALUE_INT32) buffer_append_int(out, value.number);
+  else print_ints(out, wire_get_ints(out->arena, metadata, metadata_fields[key].number));
 }
 
 // The index in metadata_keys of a field that text can hold, or else their count.
-static size_t key_of_field(const WireField *field) {
+static inline size_t key_of_field(const WireField *field) {
   size_t key = 0;
   while (key < COUNT_OF(metadata_keys) && metadata_fields[key].number != field->number) key++;
   if (key == COUNT_OF(metadata_keys) || metadata_fields[key].kind == VALUE_INTS) return key;
@@ -76,18 +81,21 @@ bool metadata_has_text(Span metadata) {
 }
 
 void print_metadata(Buffer *out, HloValue value) {
-  WireField fields[COUNT_OF(metadata_keys) + 1], field;
+  MetadataValue values[COUNT_OF(metadata_keys) + 1];
   unsigned present = 0;
-  for (Span rest = value.string; wire_next(&rest, &field);) {
+  Span rest = value.string;
+  for (WireField field; wire_next(&rest, &field);) {
     size_t key = key_of_field(&field);
-    fields[key] = field;
+    values[key] = (MetadataValue){field.bytes, (int32_t)field.value};
     present |= 1U << key;
   }
+  present &= (1U << COUNT_OF(metadata_keys)) - 1;
   buffer_append_byte(out, '{');
-  for (size_t key = 0; key < COUNT_OF(metadata_keys); key++) {
-    if (!(present >> key & 1)) continue;
-    if (present & ((1U << key) - 1)) buffer_append_byte(out, ' ');
-    print_metadata_field(out, key, &fields[key], value.string);
+  while (present) {
+    size_t key = (size_t)__builtin_ctz(present);
+    print_metadata_field(out, key, values[key], value.string);
+    present &= present - 1;
+    if (present) buffer_append_byte(out, ' ');
   }
   buffer_append_byte(out, '}');
 }

@@ -1,5 +1,5 @@
 // Finds the channels and slice sizes that XLA reads back from a proto as something else.
-#include "hlo/verify/proto_losses.h"
+#include "hlo/serial/losses.h"
 
 // There is one offset, as a tuple of indices, or a tuple of those.
 static size_t count_offsets(const Shape *offsets) {
@@ -48,8 +48,8 @@ static void report_loss(const HloModule *module, const HloInstruction *instructi
       hlo_opcode_name(instruction->opcode), quoted(context, instruction->name), loss);
 }
 
-bool hlo_report_losses(const HloModule *module, HloForm form, Severity severity) {
-  if (form == HLO_FORM_TEXT || !module->input.text) return true;
+bool hlo_report_losses(const HloModule *module, Severity severity) {
+  if (!module->input.text) return true;
   bool is_whole = true;
   for (size_t i = 0; i < module->computations.count; i++) {
     const HloComputation *computation = module->computations.items[i];
