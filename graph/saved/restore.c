@@ -22,7 +22,7 @@ typedef struct Frame {
 typedef struct {
   Arena *arena;
   Table *assignments;
-  bool wants_only_restores;
+  bool wants_only_restores, is_too_deep;
   int64_t budget; // Of steps and of nodes in calls, against graphs that loop or multiply.
 } Tracer;
 
@@ -53,13 +53,16 @@ static Frame *new_frame(Tracer *tracer, const Graph *graph) {
 static Frame *enter_call(Tracer *tracer, Frame *frame, NodeId id) {
   const Graph *graph = frame->graph;
   const Node *node = graph_node(graph, id);
-  if (frame->callees[id] || frame->depth >= LIMIT_CALL_DEPTH || tracer->budget <= 0)
-    return frame->callees[id];
+  if (frame->callees[id] || tracer->budget <= 0) return frame->callees[id];
   bool is_indirect = node_is(node, "StatefulPartitionedCall") || node_is(node, "PartitionedCall");
   Span attrs = is_indirect ? node_attr(graph, node, "f").bytes : node->wire;
   const Function *function =
       graph_find_function(graph, is_indirect ? wire_get_bytes(attrs, NameAttrList_name) : node->op);
   if (!function) return NULL;
+  if (frame->depth >= LIMIT_CALL_DEPTH) {
+    tracer->is_too_deep = true;
+    return NULL;
+  }
   Span call = function_call_node(tracer->arena, function, attrs,
                                  is_indirect ? NameAttrList_attr : NodeDef_attr);
   const FunctionBody *body = function_body_new(graph, function, call);
@@ -147,9 +150,18 @@ static void trace_node(Tracer *tracer, Frame *frame, NodeId id) {
 }
 
 void trace_assignments(const Graph *graph, NodeId root, Table *assignments) {
-  Tracer tracer = {assignments->arena, assignments, root == NO_NODE, LIMIT_RELOWERED_NODES};
+  Tracer tracer = {assignments->arena, assignments, root == NO_NODE,
+                   .budget = LIMIT_RELOWERED_NODES};
+  ReportMark mark = report_mark(graph->context);
   Frame *frame = new_frame(&tracer, graph);
   NodeIds nodes =
       root == NO_NODE ? graph_sorted(tracer.arena, graph) : graph_needed(tracer.arena, graph, root);
   for (size_t i = 0; i < nodes.count; i++) trace_node(&tracer, frame, nodes.items[i]);
+  // An assignment that is missed would leave a variable with an earlier value.
+  bool is_too_deep = tracer.is_too_deep && root != NO_NODE;
+  if ((is_too_deep || tracer.budget <= 0) && no_errors_since(graph->context, mark))
+    report_error(graph->context, location_of_file(graph->file.source),
+                 "cannot follow the nodes that set the variables: the limit is %d %s",
+                 is_too_deep ? LIMIT_CALL_DEPTH : LIMIT_RELOWERED_NODES,
+                 is_too_deep ? "nested calls" : "steps, which a cycle passes");
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 // Adds each assignment that running `root` makes, also in the functions it calls, to a table from
 // variable_identity to Assignment. With NO_NODE it adds all in the graph that restore a variable.
+// Reports if it cannot follow them all.
 void trace_assignments(const Graph *graph, NodeId root, Table *assignments);
 
 #endif

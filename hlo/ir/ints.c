@@ -22,10 +22,14 @@ static int compare_ints(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
+void ints_sort_in_place(int64_t *items, size_t count) {
+  qsort(items, count, sizeof *items, compare_ints);
+}
+
 Ints ints_sorted(Arena *arena, Ints ints) {
   if (ints.count < 2) return ints_copy(arena, ints);
   int64_t *items = arena_copy(arena, ints.items, ints.count * sizeof *items);
-  qsort(items, ints.count, sizeof *items, compare_ints);
+  ints_sort_in_place(items, ints.count);
   return (Ints){items, ints.count};
 }
 

@@ -28,6 +28,7 @@ Ints ints_copy(Arena *arena, Ints ints);
 Ints ints_range(Arena *arena, int64_t first, size_t count);
 // A copy in ascending order.
 Ints ints_sorted(Arena *arena, Ints ints);
+void ints_sort_in_place(int64_t *items, size_t count);
 bool ints_equal(Ints a, Ints b);
 bool ints_contain(Ints ints, int64_t value);
 // Whether the list holds each of 0 to count - 1 once.

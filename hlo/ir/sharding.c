@@ -1,8 +1,6 @@
 // Making shardings, checking a tiling against itself, and bringing it to its simplest form.
 #include "hlo/ir/sharding.h"
 
-#include <stdlib.h>
-
 #include "base/limits.h"
 
 const Sharding *sharding_replicated(void) {
@@ -137,18 +135,12 @@ static ShardingKind untiled_kind(const Sharding *sharding) {
   return stands_alone ? (ShardingKind)kinds.items[0] : SHARDING_TILED;
 }
 
-static int compare_devices(const void *a, const void *b) {
-  int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-  return (first > second) - (first < second);
-}
-
 // The order of the devices that share a tile means nothing.
 static void sort_replicas(Arena *arena, Sharding *sharding) {
   size_t count = sharding->devices.count;
   size_t size = (size_t)sharding->tile_dims.items[sharding->tile_dims.count - 1];
   int64_t *devices = arena_copy(arena, sharding->devices.items, count * sizeof *devices);
-  for (size_t at = 0; at < count; at += size)
-    qsort(devices + at, size, sizeof *devices, compare_devices);
+  for (size_t at = 0; at < count; at += size) ints_sort_in_place(devices + at, size);
   sharding->devices.items = devices;
 }
 

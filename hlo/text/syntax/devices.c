@@ -50,8 +50,10 @@ static void parse_tiling(Parser *parser, Sharding *sharding) {
 static Ints parse_subgroups(Parser *parser) {
   size_t mark = parser->ints.count;
   for (bool more = list_begin(parser, '{', '}'); more; more = list_next(parser, '}')) {
-    if (span_is(peek_word(parser), "unknown")) fail_expecting(parser, "a kind of subgroup");
-    push_int(parser, parse_enum(parser, &kinds));
+    const char *start = parser->at;
+    int64_t kind = parse_enum(parser, &kinds);
+    if (kind == SHARDING_UNKNOWN) fail_at(parser, start, "no subgroup is of the kind \"unknown\"");
+    push_int(parser, kind);
   }
   return pop_ints(parser, mark);
 }

@@ -61,3 +61,15 @@ Freezing follows a variable through only so many calls, and into only so many co
   >   { passes f; passes many "$(seq 131072 | sed "s/.*/node_def { name: 'n&' op: 'f' input: 'v' attr { key: 'k' value { i: & } } }/")"; } | library; } | frozen
   warning: variables are not followed into function "f": the limit is 131072 copies of functions
   error: variable "v" cannot be frozen: node "n131072" (f) needs it as a variable
+
+The same goes for the nodes that restore and initialise variables, so that none is missed.
+
+  $ assigns() { echo "node { name: 'y' op: 'ReadVariableOp' input: 'v' } node { name: 'set' op: 'AssignVariableOp' input: ['v', '$1'] }"; }
+  $ { assigns a; node a Identity '' b; node b Identity '' a; } | frozen
+  error: cannot follow the nodes that set the variables: the limit is 2097152 steps, which a cycle passes
+  $ { echo "graph_def { node { name: 'v' op: 'VarHandleOp' } node { name: 'init' op: 'f200' input: 'v' }"
+  >   { passes f0; for i in $(seq 200); do passes "f$i" "node_def { name: 'n' op: 'f$((i - 1))' input: 'v' }"; done; } | library
+  >   echo "} collection_def { key: 'legacy_init_op' value { node_list { value: 'init' } } }"; } > deep.meta
+  $ tfprep freeze deep.meta --fetch v -o out.pb
+  deep.meta: error: cannot follow the nodes that set the variables: the limit is 200 nested calls
+  [1]
