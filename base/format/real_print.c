@@ -30,7 +30,7 @@ static uint64_t bits_of(double value) {
 
 // Fails outside a float's range, and if the error of scaling could have decided the last digit.
 static inline bool round_quickly(double value, int count, Scaled *result) {
-  if (count > QUICK_DIGITS || value < FLT_MIN || value > FLT_MAX) return false;
+  if (count > QUICK_DIGITS || !(value >= FLT_MIN && value <= FLT_MAX)) return false;
   // 1233 / 4096 is log10(2), near enough for this range. The bias keeps the product positive.
   int binary = (int)(bits_of(value) >> (DBL_MANT_DIG - 1)) - (DBL_MAX_EXP - 1);
   int exponent = ((binary + 4096) * 1233 >> 12) - 1233;
