@@ -124,6 +124,8 @@ Ints row_major_order(Arena *arena, size_t rank);
 // Whether a layout says nothing but "row-major", so that a shape need not hold it.
 bool layout_is_plain(const Layout *layout);
 
+// What stands before this item of a list: nothing, or a comma and at every fifth its index.
+void print_separator(Buffer *out, size_t index);
 // "f32[2,<=3]", or with its layout "f32[2,<=3]{1,0}".
 void shape_print(Buffer *out, const Shape *shape, bool with_layout);
 const char *shape_string(Arena *arena, const Shape *shape);

@@ -69,11 +69,15 @@ static void print_layout(Buffer *out, const Shape *shape) {
   buffer_append_byte(out, '}');
 }
 
+void print_separator(Buffer *out, size_t index) {
+  if (index) buffer_append_text(out, ", ");
+  if (index && index % 5 == 0) buffer_format(out, "/*index=%zu*/", index);
+}
+
 static void print_elements(Buffer *out, const Shape *shape, bool with_layout) {
   buffer_append_text(out, shape->type == TYPE_BUFFER ? "b(" : "(");
   for (size_t i = 0; i < shape->element_count; i++) {
-    if (i) buffer_append_text(out, ", ");
-    if (i && i % 5 == 0) buffer_format(out, "/*index=%zu*/", i);
+    print_separator(out, i);
     shape_print(out, shape->elements[i], with_layout);
   }
   buffer_append_byte(out, ')');

@@ -11,6 +11,10 @@ typedef struct Scope {
   HloComputation *computation;
   NameIndex names;
   bool invents_parameters; // A lone instruction's operands are whatever it says they are.
+  // For going on after an error.
+  const char *latest;        // Where the instruction being parsed starts,
+  const Shape *latest_shape; // and its shape, once that has been read.
+  Table shapeless;           // The names of failed instructions that have no stand-in.
 } Scope;
 
 // parse_instruction.c
@@ -20,6 +24,13 @@ void parse_instruction(Parser *parser);
 HloInstruction *parse_operation(Parser *parser, Span name, bool takes_attributes);
 // Fails if no instruction in scope has this name.
 HloInstruction *find_instruction(Parser *parser, Span name);
+
+// An instruction that only has a name and a shape, in the place of one that is at fault.
+void declare_stand_in(Parser *parser, Span name, const Shape *shape);
+
+// recover.c: after an error in the scope's latest instruction, moves to what follows that. Returns
+// false if it cannot.
+bool recover(Parser *parser, Scope *scope);
 
 // parse_attributes.c. The attributes of `wrapped`, if there is one, are taken as well.
 void parse_attributes(Parser *parser, HloInstruction *instruction, HloInstruction *wrapped,

@@ -67,6 +67,7 @@ static void settle_shape(Parser *parser, HloInstruction *instruction) {
                    shape_string(parser->scratch, written));
   if (implied) instruction->shape = implied;
   if (instruction->shape) return;
+  if (parser->has_failed) give_up(parser); // Shape rules count on callees and operands being whole.
   InferredShape inferred = hlo_infer_omitted_shape(parser->arena, instruction);
   if (!inferred.shape)
     fail_at(parser, instruction->at, "cannot work out the shape of %s: %s",
@@ -75,6 +76,7 @@ static void settle_shape(Parser *parser, HloInstruction *instruction) {
 }
 
 static void complete_async(Parser *parser, HloInstruction *stage, HloOpcode wrapped_opcode) {
+  if (parser->has_failed) return; // The stage before it may be a stand-in.
   const char *problem = hlo_settle_async(stage);
   if (problem) fail_at(parser, stage->at, "%s: %s", quoted(parser->context, stage->name), problem);
   const HloInstruction *wrapped = hlo_async_start(stage)->callees[0]->root;

@@ -6,6 +6,7 @@ HloInstruction *find_instruction(Parser *parser, Span name) {
   HloComputation *computation = parser->scope->computation;
   uint32_t index = name_index_find(&parser->scope->names, name);
   if (index != NO_ID) return computation->instructions.items[index];
+  if (table_get(&parser->scope->shapeless, name)) give_up(parser); // Its error has been shown.
   Diagnostic *error =
       report_error(parser->context, parser_location(parser, name.data),
                    "no instruction before this one is named %s", quoted(parser->context, name));
@@ -21,6 +22,14 @@ static void declare(Parser *parser, const HloInstruction *instruction, uint32_t 
   if (name_index_add(&parser->scope->names, instruction->index, hash) != instruction->index)
     fail_at(parser, instruction->at, "this computation already has an instruction named %s",
             quoted(parser->context, name));
+}
+
+void declare_stand_in(Parser *parser, Span name, const Shape *shape) {
+  HloInstruction *stand_in = hlo_instruction_new(parser->scope->computation, HLO_IOTA, NULL, 0);
+  stand_in->name = name;
+  stand_in->shape = shape;
+  hlo_computation_append(stand_in->parent, stand_in);
+  declare(parser, stand_in, name_hash(name));
 }
 
 static HloInstruction *invent_parameter(Parser *parser, Span name, const Shape *shape) {
@@ -112,6 +121,7 @@ static HloOpcode parse_opcode(Parser *parser, HloOpcode *wrapped) {
 HloInstruction *parse_operation(Parser *parser, Span name, bool takes_attributes) {
   const char *start = parser->at;
   const Shape *shape = at_shape(parser) ? parse_shape(parser) : NULL;
+  if (name.size) parser->scope->latest_shape = shape;
   HloOpcode wrapped_opcode, opcode = parse_opcode(parser, &wrapped_opcode);
   if (!shape && hlo_opcode_is(opcode, OPCODE_NEEDS_SHAPE))
     fail_at(parser, start, "%s needs its result's shape before it", hlo_opcode_name(opcode));
@@ -135,7 +145,8 @@ HloInstruction *parse_operation(Parser *parser, Span name, bool takes_attributes
 
 void parse_instruction(Parser *parser) {
   HloComputation *computation = parser->scope->computation;
-  const char *start = parser->at;
+  const char *start = parser->scope->latest = parser->at;
+  parser->scope->latest_shape = NULL;
   bool is_root = accept_word(parser, "ROOT");
   if (is_root && computation->root) fail_at(parser, start, "this computation already has a ROOT");
   Span name = parse_name(parser, "an instruction's name");

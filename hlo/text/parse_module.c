@@ -12,11 +12,34 @@ static Scope new_scope(Parser *parser, Span name) {
       hlo_computation_new(parser->module, hlo_name_sanitize(parser->arena, name));
   computation->at = parser->at;
   return (Scope){computation, name_index_new(parser->scratch, 4, instruction_name, computation),
-                 false};
+                 .shapeless.arena = parser->scratch};
 }
 
 void finish_computation(Parser *parser, HloComputation *computation) {
-  if (!hlo_finish_loaded_computation(computation)) give_up(parser);
+  if (parser->has_failed) hlo_computation_finish(computation); // It may lack a parameter.
+  else if (!hlo_finish_loaded_computation(computation)) give_up(parser);
+}
+
+// Returns false if an error has ended it before the closing brace.
+static bool parse_instructions(Parser *parser, jmp_buf *escape) {
+  if (setjmp(*escape)) return false;
+  parser->escape = escape;
+  do parse_instruction(parser);
+  while (peek(parser) != '}');
+  return true;
+}
+
+static void parse_instructions_past_errors(Parser *parser, Scope *scope) {
+  jmp_buf escape, *outer = parser->escape;
+  int depth = parser->depth;
+  bool is_done = parse_instructions(parser, &escape);
+  // An error in a body inside an instruction counts as one of that instruction.
+  while (!is_done && depth == 1 && recover(parser, scope)) {
+    parser->depth = depth;
+    is_done = peek(parser) == '}' || parse_instructions(parser, &escape);
+  }
+  parser->escape = outer;
+  if (!is_done || !scope->computation->instructions.count) give_up(parser);
 }
 
 // body = "{" instruction {instruction} "}"
@@ -25,8 +48,7 @@ static HloComputation *parse_body(Parser *parser, Span name) {
   parser->scope = &scope;
   descend(parser);
   expect(parser, '{');
-  do parse_instruction(parser);
-  while (peek(parser) != '}');
+  parse_instructions_past_errors(parser, &scope);
   parser->separator = NULL;
   expect(parser, '}');
   ascend(parser);
@@ -76,7 +98,7 @@ static void parse_computation(Parser *parser) {
   const Shape *result = peek(parser) == '(' ? parse_signature(parser) : NULL;
   HloComputation *computation = parse_body(parser, name);
   computation->at = name.data;
-  if (result && !shape_compatible(result, computation->root->shape))
+  if (result && !parser->has_failed && !shape_compatible(result, computation->root->shape))
     fail_at(parser, name.data, "the signature of %s gives %s, but its root %s is %s",
             quoted(parser->context, name), shape_string(parser->scratch, result),
             quoted(parser->context, computation->root->name),
@@ -167,6 +189,7 @@ HloModule *parse_module(Parser *parser) {
     do parse_computation(parser);
     while (!at_next_module(parser));
   }
+  if (parser->has_failed) return module;
   if (!module->entry) module->entry = vec_last(&module->computations);
   if (!has_header)
     module->name = arena_format(parser->arena, "module_%.*s", SPAN_ARGS(module->entry->name));

@@ -107,8 +107,7 @@ static void print_operands(Buffer *out, const HloInstruction *instruction) {
     buffer_append_int(out, hlo_int(instruction, ATTR_PARAMETER_NUMBER));
   if (instruction->opcode == HLO_CONSTANT) print_literal(out, hlo_literal(instruction));
   for (size_t i = 0; i < instruction->operand_count; i++) {
-    if (i) buffer_append_text(out, ", ");
-    if (i && i % 5 == 0) buffer_format(out, "/*index=%zu*/", i);
+    print_separator(out, i);
     print_name(out, instruction->operands[i]->name);
   }
   buffer_append_byte(out, ')');

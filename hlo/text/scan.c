@@ -9,11 +9,13 @@
 #include "base/limits.h"
 
 static bool run_rule(Parser *parser, void (*rule)(Parser *, void *), void *result) {
-  if (setjmp(parser->escape)) return false;
+  jmp_buf escape;
+  if (setjmp(escape)) return false;
+  parser->escape = &escape;
   skip_space_and_comments(parser);
   rule(parser, result);
   if (parser->at != parser->end) fail_expecting(parser, "the end of the text");
-  return true;
+  return !parser->has_failed;
 }
 
 bool parser_run(Arena *arena, HloInput input, Span text, void (*rule)(Parser *, void *result),
@@ -38,7 +40,7 @@ Location parser_location(const Parser *parser, const char *at) {
   return location_in_text(input.source, input.source->bytes.data + (at - input.text));
 }
 
-void give_up(Parser *parser) { longjmp(parser->escape, 1); }
+void give_up(Parser *parser) { longjmp(*parser->escape, 1); }
 
 void fail_at(Parser *parser, const char *at, const char *format, ...) {
   va_list arguments;

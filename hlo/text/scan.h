@@ -1,6 +1,7 @@
 // The parser's hold on the text. HLO's tokens depend on where they stand (`0_1x2_3`, `b01f`), so
 // there is no separate lexer: each rule takes the characters it expects. Between rules, `at` rests
-// on the start of a token. The first error is reported and unwinds to parser_run.
+// on the start of a token. An error is reported, and unwinds to the computation
+// that it is in, or else to parser_run.
 #ifndef TFPREP_HLO_TEXT_SCAN_H
 #define TFPREP_HLO_TEXT_SCAN_H
 
@@ -34,7 +35,8 @@ typedef struct {
   Vec(HloInstruction *) operands;
   Buffer bytes; // For one message at a time.
   Known known[KNOWN_COUNT];
-  jmp_buf escape;
+  jmp_buf *escape;
+  bool has_failed; // It has gone on after an error, so the module is not what was meant.
 } Parser;
 
 // Runs `rule` on `text`, which lies in input.text, and requires that it takes all of it. Returns

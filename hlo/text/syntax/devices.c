@@ -154,8 +154,7 @@ void print_sharding(Buffer *out, HloValue value) {
   const Sharding *sharding = value.sharding;
   buffer_append_byte(out, '{');
   for (size_t i = 0; i < sharding->element_count; i++) {
-    if (i) buffer_append_text(out, ", ");
-    if (i && i % 5 == 0) buffer_format(out, "/*index=%zu*/", i);
+    print_separator(out, i);
     print_sharding(out, (HloValue){.sharding = sharding->elements[i]});
   }
   if (sharding->kind == SHARDING_TILED) print_tiled(out, sharding);

@@ -210,8 +210,8 @@ const Shape *parse_annotated_shape(Parser *parser) { return parse_any_shape(pars
 
 void print_shapes(Buffer *out, Shapes shapes, bool with_indices) {
   for (size_t i = 0; i < shapes.count; i++) {
-    if (i) buffer_append_text(out, ", ");
-    if (with_indices && i && i % 5 == 0) buffer_format(out, "/*index=%zu*/", i);
+    if (with_indices) print_separator(out, i);
+    else if (i) buffer_append_text(out, ", ");
     shape_print(out, shapes.items[i], true);
   }
 }
