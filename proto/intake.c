@@ -3,6 +3,7 @@
 
 #include "base/decode/foreign.h"
 #include "base/decode/gzip.h"
+#include "base/decode/log_prefix.h"
 #include "base/decode/text.h"
 #include "base/decode/unportable.h"
 #include "proto/wire.h"
@@ -37,8 +38,8 @@ const Source *intake_decode(Arena *arena, const Source *source, ProtoForm form) 
                         "it is compressed with gzip");
   }
   if (!source || form == PROTO_BINARY) return source;
-  return form == PROTO_DETECT && could_be_binary(source->bytes) ? source
-                                                                : text_decode(arena, source);
+  if (form == PROTO_DETECT && could_be_binary(source->bytes)) return source;
+  return text_decode(arena, source, DECODE_WRAPPINGS);
 }
 
 static void report_mistaken(Context *context, const Source *source, const FileDescription *found,
@@ -49,11 +50,24 @@ static void report_mistaken(Context *context, const Source *source, const FileDe
   report_hint(context, error, "%s", found->advice);
 }
 
-bool intake_blame_format(Context *context, const Source *source, Span head, FileKind wanted,
-                         ReportMark start) {
+static bool report_foreign(Context *context, const Source *source, Span head, FileKind wanted,
+                           ReportMark start) {
   const FileDescription *found = foreign_format(head);
   if (found) report_mistaken(context, source, found, wanted, start);
   return found != NULL;
+}
+
+static Diagnostic *first_since(const Context *context, ReportMark start) {
+  return start.last ? start.last->next : context->first_diagnostic;
+}
+
+// So few bytes could look damaged by chance, so that is only a hint.
+void intake_blame_format(Context *context, const Source *source, Span head, FileKind wanted,
+                         ReportMark start) {
+  const char *cause;
+  if (!report_foreign(context, source, head, wanted, start) &&
+      find_text_mode_damage(head, &cause) != SPAN_NOT_FOUND)
+    report_hint(context, first_since(context, start), "it may have been damaged by %s", cause);
 }
 
 static void report_zeroed_end(Context *context, const Source *source, ReportMark start) {
@@ -77,6 +91,28 @@ static void report_damage(Context *context, const Source *source, ReportMark sta
   report_hint(context, error, "copy it again as binary; for Git, mark it so in .gitattributes");
 }
 
+// Not mended, since two of these are also tags, and so are what a cut may leave.
+static void hint_at_added_byte(Context *context, const Source *source, Diagnostic *error) {
+  static const struct {
+    char byte;
+    const char *name;
+  } endings[] = {{'\0', "NUL"}, {'\n', "newline"}, {'\x1a', "Ctrl-Z"}};
+  if (error->kind != LOCATION_BINARY || error->offset + 1 != source->bytes.size) return;
+  for (size_t i = 0; i < COUNT_OF(endings); i++)
+    if (source->bytes.data[error->offset] == endings[i].byte)
+      report_hint(context, error, "its last byte is a %s, which a tool for text may have added",
+                  endings[i].name);
+}
+
+static void warn_of_hidden_line(Context *context, const Source *source) {
+  const char *at = text_is_plain(source->bytes) ? text_find_return_in_comment(source->bytes) : NULL;
+  if (!at) return;
+  Diagnostic *warning =
+      report_warning(context, location_in_text(source, at),
+                     "this comment goes on past a lone CR, since other lines end in LF");
+  report_hint(context, warning, "save the file with one kind of line end");
+}
+
 // What a word processor, a terminal or a chat window does to a line, told by the line that an error
 // shows.
 static void hint_at_pasting(Context *context, Diagnostic *error) {
@@ -87,6 +123,8 @@ static void hint_at_pasting(Context *context, Diagnostic *error) {
     report_hint(context, error, "a Markdown fence must be on the first line and on the last");
   if (span_contains(error->excerpt, SPAN("\x1b[")))
     report_hint(context, error, "this line has a terminal's colour codes: save it without colour");
+  if (log_prefixes_strip(context->arena, error->excerpt).size != error->excerpt.size)
+    report_hint(context, error, "a logger's prefixes are skipped only if an early line has one");
   for (size_t i = 0; i < COUNT_OF(curly_quotes); i++) {
     if (!span_contains(error->excerpt, curly_quotes[i])) continue;
     report_hint(context, error, "this line has curly quotes: type straight ones (\") instead");
@@ -102,9 +140,11 @@ bool intake_finish(Context *context, const Source *source, FileKind wanted, Repo
   } else if (is_read) {
     // Once LF has become CR, the first tag is an unknown field's, and so may all the others be.
     if (span_starts_with(source->bytes, SPAN("\r")) && !kind) report_damage(context, source, start);
-  } else if (kind || !intake_blame_format(context, source, source->bytes, wanted, start)) {
-    Diagnostic *first = start.last ? start.last->next : context->first_diagnostic;
+    warn_of_hidden_line(context, source);
+  } else if (kind || !report_foreign(context, source, source->bytes, wanted, start)) {
+    Diagnostic *first = first_since(context, start);
     for (Diagnostic *each = first; each; each = each->next) hint_at_pasting(context, each);
+    if (first) hint_at_added_byte(context, source, first);
     if (first && first->kind != LOCATION_TEXT) report_damage(context, source, start);
     report_zeroed_end(context, source, start);
   }

@@ -16,9 +16,9 @@ const Source *intake_decode(Arena *arena, const Source *source, ProtoForm form);
 bool intake_finish(Context *context, const Source *source, FileKind wanted, ReportMark start,
                    bool is_read);
 
-// If `head`, the start of `source`, is that of a format that is not ours, says so in place of the
-// errors since `start`. Returns whether it did.
-bool intake_blame_format(Context *context, const Source *source, Span head, FileKind wanted,
+// For a file that is read in parts, after a fault. If `head`, its start, is that of a format that
+// is not ours, says so in place of the errors since `start`.
+void intake_blame_format(Context *context, const Source *source, Span head, FileKind wanted,
                          ReportMark start);
 
 // All of it, for a file that is one message. Returns false after reporting.

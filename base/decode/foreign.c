@@ -19,7 +19,8 @@ static const FileDescription
     tar = {"a tar archive", "unpack it, and give the file or the SavedModel's folder inside"},
     gzip = {"compressed with gzip", "unpack it first"}, xz = {"compressed with xz", UNPACK},
     bzip2 = {"compressed with bzip2", UNPACK}, zstd = {"compressed with zstd", UNPACK},
-    wide = {"text in UTF-32, or in UTF-16 with no byte-order mark", "save it as UTF-8"};
+    wide = {"text in UTF-32, or in UTF-16 with no byte-order mark", "save it as UTF-8"},
+    utf16 = {"saved as UTF-16 text", "Windows PowerShell's > does that to a binary file"};
 
 enum { FIRST_WORD = -1 }; // In place of an offset: after any space, and in either case.
 
@@ -37,6 +38,7 @@ static const struct {
     {0, SPAN_INIT("\x28\xb5\x2f\xfd"), &zstd},
     {0, SPAN_INIT("\xff\xfe\0\0"), &wide},
     {0, SPAN_INIT("\0\0\xfe\xff"), &wide},
+    {0, SPAN_INIT("\xff\xfe"), &utf16},
     {2, SPAN_INIT("\0\0TFL3"), &tflite},
     {257, SPAN_INIT("ustar\0"), &tar},
     {257, SPAN_INIT("ustar  \0"), &tar},
@@ -93,13 +95,13 @@ static bool has_bare_line_feed(Span bytes) {
   return false;
 }
 
-// Each of our binary formats has a line feed early on: in a message, as the tag of field 1.
+// A message has a line feed early on, as the tag of field 1. A checkpoint has them only by chance.
 size_t find_text_mode_damage(Span bytes, const char **cause) {
   enum { EARLY = 256 };
   Span head = span_take(bytes, EARLY);
   if (text_is_plain(bytes)) return SPAN_NOT_FOUND;
   *cause = "newline conversion: every LF has become CR LF";
-  size_t at = span_find(head, SPAN("\r\n"));
+  size_t at = span_find(bytes, SPAN("\r\n"));
   if (at != SPAN_NOT_FOUND && !has_bare_line_feed(bytes)) return at;
   *cause = "newline conversion: every LF has become CR";
   if (span_starts_with(bytes, SPAN("\r")) && span_find_byte(bytes, '\n') == SPAN_NOT_FOUND)

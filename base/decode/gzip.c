@@ -44,6 +44,13 @@ static void report_too_large(Context *context, const Source *source, size_t limi
   report_hint(context, error, "if it is meant to be so large, unpack it first");
 }
 
+// To unpack it again would multiply the limit.
+static void report_packed_twice(Context *context, const Source *source) {
+  Diagnostic *error =
+      report_error(context, location_of_file(source), "this gzip file holds another gzip file");
+  report_hint(context, error, "unpack it first");
+}
+
 const Source *gzip_expand(Arena *arena, const Source *source) {
   Context *context = arena_context(arena);
   Buffer out = {.arena = arena};
@@ -60,6 +67,7 @@ const Source *gzip_expand(Arena *arena, const Source *source) {
     report_error(context, where, "this gzip file is damaged: %s",
                  stream.msg ? stream.msg : zError(status));
   else if (!is_padding(rest)) report_error(context, where, "other data follows the gzip data");
+  else if (is_gzip(buffer_span(&out))) report_packed_twice(context, source);
   else return input_from_memory(arena, source->name, buffer_span(&out));
   return NULL;
 }

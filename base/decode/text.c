@@ -37,14 +37,14 @@ size_t text_wide_space_length(Span text) {
   return is_typographic ? 3 : 0; // U+2000 to U+200B.
 }
 
+// All of them or none, so that decoding again takes no more.
 static Span without_end_marks(Span text) {
   Span kept = text;
-  for (size_t marks = 0; text.size && marks < MOST_END_MARKS; text.size--) {
-    char last = text.data[text.size - 1];
-    if (is_space(last)) continue;
-    if (last != '\0' && last != CONTROL_Z) break;
-    kept.size = text.size - 1;
-    marks++;
+  for (size_t marks = 0, at = text.size; at--;) {
+    if (is_space(text.data[at])) continue;
+    if (text.data[at] != '\0' && text.data[at] != CONTROL_Z) break;
+    if (++marks > MOST_END_MARKS) return text;
+    kept.size = at;
   }
   return kept;
 }
@@ -105,20 +105,24 @@ static const struct {
     {without_debug_marker, "it starts with protobuf's marker for debug text"},
 };
 
-static Span tidy(Arena *arena, const Source *source, Span text) {
+static Span unwrap(Arena *arena, const Source *source, Span text) {
+  for (size_t i = 0; i < COUNT_OF(steps); i++) {
+    Span next = steps[i].apply(arena, text);
+    if (next.data != text.data)
+      report_unportable(arena_context(arena), location_of_file(source), steps[i].reason);
+    text = next;
+  }
+  return text;
+}
+
+static Span mend_line_ends(Arena *arena, const Source *source, Span text) {
   Context *context = arena_context(arena);
-  Span next = with_line_feeds(arena, text);
-  if (next.data != text.data && context->reading.warns_if_unportable &&
+  Span mended = with_line_feeds(arena, text);
+  if (mended.data != text.data && context->reading.warns_if_unportable &&
       span_find_byte(text, '#') != SPAN_NOT_FOUND)
     report_warning(context, location_of_file(source),
                    "TensorFlow would misread this file: to it, a lone CR does not end a comment");
-  for (size_t i = 0; i < COUNT_OF(steps); i++) {
-    text = next;
-    next = steps[i].apply(arena, text);
-    if (next.data != text.data)
-      report_unportable(context, location_of_file(source), steps[i].reason);
-  }
-  return next;
+  return mended;
 }
 
 static bool read_utf16(Arena *arena, const Source *source, Span *text) {
@@ -131,7 +135,7 @@ static bool read_utf16(Arena *arena, const Source *source, Span *text) {
   return false;
 }
 
-const Source *text_decode(Arena *arena, const Source *source) {
+const Source *text_decode(Arena *arena, const Source *source, TextDecoding decoding) {
   Context *context = arena_context(arena);
   Location file = location_of_file(source);
   Span whole = source->bytes;
@@ -142,7 +146,19 @@ const Source *text_decode(Arena *arena, const Source *source) {
   if (is_wide) report_unportable(context, file, "it is in UTF-16");
   if (has_mark) report_unportable(context, file, "it starts with a byte-order mark");
   if (text.size != whole.size) report_unportable(context, file, "it ends in a NUL or a Ctrl-Z");
-  text = tidy(arena, source, text);
+  text = mend_line_ends(arena, source, text);
+  if (decoding == DECODE_WRAPPINGS) text = unwrap(arena, source, text);
   bool is_same = text.data == source->bytes.data && text.size == source->bytes.size;
   return is_same ? source : input_from_memory(arena, source->name, text);
+}
+
+const char *text_find_return_in_comment(Span text) {
+  for (Span rest = span_take(text, HEAD_BYTES); rest.size;) {
+    Span line = span_trim(span_split(&rest, '\n'));
+    size_t hash = span_find_byte(line, '#'), slashes = span_find(line, SPAN("//"));
+    Span comment = span_drop(line, hash < slashes ? hash : slashes);
+    size_t at = span_find_byte(comment, '\r');
+    if (at != SPAN_NOT_FOUND) return comment.data + at;
+  }
+  return NULL;
 }

@@ -2,15 +2,21 @@
 // join them, a backslash outside single quotes takes the next character, and # starts a comment.
 #include "cli/frame/words.h"
 
+#include "base/decode/text.h"
 #include "base/io/input.h"
 #include "base/limits.h"
 
 typedef Vec(const char *) WordVec;
 
+static bool take_continuation(Span *text) {
+  return span_consume(text, SPAN("\\\n")) || span_consume(text, SPAN("\\\r\n"));
+}
+
 static Span skip_blanks(Span text) {
-  while (text.size && (is_space(text.data[0]) || text.data[0] == '#')) {
+  while (text.size) {
     if (text.data[0] == '#') span_split(&text, '\n');
-    else text = span_drop(text, 1);
+    else if (is_space(text.data[0])) text = span_drop(text, 1);
+    else if (!take_continuation(&text)) break;
   }
   return text;
 }
@@ -19,11 +25,13 @@ static Span skip_blanks(Span text) {
 static const char *take_word(Arena *arena, Span *rest) {
   Buffer word = {.arena = arena};
   char quote = 0;
-  for (; rest->size && (quote || !is_space(rest->data[0])); *rest = span_drop(*rest, 1)) {
+  while (rest->size && (quote || !is_space(rest->data[0]))) {
+    if (quote != '\'' && take_continuation(rest)) continue;
     char next = rest->data[0];
-    if (next == '\\' && quote != '\'' && rest->size > 1) {
+    *rest = span_drop(*rest, 1);
+    if (next == '\\' && quote != '\'' && rest->size) {
+      buffer_append_byte(&word, rest->data[0]);
       *rest = span_drop(*rest, 1);
-      if (rest->data[0] != '\n') buffer_append_byte(&word, rest->data[0]);
     } else if (next == quote) quote = 0;
     else if (!quote && (next == '\'' || next == '"')) quote = next;
     else buffer_append_byte(&word, next);
@@ -39,7 +47,6 @@ static bool split_file(Arena *arena, const Source *source, WordVec *words) {
     return false;
   }
   for (Span rest = skip_blanks(source->bytes); rest.size; rest = skip_blanks(rest)) {
-    if (span_consume(&rest, SPAN("\\\n"))) continue;
     const char *word = take_word(arena, &rest);
     if (!word) {
       report_usage(context, "a quote is left open in the argument file %s", name);
@@ -73,6 +80,7 @@ bool words_expand_files(Arena *arena, Words *words) {
     }
     WordVec inner = {0};
     const Source *source = input_open(arena, word + 1);
+    if (source) source = text_decode(arena, source, DECODE_ENCODING);
     if (!source || !split_file(arena, source, &inner)) return false;
     push_reversed(arena, &pending, (Words){inner.items, inner.count});
   }

@@ -39,6 +39,10 @@ Argument files are split as a shell splits words, and may name others.
   $ printf '%s\n' '-c config.pbtxt' '-o from\ file.pb' > 'more args'
   $ tfprep @args --depfile d; cmp 'from file.pb' 'my model.pb'; cat d
   from\ file.pb: args more\ args config.pbtxt a\ $$b\#c.pbtxt
+  $ mkdir go; cp graph.pbtxt go/graph
+  $ printf '%s\r\n' 'go/graph \' '-c con\' 'fig.pbtxt' > args; tfprep lower @args | cmp - <(tfprep lower graph.pbtxt -c config.pbtxt)
+  $ { printf '\357\273\277'; echo config.pbtxt; } > args; tfprep validate @args
+  $ iconv -f UTF-8 -t UTF-16LE args > wide; tfprep validate @wide
   $ echo @loop > loop; tfprep @loop
   tfprep: error: more than 1000 argument files are read: does "loop" name itself?
   [2]

@@ -1,22 +1,31 @@
   $ . "$TESTDATA/golden/inputs/helpers.sh"
   $ as_graph() { printf '%b' "$1" > file; tfprep inspect file; }
 
-A Git LFS pointer, in the place of each kind of file.
+An empty file, in the place of each kind of file.
+
+  $ : > empty; as_each empty
+  empty: error: the Config has no fetch, so there is nothing to compute
+  empty: error: the input is empty
+  empty: error: this OpList has no ops
+  empty: error: expected a module, but the input is empty
+  empty: error: the file is empty
+  copy/saved_model.pb: error: this SavedModel holds no graph
+  copy/variables/variables.index: error: this is not a checkpoint index, or it is cut short
+  copy/variables/variables.data-00000-of-00001: byte 0: error: this checkpoint shard is cut short: tensor "table/.ATTRIBUTES/VARIABLE_VALUE" runs past its end
+
+A Git LFS pointer.
 
   $ printf 'version https://git-lfs.github.com/spec/v1\noid sha256:%064d\nsize 5\n' 0 > pointer
   $ read_as graph.pb pointer
   pointer: error: expected a GraphDef, but this is a Git LFS pointer, not the file itself
     hint: run `git lfs pull`
   [1]
-  $ for kind in config ops model; do read_as $kind.pb pointer 2>&1 | head -1; done
+  $ as_each pointer
   pointer: error: expected a Config, but this is a Git LFS pointer, not the file itself
+  pointer: error: expected a GraphDef, but this is a Git LFS pointer, not the file itself
   pointer: error: expected an OpList, but this is a Git LFS pointer, not the file itself
   pointer: error: expected an HLO module, but this is a Git LFS pointer, not the file itself
-  $ tfprep hlo run model.pb pointer -o out 2>&1 | head -1
   pointer: error: expected a NumPy array, but this is a Git LFS pointer, not the file itself
-  $ for file in saved_model.pb variables/variables.{index,data-00000-of-00001}; do
-  >   rm -rf copy; cp -r module copy; cp pointer copy/$file; tfprep lower copy --batch 1 2>&1 | head -1
-  > done
   copy/saved_model.pb: error: expected a SavedModel, but this is a Git LFS pointer, not the file itself
   copy/variables/variables.index: error: expected part of a checkpoint, but this is a Git LFS pointer, not the file itself
   copy/variables/variables.data-00000-of-00001: error: expected part of a checkpoint, but this is a Git LFS pointer, not the file itself
@@ -65,6 +74,8 @@ Other formats.
   [1]
   $ printf 'ML\xefR\x01StableHLO_v1.0.0\0' | tfprep hlo verify 2>&1 | head -1
   <stdin>: error: expected an HLO module, but this is MLIR, such as StableHLO
+  $ echo '<html>' > page; as_each page | grep -c 'but this is an HTML page'
+  8
 
 A name in a valid graph may spell a signature.
 
@@ -144,6 +155,12 @@ Slips in text.
         | ^
     hint: a Markdown fence must be on the first line and on the last
   [1]
+  $ { yes '# early' | head -n 600; logged < config.pbtxt; } | tfprep validate 2>&1 | tail -1
+    hint: a logger's prefixes are skipped only if an early line has one
+  $ before '# a note\r' < config.pbtxt | tfprep convert -o /dev/null 2>&1 | grep -v '|'
+  <stdin>:1:9: warning: this comment goes on past a lone CR, since other lines end in LF
+    hint: save the file with one kind of line end
+  $ before '# a note\r\r\n' < config.pbtxt | tfprep convert | tfprep convert --to pb | cmp - config.pb
   $ echo 'fetch { id { nodename: "y" } type: DT_FLAOT }' | tfprep validate
   <stdin>:1:14: error: TensorId has no field "nodename"
       1 | fetch { id { nodename: "y" } type: DT_FLAOT }
@@ -209,6 +226,27 @@ Binary files that were handled as text, or cut short.
   $ utf16 LE < config.pbtxt | head -c 21 | tfprep validate
   <stdin>: byte 20: error: this UTF-16 text is damaged: half of a character is missing
   [1]
+  $ iconv -f LATIN1 -t UTF-8 ones.npy | utf16 LE | tfprep hlo run model.pb - -o out
+  <stdin>: error: expected a NumPy array, but this is saved as UTF-16 text
+    hint: Windows PowerShell's > does that to a binary file
+  [1]
+  $ for byte in '\0' '\n' '\x1a'; do after $byte < graph.pb | tfprep inspect 2>&1 | tail -1; done
+    hint: its last byte is a NUL, which a tool for text may have added
+    hint: its last byte is a newline, which a tool for text may have added
+    hint: its last byte is a Ctrl-Z, which a tool for text may have added
+
+A checkpoint has a line feed only where a number happens to hold one.
+
+  $ for file in index data-00000-of-00001; do
+  >   rm -rf copy; cp -r module copy; spoilt=copy/variables/variables.$file
+  >   tr -d '\n' < module/variables/variables.$file | { head -c 9; printf '\r\n'; cat; } > $spoilt
+  >   tfprep lower copy --batch 1
+  > done
+  copy/variables/variables.index: byte 9: error: this binary file was damaged by newline conversion: every LF has become CR LF
+    hint: copy it again as binary; for Git, mark it so in .gitattributes
+  copy/variables/variables.data-00000-of-00001: byte 8: error: this checkpoint shard is damaged: tensor "table/.ATTRIBUTES/VARIABLE_VALUE" fails its checksum
+    hint: it may have been damaged by newline conversion: every LF has become CR LF
+  [1]
 
 Text that ends in many NULs has probably lost its end.
 
@@ -216,6 +254,8 @@ Text that ends in many NULs has probably lost its end.
   <stdin>: byte 73: error: the last 40 bytes are all NUL
     hint: a crash or an unfinished download leaves these in place of data
   [1]
+  $ { cat graph.pbtxt; yes '' | head -n 5000; head -c 8 /dev/zero; } | tfprep inspect 2>&1 | head -1
+  <stdin>: byte 6663: error: the last 8 bytes are all NUL
 
 gzip that is cut, damaged, or too large.
 
@@ -226,6 +266,10 @@ gzip that is cut, damaged, or too large.
   <stdin>: byte N: error: this gzip file is damaged: incorrect data check
   $ { gzip < config.pb; echo more; } | tfprep validate 2>&1 | sed 's/byte [0-9]*/byte N/'
   <stdin>: byte N: error: other data follows the gzip data
+  $ gzip < graph.pb | gzip | tfprep inspect
+  <stdin>: error: this gzip file holds another gzip file
+    hint: unpack it first
+  [1]
   $ head -c 8M /dev/zero | gzip > zeros.gz
   $ for _ in {0..32}; do cat zeros.gz; done | tfprep inspect
   <stdin>: error: this gzip file expands past the limit of 256 MiB

@@ -25,6 +25,17 @@ read_as() {
   esac
 }
 
+# as_each FILE shows the first line that each reader says of FILE.
+as_each() {
+  local kind part
+  for kind in config graph ops model; do read_as "$kind.pb" "$1" 2>&1 | head -1; done
+  tfprep hlo run model.pb "$1" -o out 2>&1 | head -1
+  for part in saved_model.pb variables/variables.{index,data-00000-of-00001}; do
+    rm -rf copy && cp -r module copy && cp "$1" "copy/$part"
+    tfprep lower copy --batch 1 2>&1 | head -1
+  done
+}
+
 # same FILTER FILE... names each FILE that gives the same result after FILTER, under a bare name.
 same() {
   for clean in "${@:2}"; do

@@ -106,6 +106,15 @@ A MetaGraphDef is the graph that it holds.
   $ tfprep prune inner.pb --feed 'x=[1,2]' --fetch y > expected
   $ gzip < renamed | tfprep prune --feed 'x=[1,2]' --fetch y | cmp - expected
 
+In text, it and a SavedModel may be saved as any other text is.
+
+  $ { echo 'graph_def {'; cat graph.pbtxt; echo '}'; } > graph.meta
+  $ { echo 'meta_graphs {'; cat graph.meta; echo '}'; } > graph.saved
+  $ same "sed 's/DT_FLOAT/dt_float \/\/ a note\n/; s/^ /\xc2\xa0/' | before 'goo.gle/debugonly\n'" graph.{meta,saved}
+  graph.meta graph.saved
+  $ same "logged | fence | crlf | after '\x1a' | utf16 LE | gzip" graph.{meta,saved}
+  graph.meta graph.saved
+
 A SavedModel's file, under any name, finds the variables beside it. On a pipe it must be told.
 
   $ tfprep lower module --batch 1 > expected
