@@ -27,6 +27,24 @@ Only a change that reaches the module builds what is downstream.
   tfprep lower
   1
 
+So does a change to the flags.
+
+  $ batch() { grep -o '"dimensions": .[0-9]*' classifier.signature.json | uniq; }
+  $ sleep 0.05; build "TFPREP_FLAGS=--batch '8'"; batch
+  tfprep lower,tfprep hlo
+  "dimensions": [8
+  $ sleep 0.05; build; batch
+  tfprep lower,tfprep hlo
+  "dimensions": [1
+
+A graph that has changed its form is found after one failure.
+
+  $ cp classifier.config.pbtxt form.config.pbtxt; cp classifier.pbtxt form.pb; build form.hlo.pb
+  tfprep lower
+  $ mv form.pb form.pbtxt; make -s form.hlo.pb 2>&1 | head -1; build form.hlo.pb
+  form.pb: error: cannot read it: No such file or directory
+  tfprep lower
+
 Paths may have spaces. A SavedModel's shards are watched, and may go away.
 
   $ tfprep convert classifier.pbtxt -o 'my graph.pb'; cp classifier.config.pbtxt 'my graph.config.pbtxt'
