@@ -65,7 +65,7 @@ static void run(Invocation *call) {
 
 const Command hlo_run_command = {
     .name = "hlo run",
-    .operands = "MODULE [ARG.npy...]",
+    .operands = "MODULE [ARG.npy...] -o PREFIX",
     .least_operands = 1,
     .most_operands = ANY_NUMBER,
     .summary = "Evaluate an HLO module on NumPy arrays",

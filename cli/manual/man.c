@@ -22,7 +22,7 @@ static const char closing[] = ".SH EXIT STATUS\n"
                               ".TP\n0\nDone.\n"
                               ".TP\n1\nThe input is refused.\n"
                               ".TP\n2\nWrong usage.\n"
-                              ".TP\n3\nA file could not be read or written.\n"
+                              ".TP\n3\nA file could not be read or written, or memory ran out.\n"
                               ".SH ENVIRONMENT\n"
                               ".TP\n.B NO_COLOR\nIf it is not empty, diagnostics have no colour.\n";
 

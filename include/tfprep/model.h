@@ -12,8 +12,9 @@ extern "C" {
 
 typedef struct tfp_model tfp_model;
 
-// Each reads a GraphDef, or a stream with its Config. A file is mapped, and must not change while
-// the model lives. `name`, which may be NULL, is what diagnostics call the bytes.
+// Each reads a GraphDef, a stream with its Config, or the graph of a MetaGraphDef or a SavedModel,
+// which it does not freeze. A file is mapped, and must not change while the model lives. `name`,
+// which may be NULL, is what diagnostics call the bytes.
 tfp_status tfp_model_load(tfp_context *context, const char *path, tfp_form form, tfp_model **model);
 tfp_status tfp_model_parse(tfp_context *context, const char *name, const void *data, size_t size,
                            tfp_form form, tfp_model **model);

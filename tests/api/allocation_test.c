@@ -91,6 +91,18 @@ static bool load_demo(tfp_context *context, tfp_model **model) {
          OK(tfp_model_set_config(*model, config, 0));
 }
 
+// A Config of one fetch, in a fence, with CR line ends, as UTF-16, through gzip.
+static bool decode_config(tfp_context *context) {
+  static const char saved[] =
+      "\x1f\x8b\x08\x00\x00\x00\x00\x00\x02\x03\xfb\xff\x2f\x81\x01\x04\x79\x19\xd2\x18\x52\x19"
+      "\x4a\x18\x92\x19\x32\x18\xaa\x19\x32\x19\x52\x80\x64\x1e\x43\x3e\x90\x4e\x65\x88\x07\xb2"
+      "\x12\x19\x72\x81\x2c\x2b\x06\x75\x86\x4a\x20\xae\x05\x42\x5e\x06\x88\x4e\x00\x31\x7e\x13"
+      "\xe1\x42\x00\x00\x00";
+  tfp_config *config;
+  return OK(tfp_config_parse(context, NULL, TEXT(saved), TFP_FORM_DETECT, &config)) &&
+         OK(tfp_config_validate(config));
+}
+
 static bool run_stages(tfp_context *context) {
   tfp_model *model;
   tfp_config *config;
@@ -192,6 +204,6 @@ static void in_work(void **state) { fail_each_allocation(*(bool (**)(tfp_context
   }
 
 int main(void) {
-  return RUN_TESTS(IN(run_stages), IN(lower_and_run), IN(freeze_and_lower), IN(convert_hlo),
-                   IN(meet_faults), cmocka_unit_test(in_saving));
+  return RUN_TESTS(IN(decode_config), IN(run_stages), IN(lower_and_run), IN(freeze_and_lower),
+                   IN(convert_hlo), IN(meet_faults), cmocka_unit_test(in_saving));
 }

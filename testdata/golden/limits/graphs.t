@@ -34,6 +34,11 @@ Folding: one value, and all of them together. An axis must be known at compile t
   $ folded 16000000 18 | first
   error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be worked out: the graph's compile-time values together pass the limit of 1 GiB
 
+A function that calls itself.
+
+  $ { node x Placeholder ''; node y again '' x; node n again '' x | function_def again n:y:0 | library; } | first
+  error: cannot lower node "n" (a call): HLO has no recursion, but functions call each other in a cycle: "again" -> "again"
+
 Functions that each call the next at two new shapes, which would make 2^40 copies.
 
   $ { node x Placeholder ''; node y f40 '' x
