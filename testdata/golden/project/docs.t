@@ -10,6 +10,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   >   bash -e -o pipefail examples.sh > /dev/null && echo "${page##*/}"
   > done
   README.md
+  commands.md
   evaluator.md
   freezing.md
   hlo.md
@@ -21,6 +22,22 @@ Every link to a file leads to one, and the README lists every page.
   >   grep -o '](\([^)#:]*\)[)#]' "$page" | sed 's/^](//; s/.$//' | while read -r target; do
   >     [ -e "$(dirname "$page")/$target" ] || echo "${page##*/}: $target"; done; done
   $ for page in "$root"/docs/*.md; do grep -qF "(docs/${page##*/})" "$root"/README.md || echo "${page##*/}"; done
+
+Every link to a heading leads to one.
+
+  $ anchors() { sed -n 's/^#\+ //p' "$1" | tr 'A-Z ' 'a-z-' | tr -cd 'a-z0-9_\n-'; }
+  $ for page in "$root"/README.md "$root"/docs/*.md "$root"/docs/*/*.md; do
+  >   grep -oP '\]\(\K[^):]*#[^)]*' "$page" | while IFS='#' read -r file anchor; do
+  >     anchors "$(dirname "$page")/${file:-${page##*/}}" | grep -qxFe "$anchor" || echo "${page##*/}: $file#$anchor"
+  >   done; done
+
+The manual names every option of every command.
+
+  $ tfprep --help | sed -n '/^Commands/,/^$/s/^  \(\(hlo \)\?[a-z]*\).*/\1/p' |
+  >   while read -r command; do tfprep $command --help; done | grep -oP '^ +(-., )?\K--[\w-]+' | sort -u > options
+  $ grep -cx -e --exact -e --seed options
+  2
+  $ grep -ohP -e '--[\w-]+' "$root"/docs/*.md | sort -u | comm -13 - options
 
 The list of ops is up to date.
 
