@@ -96,8 +96,8 @@ static bool read_data_block(Reader *reader, Span handle, Table *entries) {
 bool sorted_table_read(const Source *source, Table *entries) {
   Reader reader = {entries->arena, source};
   if (source->bytes.size < FOOTER_SIZE || !span_ends_with(source->bytes, MAGIC)) {
-    report_error(arena_context(reader.arena), location_of_file(source),
-                 "this is not a checkpoint index, or it is cut short");
+    report_error(arena_context(reader.arena), location_in_binary(source, source->bytes.size, NULL),
+                 "this is not a checkpoint index, or it is cut short: its end mark is missing");
     return false;
   }
   Span footer = span_drop(source->bytes, source->bytes.size - FOOTER_SIZE);

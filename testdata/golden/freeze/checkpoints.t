@@ -32,7 +32,7 @@ A checkpoint file that is cut, damaged or missing is named, and nothing is writt
   copy/variables/variables.index: error: cannot read it: No such file or directory
   [3]
   $ spoil truncate -s -1 variables.index
-  copy/variables/variables.index: error: this is not a checkpoint index, or it is cut short
+  copy/variables/variables.index: byte 301: error: this is not a checkpoint index, or it is cut short: its end mark is missing
   [1]
   $ spoil flip variables.index 20
   copy/variables/variables.index: byte 0: error: this checkpoint index is damaged: a block fails its checksum

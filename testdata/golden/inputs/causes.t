@@ -10,7 +10,7 @@ An empty file, in the place of each kind of file.
   empty: error: expected a module, but the input is empty
   empty: error: the file is empty
   copy/saved_model.pb: error: this SavedModel holds no graph
-  copy/variables/variables.index: error: this is not a checkpoint index, or it is cut short
+  copy/variables/variables.index: byte 0: error: this is not a checkpoint index, or it is cut short: its end mark is missing
   copy/variables/variables.data-00000-of-00001: byte 0: error: this checkpoint shard is cut short: tensor "table/.ATTRIBUTES/VARIABLE_VALUE" runs past its end
 
 A Git LFS pointer.
