@@ -68,7 +68,7 @@ case("Conv2DBackpropInput_wrong_gradient", lambda w, dy: raw.Conv2DBackpropInput
     refused="should have the shape [1,5,3,3]")
 
 
-def quantized(name, x, w, per_channel=False, limit=2**31 - 1, scale=0.11, **attrs):
+def quantized(name, x, w, per_channel=False, limit=2**31 - 1, scale=0.11, least=-128, **attrs):
     def build(x, w, scales, zeros):
         y = raw.UniformQuantizedConvolution(
             lhs=tf.bitcast(x, tf.qint8), rhs=tf.bitcast(w, tf.qint8), lhs_scales=0.5, lhs_zero_points=3, rhs_scales=scales,
@@ -77,7 +77,7 @@ def quantized(name, x, w, per_channel=False, limit=2**31 - 1, scale=0.11, **attr
             rhs_quantization_max_val=127, output_quantization_min_val=-limit, output_quantization_max_val=limit, **attrs)
         return tf.bitcast(y, tf.int32)
     channels = [4] if per_channel else []
-    case(f"UniformQuantizedConvolution_{name}", build, ints(-128, 128, *x, dtype="s8"), ints(-128, 128, *w, dtype="s8"),
+    case(f"UniformQuantizedConvolution_{name}", build, ints(least, 128, *x, dtype="s8"), ints(least, 128, *w, dtype="s8"),
          between(0.01, 2, *channels), ints(-9, 9, *channels))
 
 
@@ -85,6 +85,7 @@ def quantized(name, x, w, per_channel=False, limit=2**31 - 1, scale=0.11, **attr
 FEATURES_LAST = bytes([16, 3, 26, 2, 1, 2, 32, 2, 40, 3, 50, 2, 0, 1, 64, 3, 74, 2, 1, 2])
 quantized("plain", [2, 2, 4, 3], [3, 2, 2, 2], padding="VALID", limit=30000)
 quantized("dilated", [1, 2, 4, 3], [2, 2, 3, 2], padding="SAME", scale=900.0, window_strides=[2, 1], lhs_dilation=[2, 3], rhs_dilation=[1, 2])
+quantized("past_24_bits", [2, 1500, 1], [2, 1500, 1], least=110, scale=0.5, padding="VALID")
 quantized("batch_groups", [4, 1, 5], [2, 1, 2], padding="EXPLICIT", explicit_padding=[2, 1], batch_group_count=2)
 quantized("per_channel", [1, 3, 3, 4], [2, 2, 2, 4], True, padding="SAME", feature_group_count=2,
           dimension_numbers=FEATURES_LAST, rhs_quantization_axis=3)

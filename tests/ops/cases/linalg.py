@@ -67,7 +67,8 @@ def determinants(a):
 
 
 for_types("Cholesky", cholesky, (dominant, 2, 4, 4))
-case("Cholesky_indefinite", cholesky, exactly([[[1, 2], [2, 1]], [[4, 2], [2, 2]]]))
+case("Cholesky_indefinite", cholesky, exactly([[[1, 2], [2, 1]], [[4, 2], [2, 2]]]),
+     reference=lambda a: tf.linalg.band_part(cholesky(a), -1, 0))  # TensorFlow leaves the rest unset.
 case("Cholesky_empty", cholesky, normal(2, 0, 0))
 for_types("MatrixTriangularSolve", triangular, (dominant, 2, 1, 3, 3), (normal, 3, 3, 2), narrow=("f16", "bf16"))
 case("MatrixTriangularSolve_empty", triangular, dominant(3, 3), normal(2, 3, 0))
@@ -78,6 +79,8 @@ case("MatrixSolve_empty", solves, normal(0, 2, 2), normal(0, 2, 1))
 for_types("Lu", lambda a: [raw.Lu(input=a), raw.Lu(input=a, output_idx_type=tf.int64)], (steady, 2, 4, 4), narrow=())
 for_types("MatrixDeterminant", determinants, (steady, 3, 4, 4))
 case("MatrixDeterminant_singular", determinants, exactly([[[1, 2], [2, 4]], [[0, 1], [0, 5]]]))
+case("LogMatrixDeterminant_not_finite", lambda a: raw.LogMatrixDeterminant(input=a),
+     exactly([[[-inf, 1], [1, 1]], [[1, 1], [1, inf]], [[nan, 1], [1, 1]]]))
 case("MatrixDeterminant_of_nothing", determinants, normal(2, 0, 0))
 
 

@@ -30,6 +30,9 @@ for name, dtypes in [("Cumsum", NUMBERS), ("Cumprod", NUMBERS), ("CumulativeLogs
     for shape in (5, 2), (1, 2), (0, 2):
         case(f"{name}_of_{shape[0]}", lambda x: [op(name, exclusive=e, reverse=r)(x, 0) for e in (False, True) for r in (False, True)],
              normal(*shape))
+case("Cumprod_in_order", lambda x: [op("Cumprod")(x, 1), op("Cumprod", reverse=True, exclusive=True)(x[:, ::-1], 1)],
+     exactly([[0, 1e30, 1e30, 1e30], [1e-30, 1, 1e30, 1e30], [1e30, 1, 1e-30, 1e-30]]))
+case("Mean_of_no_complex_numbers", lambda x: op("Mean")(x, 1), normal(2, 0, dtype="c64"))
 case("CumulativeLogsumexp_edges", lambda x: op("CumulativeLogsumexp")(x, 0), exactly([-inf, -inf, 1000, 1000, inf]))
 
 each_type("TopKV2", lambda x: op("TopKV2")(x, 3), REALS, small(2, 5))
@@ -83,3 +86,7 @@ for shape in (8,), (2, 5):
                                                            for b, v in [(False, w), (False, w[:0]), (True, w[:0])]],
               COUNTS, lambda _: ints(0, 6, *shape, dtype="s64"), small(*shape))
 each_type("HistogramFixedWidth", lambda x, bounds: op("HistogramFixedWidth")(x, bounds, 5), COUNTS, [-9, 0, 2, 3, 4, 10, 50], [0, 10])
+for low, high, count in (-5, 2, 7), (1, 25, 24), (-3, 6, 9), (2, 16, 7):
+    each_type(f"HistogramFixedWidth_edges_from_{low}", lambda x, bounds: op("HistogramFixedWidth")(x, bounds, count), ["f32", "f64"],
+              np.linspace(low, high, count + 1) * 0.3, [low * 0.3, high * 0.3])
+case("HistogramFixedWidth_vast", lambda x: op("HistogramFixedWidth")(x, [-2 * 10**9, 2 * 10**9], 4), ints(-2**31, 2**31, 12))

@@ -121,6 +121,12 @@ def collected(most, n, x):
     return times(n, lambda i, handle, s: (push(handle, s), s * x), empty(most), x)
 
 
+def partly_written(x, lengths):
+    handle = raw.TensorListReserve(element_shape=[-1], num_elements=2, element_dtype=F32)
+    return raw.TensorListConcatV2(input_handle=raw.TensorListSetItem(input_handle=handle, index=0, item=x),
+                                  element_shape=[-1], leading_dims=lengths, element_dtype=F32)
+
+
 def scan_gradient(x):
     step = lambda i, s, out: (tf.sin(s * x), out.write(i, s))
     out = times(3, step, x, tf.TensorArray(F32, 3, element_shape=[2]), maximum_iterations=3)[1]
@@ -147,6 +153,11 @@ case("list_element_shape", lambda x: [raw.TensorListElementShape(input_handle=ha
     listed(x), raw.TensorListFromTensor(tensor=x, element_shape=[-1, 2]))], normal(1, 3, 2))
 case("list_concat_unwritten", lambda: raw.TensorListConcatV2(input_handle=raw.TensorListReserve(
     element_shape=[-1, 2], num_elements=2, element_dtype=F32), element_shape=[-1, 2], leading_dims=[3, 3], element_dtype=F32))
+case("list_concat_partly_written", lambda x: partly_written(x, [3, 3]), normal(3))
+case("list_concat_shorter_unwritten", lambda x: partly_written(x, [1, 1]), normal(3), refused="all elements must be alike")
+case("list_concat_fed_lengths", partly_written, normal(3), exactly([3, 1], "s64"), refused='depends on feed "x1:0"')
+case("list_scatter_must_grow", lambda i, x: tf.TensorArray(F32, 0, dynamic_size=True).scatter(i, x).stack(),
+     exactly([1, 0], "s32"), normal(2, 3), refused="grows to fit")
 case("list_zeros_and_sum", lambda x: stacked(raw.AddN(inputs=[listed(x), raw.ZerosLike(x=listed(x)), listed(x * x)])), normal(2, 3))
 case("list_loop_gradient", scan_gradient, normal(2))
 

@@ -107,15 +107,13 @@ static void lower_determinant(Lowering *op) {
   set_converted_output(op, 0, signed_product(result, diagonal_row(result.factors)));
 }
 
-// A determinant that is zero or not finite has the sign 0.
 static void lower_log_determinant(Lowering *op) {
   Elimination result = eliminate(square_input(op, 0));
   Value pivots = diagonal_row(result.factors);
   Value size =
       reshape(fold_along(HLO_ADD, logarithm(absolute(pivots)), COLUMNS), batch_dims(pivots));
-  set_converted_output(op, 0,
-                       zero_unless(is_finite(size), signed_product(result, phase_of(pivots))));
-  set_converted_output(op, 1, choose(is_nan(size), scalar_like(size, -INFINITY), size));
+  set_converted_output(op, 0, signed_product(result, sign(pivots)));
+  set_converted_output(op, 1, size);
 }
 
 const LoweringRule solve_rules[] = {

@@ -29,7 +29,8 @@ static void lower_mean(Lowering *op) {
   bool is_integer = has_kind(x, KIND_INTEGER);
   Value wide = is_integer ? convert(x, type_integer(64, has_kind(x, KIND_SIGNED))) : widen(x);
   Value sum = reduce(HLO_ADD, wide, axes);
-  Value divisor = scalar_int(op->builder, type_of(sum), is_integer && count == 0 ? 1 : count);
+  if (!has_kind(x, KIND_FLOAT)) count = size_max(count, 1); // Only a real mean of nothing is NaN.
+  Value divisor = scalar_int(op->builder, type_of(sum), count);
   set_reduced_output(op, divide(sum, divisor), axes);
 }
 
@@ -59,14 +60,34 @@ static Value shifted(Value x, Value filler, int64_t axis, int64_t distance) {
 
 // Each round doubles the run of elements that a place covers. A window as long as the axis would
 // take quadratic time on some back ends.
+static Value total_by_doubling(Lowering *op, Value x, Value identity, int64_t axis,
+                               int64_t direction) {
+  for (uint64_t run = 1; run < (uint64_t)dim(x, axis); run *= 2)
+    x = op->rule->binary(shifted(x, identity, axis, direction * (int64_t)run), x);
+  return x;
+}
+
+// A product of later elements alone may overflow or vanish where no running product does.
+static Value product_in_order(Value x, Value one, int64_t axis, int64_t direction) {
+  Value length = scalar_int(builder_of(x), TYPE_S64, dim(x, axis));
+  Value ones = broadcast_to(one, dims_with(builder_of(x), dims_of(x), axis, 1));
+  Loop *loop = loop_open_counted(length, VALUES(full_like(x, 0), ones));
+  Value at = direction > 0 ? loop_counter(loop) : subtract(plus(length, -1), loop_counter(loop));
+  Value product = multiply(loop_state(loop, 1), dynamic_slice_axis(x, axis, at, 1));
+  Value products = dynamic_update_axis(loop_state(loop, 0), product, axis, at);
+  return loop_close(loop, VALUES(products, product)).items[0];
+}
+
 static void lower_running_total(Lowering *op) {
   Value x = widen(input(op, 0));
   int64_t axis = axis_input(op, 1, rank_of(x)), direction = bool_attr(op, "reverse") ? -1 : 1;
-  int64_t length = element_count(x) ? dim(x, axis) : 0;
   Value identity = identity_value(op->builder, op->rule->opcode, type_of(x));
-  if (bool_attr(op, "exclusive") && length) x = shifted(x, identity, axis, direction);
-  for (uint64_t run = 1; run < (uint64_t)length; run *= 2)
-    x = op->rule->binary(shifted(x, identity, axis, direction * (int64_t)run), x);
+  if (element_count(x)) {
+    if (bool_attr(op, "exclusive")) x = shifted(x, identity, axis, direction);
+    x = op->rule->opcode == HLO_MULTIPLY && !has_kind(x, KIND_INTEGER)
+            ? product_in_order(x, identity, axis, direction)
+            : total_by_doubling(op, x, identity, axis, direction);
+  }
   set_converted_output(op, 0, x);
 }
 

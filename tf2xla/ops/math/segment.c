@@ -112,13 +112,14 @@ static void lower_dense_bincount(Lowering *op) {
 
 // Values outside the range count in the bins at its ends.
 static void lower_histogram(Lowering *op) {
-  Value range = input_of_rank(op, 1, 1);
+  Value range = convert(input_of_rank(op, 1, 1), TYPE_F64);
   int64_t count = count_input(op, 2);
   require(op, dim(range, 0) == 2 && count > 0, "it needs two bounds and at least one bin");
   Value low = squeeze(slice_axis(range, 0, 0, 1), 0), high = squeeze(slice_axis(range, 0, 1, 2), 0);
   Value bins = scalar_int(op->builder, TYPE_F64, count);
-  Value step = exact_divide(convert(subtract(high, low), TYPE_F64), bins);
-  Value offsets = convert(subtract(maximum(input(op, 0), low), low), TYPE_F64);
+  // Dividing each bound first, as TensorFlow does, decides the bin of a value on an edge.
+  Value step = subtract(exact_divide(high, bins), exact_divide(low, bins));
+  Value offsets = subtract(maximum(convert(input(op, 0), TYPE_F64), low), low);
   Value ids = convert(minimum(exact_divide(offsets, step), plus(bins, -1)), TYPE_S32);
   Value ones = full(op->builder, output_type(op, 0), dims_of(ids), 1);
   set_output(op, 0, reduce_segments(HLO_ADD, ones, ids, count));

@@ -65,10 +65,16 @@ static void lower_scatter(Lowering *op) {
                    input_of_least_rank(op, 0, 1), length < 0);
 }
 
+// TensorFlow lengthens the list to fit the indices, which a module can do only for constants.
 static void lower_scatter_into(Lowering *op) {
   Sequence list = changed_list(op);
   Value indices = input_of_rank(op, 2, 1);
-  sequence_scatter(list, indices, input_of_least_rank(op, 1, 1), is_constant(indices));
+  bool grows = is_constant(indices) || list.store->capacity < dim(indices, 0);
+  if (!grows)
+    warn_of_assumption(
+        op, "its indices always lie within the list",
+        "TensorFlow lengthens the list to fit, but the module skips such an element");
+  sequence_scatter(list, indices, input_of_least_rank(op, 1, 1), grows);
 }
 
 static void lower_set_item(Lowering *op) {
@@ -107,20 +113,23 @@ static void lower_stack(Lowering *op) {
   set_output(op, 0, sequence_first(list, count, element_shape_input(op, 1)));
 }
 
-// The declared shape does not speak for the first axis, along which elements may differ.
+// The input leading_dims gives the first size of the elements that were never written.
+static TensorShape concat_shape_input(Lowering *op, const Store *list) {
+  TensorShape declared = element_shape_input(op, 1), own = list->element_shape;
+  if (!element_count(input(op, 2)) || (own.rank && own.dims[0] >= 0)) return declared;
+  int64_t length = common_length_input(op, 2);
+  require(op, !list->contents || rank_of(list->contents) < 2 || dim(list->contents, 1) == length,
+          "its leading_dims are %lld for the list %s, but all elements must be alike",
+          (long long)length, shape_text(list->contents));
+  if (declared.rank)
+    declared.dims = dims_with(op->builder, (Ints){declared.dims, declared.rank}, 0, length).items;
+  return declared;
+}
+
 static void lower_concat(Lowering *op) {
-  bool is_v2 = op->input_count > 1;
-  TensorShape declared = is_v2 ? element_shape_input(op, 1) : shape_attr(op, "element_shape");
-  const Literal *leading = is_v2 ? fold(input(op, 2), NULL) : NULL;
-  if (declared.rank && leading && leading->count) {
-    Ints lengths = literal_ints(op->arena, leading), dims = {declared.dims, declared.rank};
-    for (size_t i = 0; i < lengths.count; i++)
-      require(op, lengths.items[i] == lengths.items[0],
-              "its leading_dims are %s, but all elements must be alike",
-              dims_text(op->builder, lengths));
-    declared.dims = dims_with(op->builder, dims, 0, lengths.items[0]).items;
-  }
-  sequence_concatenate(list_input(op, 0), declared);
+  Sequence list = list_input(op, 0);
+  sequence_concatenate(list, op->input_count > 1 ? concat_shape_input(op, list.store)
+                                                 : shape_attr(op, "element_shape"));
 }
 
 static void lower_length(Lowering *op) {

@@ -256,13 +256,18 @@ void sequence_concatenate(Sequence sequence, TensorShape declared) {
   set_output(op, 1, broadcast_to(scalar_int(op->builder, TYPE_S64, each), INTS(count)));
 }
 
+int64_t common_length_input(Lowering *op, size_t index) {
+  Ints lengths = shape_input(op, index);
+  for (size_t i = 1; i < lengths.count; i++)
+    require(op, lengths.items[i] == lengths.items[0], "%s is %s, but all elements must be alike",
+            input_name(op, index), dims_text(op->builder, lengths));
+  return lengths.count ? lengths.items[0] : 0;
+}
+
 Value split_input_evenly(Lowering *op, size_t index, size_t lengths_index) {
   Value x = input_of_least_rank(op, index, 1);
   Ints lengths = shape_input(op, lengths_index);
-  int64_t each = lengths.count ? lengths.items[0] : 0;
-  for (size_t i = 0; i < lengths.count; i++)
-    require(op, lengths.items[i] == each, "its lengths are %s, but all elements must be alike",
-            dims_text(op->builder, lengths));
+  int64_t each = common_length_input(op, lengths_index);
   require(op, size_multiply(op->builder, each, length_of(lengths)) == dim(x, 0),
           "its lengths %s do not add up to the first size of %s", dims_text(op->builder, lengths),
           shape_text(x));

@@ -41,6 +41,9 @@ Value sequence_pop(Sequence sequence, TensorShape declared);
 // Sets outputs 0 and 1 to the elements joined along their first axis, and their sizes on it.
 void sequence_concatenate(Sequence sequence, TensorShape declared);
 
+// The one size that an input gives for every element, or 0 if it gives none.
+int64_t common_length_input(Lowering *op, size_t index);
+
 // An input cut along its first axis into pieces of the lengths that another gives, stacked.
 Value split_input_evenly(Lowering *op, size_t index, size_t lengths_index);
 
