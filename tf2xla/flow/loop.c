@@ -101,18 +101,6 @@ static Datums next_state(Lowering *op, const FrameLoop *loop) {
   return datums_copy(op->arena, (Datums){next.items, next.count});
 }
 
-// Returns false if the body settled the shape of a store, which must then start out with it.
-static bool settle_stores(Lowering *op, const FrameLoop *loop, Datums next) {
-  bool is_settled = true;
-  for (size_t i = 0; i < next.count; i++) {
-    Store *start = loop->start.items[i].store;
-    if (!start) continue;
-    if (store_settle_like(op, start, next.items[i].store)) is_settled = false;
-    store_settle_like(op, next.items[i].store, start);
-  }
-  return is_settled;
-}
-
 // Returns the last state.
 static Values build_loop(Lowering *op, const FrameLoop *loop) {
   bool *was_lowered = &loop->run->frames[loop->frame->index].was_lowered;
@@ -123,7 +111,8 @@ static Values build_loop(Lowering *op, const FrameLoop *loop) {
     loop_while(built, certain_datum(op, loop->run, loop->frame->condition).tensor);
     lower_pass(op, loop, loop_states(built), 1);
     Datums next = next_state(op, loop);
-    if (settle_stores(op, loop, next)) return loop_close(built, datums_values(op->arena, next));
+    if (datums_settle(op, loop->start, next))
+      return loop_close(built, datums_values(op->arena, next));
     loop_cancel(built);
   }
 }

@@ -122,7 +122,9 @@ static const char *extent_text(Arena *arena, const Store *store) {
       .data;
 }
 
-bool store_settle_like(Lowering *op, Store *store, const Store *model) {
+// Gives a store the parts that only `model` has, as zeros. Returns whether there were any.
+// Refuses two that differ in length.
+static bool store_settle_like(Lowering *op, Store *store, const Store *model) {
   require(
       op, store->capacity == model->capacity && !((store->flags ^ model->flags) & STORE_COUNTED),
       "%s has %s on one path and %s on another, but in HLO a shape cannot change",
@@ -137,6 +139,17 @@ bool store_settle_like(Lowering *op, Store *store, const Store *model) {
   store->type = model->type;
   store->element_shape = model->element_shape;
   return true;
+}
+
+bool datums_settle(Lowering *op, Datums start, Datums next) {
+  bool is_settled = true;
+  for (size_t i = 0; i < start.count; i++) {
+    Store *first = start.items[i].store;
+    if (!first) continue;
+    if (store_settle_like(op, first, next.items[i].store)) is_settled = false;
+    store_settle_like(op, next.items[i].store, first);
+  }
+  return is_settled;
 }
 
 // Branches hand different things to their gradients in the same optional. That is no fault unless

@@ -36,9 +36,9 @@ void datums_describe(Buffer *key, Datums datums);
 // node's outputs.
 void datums_commit(Lowering *op, Datums arguments, Datums outcome);
 
-// Gives a store the parts that only `model` has, as zeros. Returns whether there were any.
-// Refuses two that differ in length.
-bool store_settle_like(Lowering *op, Store *store, const Store *model);
+// Gives the stores of a loop's first and next state the same parts. Returns false if the first
+// gained any, since the loop must then be lowered again.
+bool datums_settle(Lowering *op, Datums start, Datums next);
 
 // Makes the outcomes of a conditional's branches hold the same parts, or refuses them.
 void datums_unify(Lowering *op, const Datums *outcomes, size_t count);

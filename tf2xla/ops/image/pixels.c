@@ -1,6 +1,8 @@
 // Gathers and scatters whole pixels.
 #include "tf2xla/ops/image/pixels.h"
 
+#include "tf2xla/ops/array/indexing.h"
+
 Value strictly(HloOpcode opcode, Value x, Value y) {
   Value exact = binary(opcode, convert(x, TYPE_F64), convert(y, TYPE_F64));
   return convert(reduce_precision(exact, 8, 23), TYPE_F32);
@@ -22,26 +24,11 @@ static Value coordinates(Pixels pixels) {
 Value read_pixels(Value images, Pixels pixels) {
   Builder *builder = builder_of(images);
   Value at = coordinates(pixels);
-  if (!element_count(at) || !element_count(images))
-    return full(builder, type_of(images), dims_with(builder, dims_of(at), -1, dim(images, 3)), 0);
-  GatherDims dims = {
-      .offset_dims = INTS(3),
-      .collapsed_slice_dims = INTS(0, 1, 2),
-      .start_index_map = INTS(0, 1, 2),
-      .index_vector_dim = 3,
-      .slice_sizes = INTS(1, 1, 1, dim(images, 3)),
-  };
-  return gather(images, at, &dims);
+  if (element_count(images)) return gather_nd(images, at);
+  return full(builder, type_of(images), dims_with(builder, dims_of(at), -1, dim(images, 3)), 0);
 }
 
 Value add_to_pixels(Value images, Pixels pixels, Value values) {
-  if (!element_count(values) || !element_count(images)) return images;
-  ScatterDims dims = {
-      .update_window_dims = INTS(3),
-      .inserted_window_dims = INTS(0, 1, 2),
-      .scatter_dims_to_operand_dims = INTS(0, 1, 2),
-      .index_vector_dim = 3,
-  };
   Scope *sum = reducer(builder_of(images), HLO_ADD, type_of(images));
-  return scatter(images, coordinates(pixels), values, sum, &dims);
+  return scatter_nd(images, coordinates(pixels), values, sum);
 }

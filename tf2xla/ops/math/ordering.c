@@ -1,4 +1,5 @@
 // Ops that depend on order: the greatest elements, and searches in sorted rows.
+#include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/math/formula.h"
 
 // Up to this length, comparing with a whole row is cheaper than bisecting it.
@@ -79,17 +80,12 @@ static Value is_not_above(Value element, Value value) { return bit_not(less(valu
 static Value bisect(Value rows, Value values, Passes passes) {
   Builder *builder = builder_of(rows);
   Value length = scalar_int(builder, TYPE_S32, dim(rows, 1));
-  Value row_numbers = iota(builder, TYPE_S32, dims_of(values), 0),
-        count = full_like(row_numbers, 0);
-  GatherDims one_each = {.collapsed_slice_dims = INTS(0, 1),
-                         .start_index_map = INTS(0, 1),
-                         .index_vector_dim = 2,
-                         .slice_sizes = INTS(1, 1)};
+  Value count = full(builder, TYPE_S32, dims_of(values), 0);
   int64_t step = 1;
   while (step <= dim(rows, 1) / 2) step *= 2;
   for (; step; step /= 2) {
     Value further = minimum(plus(count, (double)step), length);
-    Value element = gather(rows, stack(VALUES(row_numbers, plus(further, -1)), 2), &one_each);
+    Value element = gather_along(rows, plus(further, -1), 1, 1);
     count = choose(passes(element, values), further, count);
   }
   return count;

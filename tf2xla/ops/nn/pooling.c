@@ -159,18 +159,16 @@ static Value window_counts(Value x, Window window) {
   WindowDimension *padded = window_new(builder, rank_of(x));
   Ints dims = dims_filled(builder, rank_of(x), 1);
   double whole = 1;
-  bool is_padded = false;
   for (int64_t axis = 0; axis < rank_of(x); axis++) {
     const WindowDimension *each = &window.items[axis];
     if (each->padding_low || each->padding_high) {
       padded[axis] = *each;
       dims = dims_with(builder, dims, axis, dim(x, axis));
-      is_padded = true;
     } else {
       whole *= (double)each->size;
     }
   }
-  if (!is_padded) return scalar_like(x, whole);
+  if (!is_padded(window)) return scalar_like(x, whole);
   return reduce_window(HLO_ADD, full(builder, type_of(x), dims, whole),
                        (Window){padded, dims.count});
 }

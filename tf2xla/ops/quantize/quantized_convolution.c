@@ -56,10 +56,7 @@ static Window window_attrs(Lowering *op, Ints image, Ints kernel) {
 
 // An input that is a scalar, or has an item for each place along `axis` of `x`.
 static Value along(Lowering *op, size_t index, Value x, int64_t axis) {
-  if (!rank_of(input(op, index))) return input(op, index);
-  Value vector = input_of_dims(op, index, INTS(dim(x, axis)));
-  return reshape(
-      vector, dims_with(op->builder, dims_filled(op->builder, rank_of(x), 1), axis, dim(x, axis)));
+  return channel_input(op, index, x, rank_of(input(op, index)) ? axis_of(x, axis) : -1);
 }
 
 static Value rescaled(Lowering *op, Value sums, int64_t feature) {

@@ -2,7 +2,7 @@
 // returns beside its results.
 #include "proto/fields.h"
 #include "tf2xla/lower/function.h"
-#include "tf2xla/lower/sharding.h"
+#include "tf2xla/lower/translation.h"
 
 static void lower_call(Lowering *op) { instance_call(op, instance_attr(op, "f")); }
 
@@ -148,13 +148,7 @@ static bool lower_body(While *loop, Values state, Values *next) {
     check_loop_variable(op, arena_format(op->arena, "%zu", i).data, arguments.items[i],
                         results.items[i]);
   results = datums_copy(op->arena, results);
-  bool is_settled = true;
-  for (size_t i = 0; i < results.count; i++) {
-    Store *start = loop->start.items[i].store;
-    if (!start || !loop->varies[i]) continue;
-    if (store_settle_like(op, start, results.items[i].store)) is_settled = false;
-    store_settle_like(op, results.items[i].store, start);
-  }
+  bool is_settled = datums_settle(op, varying(loop, loop->start), varying(loop, results));
   *next = state_of(loop, results);
   return is_settled;
 }
@@ -186,22 +180,6 @@ static void lower_fake_parameter(Lowering *op) {
   set_output(op, 0, full(op->builder, type_attr(op, "dtype"), INTS_OF(dims), 0));
 }
 
-static void lower_xla_sharding(Lowering *op) {
-  Value x = input(op, 0);
-  Value marked = value_start(op->builder, HLO_CUSTOM_CALL, VALUES(x), shape_of(x));
-  hlo_set(instruction_of(marked), ATTR_CUSTOM_CALL_TARGET, (HloValue){.string = SPAN("Sharding")});
-  Ints open_dims = ints_attr(op, "unspecified_dims");
-  if (open_dims.count) {
-    Span config = arena_format(op->arena, "unspecified_dims=%s", dims_text(op->builder, open_dims));
-    hlo_set(instruction_of(marked), ATTR_BACKEND_CONFIG, (HloValue){.string = config});
-  }
-  set_output(op, 0, value_finish(marked));
-  // The node's own sharding, if it has one, is put on its result like any other node's.
-  Span wanted = string_attr(op, "sharding");
-  if (!has_attr(op, "_XlaSharding") && (wanted.size || !op->builder->sharding))
-    set_sharding(marked, decode_sharding(op->builder, wanted));
-}
-
 const LoweringRule control_rules[] = {
     {"Case", lower_case},
     {"FakeParam", lower_fake_parameter},
@@ -215,7 +193,6 @@ const LoweringRule control_rules[] = {
     {"ToBool", lower_unary, .unary = truth},
     {"While", lower_while},
     {"XlaIf", lower_if},
-    {"XlaSharding", lower_xla_sharding},
     {"XlaWhile", lower_while},
     {"_If", lower_if},
     {"_While", lower_while},

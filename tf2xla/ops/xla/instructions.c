@@ -1,4 +1,5 @@
 // The ops through which a graph asks for one HLO instruction by name, with no function to apply.
+#include "tf2xla/lower/sharding.h"
 #include "tf2xla/ops/xla/attributes.h"
 
 static void lower_dynamic_slice(Lowering *op) {
@@ -161,6 +162,22 @@ static void lower_dequantize(Lowering *op) {
   set_output(op, 0, bool_attr(op, "transpose_output") ? transpose(x, INTS_OF(backwards)) : x);
 }
 
+static void lower_sharding(Lowering *op) {
+  Value x = input(op, 0);
+  Value marked = value_start(op->builder, HLO_CUSTOM_CALL, VALUES(x), shape_of(x));
+  hlo_set(instruction_of(marked), ATTR_CUSTOM_CALL_TARGET, (HloValue){.string = SPAN("Sharding")});
+  Ints open_dims = ints_attr(op, "unspecified_dims");
+  if (open_dims.count) {
+    Span config = arena_format(op->arena, "unspecified_dims=%s", dims_text(op->builder, open_dims));
+    hlo_set(instruction_of(marked), ATTR_BACKEND_CONFIG, (HloValue){.string = config});
+  }
+  set_output(op, 0, value_finish(marked));
+  // The node's own sharding, if it has one, is put on its result like any other node's.
+  Span wanted = string_attr(op, "sharding");
+  if (!has_attr(op, "_XlaSharding") && (wanted.size || !op->builder->sharding))
+    set_sharding(marked, decode_sharding(op->builder, wanted));
+}
+
 // No size is dynamic in a lowered module, so there is none to bound or to forget.
 static void lower_static_size(Lowering *op) { set_output(op, 0, input(op, 0)); }
 
@@ -180,6 +197,7 @@ const LoweringRule xla_instructions_rules[] = {
     {"XlaReducePrecision", lower_reduce_precision},
     {"XlaRemoveDynamicDimensionSize", lower_static_size},
     {"XlaSetBound", lower_static_size},
+    {"XlaSharding", lower_sharding},
     {"XlaSort", lower_sort, REAL | BOOLEAN},
     {0},
 };
