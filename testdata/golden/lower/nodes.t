@@ -94,3 +94,15 @@ A range that moves at run time comes with a warning, since the module cannot cut
     hint: TensorFlow cuts such a range short at an end, but the module shifts it back inside
     %dynamic-slice.9 = f32[2] dynamic-slice(%x.1, %select.8), dynamic_slice_sizes={2}
     ROOT %tuple.10 = (f32[2]) tuple(%dynamic-slice.9)
+
+So does a scatter into a list at run-time indices, since the module cannot lengthen the list.
+
+  $ list() { echo "node { name: \"$1\" op: \"$2\" input: [$3] attr { key: \"element_dtype\" value { type: DT_FLOAT } } $4 }"; }
+  $ { node x Placeholder ''; ints one 1
+  >   echo 'node { name: "i" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }'
+  >   list old TensorListFromTensor '"x", "one"' 'attr { key: "shape_type" value { type: DT_INT32 } }'
+  >   list new TensorListScatterIntoExistingList '"old", "x", "i"'
+  >   list y TensorListStack '"new", "one"'
+  > } | lowered --feed 'x=[2,1]' --feed 'i=[2]' --fetch y 2>&1 | grep -E 'warning|error|hint'
+  <stdin>:6:14: warning: node "new" is lowered as if its indices always lie within the list
+    hint: TensorFlow lengthens the list to fit, but the module skips such an element

@@ -121,10 +121,13 @@ def collected(most, n, x):
     return times(n, lambda i, handle, s: (push(handle, s), s * x), empty(most), x)
 
 
-def partly_written(x, lengths):
+def half_written(x):
     handle = raw.TensorListReserve(element_shape=[-1], num_elements=2, element_dtype=F32)
-    return raw.TensorListConcatV2(input_handle=raw.TensorListSetItem(input_handle=handle, index=0, item=x),
-                                  element_shape=[-1], leading_dims=lengths, element_dtype=F32)
+    return raw.TensorListSetItem(input_handle=handle, index=0, item=x)
+
+
+def partly_written(x, lengths):
+    return raw.TensorListConcatV2(input_handle=half_written(x), element_shape=[-1], leading_dims=lengths, element_dtype=F32)
 
 
 def scan_gradient(x):
@@ -154,8 +157,10 @@ case("list_element_shape", lambda x: [raw.TensorListElementShape(input_handle=ha
 case("list_concat_unwritten", lambda: raw.TensorListConcatV2(input_handle=raw.TensorListReserve(
     element_shape=[-1, 2], num_elements=2, element_dtype=F32), element_shape=[-1, 2], leading_dims=[3, 3], element_dtype=F32))
 case("list_concat_partly_written", lambda x: partly_written(x, [3, 3]), normal(3))
-case("list_concat_shorter_unwritten", lambda x: partly_written(x, [1, 1]), normal(3), refused="all elements must be alike")
+case("list_concat_shorter_unwritten", lambda x: partly_written(x, [1, 1]), normal(3), refused="all must be alike")
 case("list_concat_fed_lengths", partly_written, normal(3), exactly([3, 1], "s64"), refused='depends on feed "x1:0"')
+case("list_read_shorter_unwritten", lambda x: raw.TensorListGetItem(input_handle=half_written(x), index=1, element_shape=[2], element_dtype=F32),
+     normal(3), refused="all must be alike")
 case("list_scatter_must_grow", lambda i, x: tf.TensorArray(F32, 0, dynamic_size=True).scatter(i, x).stack(),
      exactly([1, 0], "s32"), normal(2, 3), refused="grows to fit")
 case("list_zeros_and_sum", lambda x: stacked(raw.AddN(inputs=[listed(x), raw.ZerosLike(x=listed(x)), listed(x * x)])), normal(2, 3))

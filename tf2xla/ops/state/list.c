@@ -117,13 +117,11 @@ static void lower_stack(Lowering *op) {
 static TensorShape concat_shape_input(Lowering *op, const Store *list) {
   TensorShape declared = element_shape_input(op, 1), own = list->element_shape;
   if (!element_count(input(op, 2)) || (own.rank && own.dims[0] >= 0)) return declared;
-  int64_t length = common_length_input(op, 2);
-  require(op, !list->contents || rank_of(list->contents) < 2 || dim(list->contents, 1) == length,
-          "its leading_dims are %lld for the list %s, but all elements must be alike",
-          (long long)length, shape_text(list->contents));
-  if (declared.rank)
-    declared.dims = dims_with(op->builder, (Ints){declared.dims, declared.rank}, 0, length).items;
-  return declared;
+  Ints dims = {declared.dims, declared.rank};
+  if (!dims.count && list->contents) dims = dims_from(op->builder, dims_of(list->contents), 1);
+  if (!dims.count) return declared;
+  return (TensorShape){dims_with(op->builder, dims, 0, common_length_input(op, 2)).items,
+                       dims.count};
 }
 
 static void lower_concat(Lowering *op) {

@@ -46,7 +46,7 @@ static void require_whole(Sequence sequence) {
 
 // Each dimension from whichever knows it.
 static TensorShape combine_shapes(Lowering *op, TensorShape a, TensorShape b) {
-  require(op, tensor_shapes_agree(a, b), "the elements are declared as both %s and %s",
+  require(op, tensor_shapes_agree(a, b), "the elements are both %s and %s, but all must be alike",
           tensor_shape_text(op->arena, a), tensor_shape_text(op->arena, b));
   if (a.unknown_rank || b.unknown_rank) return a.unknown_rank ? b : a;
   int64_t *dims = NEW_ARRAY(op->arena, int64_t, a.rank);
@@ -54,12 +54,19 @@ static TensorShape combine_shapes(Lowering *op, TensorShape a, TensorShape b) {
   return (TensorShape){dims, a.rank};
 }
 
+static TensorShape held_shape(Sequence sequence) {
+  if (!*sequence.elements) return sequence.store->element_shape;
+  Ints dims = dims_from(sequence.op->builder, dims_of(*sequence.elements), 1);
+  return (TensorShape){dims.items, dims.count};
+}
+
 static Value readable(Sequence sequence, TensorShape declared) {
   Lowering *op = sequence.op;
   require_whole(sequence);
+  // An element that was never written would take the declared shape, so the two must agree.
+  TensorShape shape = combine_shapes(op, held_shape(sequence), declared);
   if (*sequence.elements) return *sequence.elements;
   if (sequence.store->contents) return full_like(sequence.store->contents, 0);
-  TensorShape shape = combine_shapes(op, sequence.store->element_shape, declared);
   if (tensor_shape_is_defined(shape)) return zeros(sequence, (Ints){shape.dims, shape.rank});
   op->builder->hint = "give it an element_shape with every size";
   refuse(op, "it reads %s, %s, before any write has settled the shape of its elements, %s",
@@ -69,14 +76,9 @@ static Value readable(Sequence sequence, TensorShape declared) {
 
 static Value writable(Sequence sequence, ElementType type, Ints element) {
   Lowering *op = sequence.op;
-  const Store *store = sequence.store;
-  require(op, type == store->type, "it writes %s to %s of another type", type_name(type),
+  require(op, type == sequence.store->type, "it writes %s to %s of another type", type_name(type),
           noun(sequence));
-  TensorShape held = store->element_shape;
-  if (*sequence.elements) {
-    Ints dims = dims_from(op->builder, dims_of(*sequence.elements), 1);
-    held = (TensorShape){dims.items, dims.count};
-  }
+  TensorShape held = held_shape(sequence);
   require(op, tensor_shapes_agree(held, (TensorShape){element.items, element.count}),
           "it writes an element of the shape %s to %s whose elements are %s, but all must be alike",
           dims_text(op->builder, element), noun(sequence), tensor_shape_text(op->arena, held));
