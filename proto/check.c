@@ -165,7 +165,9 @@ static Share check_in_halves(Context *context, ProtoType type, Span wire) {
   Arena *scratch = arena_new(context);
   run_side_by_side(scratch, check_share, &first, &second);
   arena_free(scratch);
-  return first.count == FAULTY ? first : second;
+  if (first.count != FAULTY) return second;
+  // The first may have left a message at the middle, and met a fault beyond that message.
+  return second.count == FAULTY && second.fault.rest.data < first.fault.rest.data ? second : first;
 }
 
 bool proto_is_valid(ProtoType type, Span wire) {

@@ -90,8 +90,8 @@ bool text_parse(Arena *arena, ProtoFile *file) {
 Location text_locate(Context *context, const ProtoFile *file, size_t ordinal) {
   Parser parser = parser_start(arena_new(context), file, file->content, file->wire.size);
   parser.until_wanted = ordinal;
-  parser.skips_unknown_fields =
-      true; // The text has been read, so whatever it has was skipped then.
+  // The text has been read, so any unknown field in it was skipped then.
+  parser.skips_unknown_fields = true;
   translate_text(&parser, file->type);
   arena_free(parser.out.arena);
   return parser.wanted ? location_in_text(file->source, parser.wanted)

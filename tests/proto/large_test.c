@@ -99,8 +99,24 @@ static void the_first_fault_in_a_long_binary_is_found(void **state) {
   assert_reported(context, "(library.function[0].node_def[39999].name)");
 }
 
+static void a_fault_past_the_middle_of_a_node_comes_before_one_after_the_node(void **state) {
+  enum { LONG = 2 << 20 };
+  Context *context = *state;
+  Buffer wire = {.arena = context->arena};
+  size_t node = wire_begin(&wire, GraphDef_node);
+  wire_put_bytes(&wire, NodeDef_op, (Span){arena_alloc(context->arena, LONG), LONG});
+  size_t attr = wire_begin(&wire, NodeDef_attr);
+  wire_put_bytes(&wire, MapEntry_key, SPAN("\xff"));
+  wire_end(&wire, attr);
+  wire_end(&wire, node);
+  buffer_append_byte(&wire, '\x0f');
+  assert_false(read_message(context, GRAPH, buffer_span(&wire), PROTO_BINARY, &(ProtoFile){0}));
+  assert_reported(context, "(node[0].attr[0].key)");
+}
+
 int main(void) {
   return RUN_TESTS(
       TEST(long_text_reads_as_its_nodes_do_one_by_one), TEST(long_text_is_judged_as_a_whole),
-      TEST(each_repeat_of_an_attr_is_remarked_on), TEST(the_first_fault_in_a_long_binary_is_found));
+      TEST(each_repeat_of_an_attr_is_remarked_on), TEST(the_first_fault_in_a_long_binary_is_found),
+      TEST(a_fault_past_the_middle_of_a_node_comes_before_one_after_the_node));
 }
