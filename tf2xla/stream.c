@@ -211,23 +211,25 @@ static void write_binary_header(Span state, size_t graph_size, Rope *out) {
   rope_append_view(out, buffer_span(&header));
 }
 
-static void write_text_header(Span state, Rope *out) {
+static bool write_text_header(Span state, Rope *out) {
   Buffer text = {.arena = out->arena};
   size_t dropped = 0;
   buffer_format(&text, TEXT_START "%d\n", STREAM_VERSION);
   for (WireField field; wire_next(&state, &field);) {
     buffer_append_text(&text, TEXT_HEADER_LINE);
-    dropped +=
-        proto_print_line(&tfprep__stream_header__descriptor, field.whole, &text).unknown_count;
+    Printed printed = proto_print_line(&tfprep__stream_header__descriptor, field.whole, &text);
+    if (printed.is_cut_off) return report_text_too_long(arena_context(out->arena));
+    dropped += printed.unknown_count;
     buffer_append_byte(&text, '\n');
   }
   proto_warn_dropped(arena_context(out->arena), dropped);
   rope_append_view(out, buffer_span(&text));
+  return true;
 }
 
 bool stream_encode(const Rope *graph, Span state, ProtoForm form, Rope *out) {
-  if (form == PROTO_TEXT) write_text_header(state, out);
-  else write_binary_header(state, graph->size, out);
+  if (form != PROTO_TEXT) write_binary_header(state, graph->size, out);
+  else if (!write_text_header(state, out)) return false;
   if (!graph_encode(graph, form, out)) return false;
   if (form == PROTO_TEXT) rope_append_view(out, SPAN(TEXT_END "\n"));
   return check_output_size(out);

@@ -50,7 +50,8 @@ void finish_computation(Parser *parser, HloComputation *computation);
 
 // header.c: a module's first line. The parser has taken "HloModule".
 void parse_header(Parser *parser, HloModule *module);
-void print_header(Buffer *out, const HloModule *module);
+// Returns false if a module that it quotes is too long to print.
+bool print_header(Buffer *out, const HloModule *module);
 
 // print_instruction.c. `abbreviated` says, by computation, which async callees are written in the
 // async instruction itself.

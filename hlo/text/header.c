@@ -1,4 +1,5 @@
 // A module's first line, in both directions: its name, and what is said of the module as a whole.
+#include "base/limits.h"
 #include "hlo/text/grammar.h"
 #include "hlo/text/print.h"
 
@@ -139,9 +140,9 @@ static void print_propagation(Buffer *out, int key, Ints allowed) {
 }
 
 // The module keeps its line breaks, as XLA writes it; only what would end the string is escaped.
-static void print_quoted_module(Buffer *out, HloModule *module) {
+static bool print_quoted_module(Buffer *out, HloModule *module) {
   Rope printed = {.arena = out->arena};
-  hlo_print_module(&printed, module);
+  if (!hlo_print_module(&printed, module)) return false;
   Span text = rope_flatten(&printed);
   buffer_append_text(out, ",\n  \"\n");
   for (size_t i = 0; i < text.size; i++) {
@@ -151,9 +152,10 @@ static void print_quoted_module(Buffer *out, HloModule *module) {
     buffer_append_byte(out, c);
   }
   buffer_append_text(out, "\n  \"");
+  return out->size <= LIMIT_MESSAGE_BYTES;
 }
 
-static void print_recoveries(Buffer *out, const HloModule *module) {
+static bool print_recoveries(Buffer *out, const HloModule *module) {
   buffer_append_text(out, "{\n");
   for (size_t i = 0; i < module->recoveries.count; i++) {
     Recovery recovery = module->recoveries.items[i];
@@ -161,13 +163,14 @@ static void print_recoveries(Buffer *out, const HloModule *module) {
     print_origin_array(out, (HloValue){.string = recovery.original});
     buffer_append_text(out, " : ");
     print_origin_array(out, (HloValue){.string = recovery.replacement});
-    if (recovery.module) print_quoted_module(out, recovery.module);
+    if (recovery.module && !print_quoted_module(out, recovery.module)) return false;
     buffer_append_byte(out, '\n');
   }
   buffer_append_text(out, "}\n");
+  return true;
 }
 
-void print_header(Buffer *out, const HloModule *module) {
+bool print_header(Buffer *out, const HloModule *module) {
   const HloConfig *config = &module->config;
   buffer_append_text(out, "HloModule ");
   buffer_append(out, module->name.size ? hlo_name_sanitize(out->arena, module->name) : SPAN("_"));
@@ -191,5 +194,5 @@ void print_header(Buffer *out, const HloModule *module) {
     buffer_format(out, "%lld", (long long)config->partition_count);
   if (print_key(out, FRONTEND, module->frontend_attributes.count))
     print_frontend(out, (HloValue){.frontend = module->frontend_attributes});
-  if (print_key(out, RECOVERIES, module->recoveries.count)) print_recoveries(out, module);
+  return !print_key(out, RECOVERIES, module->recoveries.count) || print_recoveries(out, module);
 }

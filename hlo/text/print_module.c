@@ -93,7 +93,7 @@ static bool print_lines(Rope *out, const PrintOrder *order) {
 bool hlo_print_module(Rope *out, HloModule *module) {
   hlo_module_make_names_unique(module);
   Buffer head = {.arena = out->arena};
-  print_header(&head, module);
+  if (!print_header(&head, module)) return false;
   print_stack_frames(&head, module->stack_frames);
   buffer_append_text(&head, "\n\n");
   rope_append_view(out, buffer_span(&head));

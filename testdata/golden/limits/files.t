@@ -49,6 +49,22 @@ Text takes several bytes for each byte of a tensor, and is refused before they a
     hint: the binary form (--to pb) is smaller
   [1]
 
+So is a module that another quotes, and a Config in a stream's header.
+
+  $ tfprep hlo convert -o zeros.hlo <<'END'
+  > HloModule m, origin_recovery_table={ {"a"} : {"b"}, "c = s8[800000000] constant(0)" }
+  > ENTRY e { a = f32[] constant(1) }
+  > END
+  tfprep: error: the text would be past the limit of 2 GiB
+    hint: the binary form (--to pb) is smaller
+  [1]
+  $ node x Placeholder '' > x.pbtxt
+  $ { printf '\22\5\n\3\n\1x'; field '\n' $((size + 12)); field '\n' $((size + 6)); field '\n' $size; } > zeros.config
+  $ truncate -s +$size zeros.config
+  $ tfprep prune --exact x.pbtxt -c zeros.config --to pbtxt 2>&1 | grep -v warning:
+  tfprep: error: the text would be past the limit of 2 GiB
+    hint: the binary form (--to pb) is smaller
+
 Messages inside each other.
 
   $ { echo 'node { experimental_type {'; yes 'args {' | head -n 5000; } | tfprep convert 2>&1 | head -1
