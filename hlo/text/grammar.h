@@ -14,7 +14,7 @@ typedef struct Scope {
   // For going on after an error.
   const char *latest;        // Where the instruction being parsed starts,
   const Shape *latest_shape; // and its shape, once that has been read.
-  Table shapeless;           // The names of failed instructions that have no stand-in.
+  Table skipped_names;       // Names that text which was skipped may have defined.
 } Scope;
 
 // parse_instruction.c

@@ -6,7 +6,7 @@ HloInstruction *find_instruction(Parser *parser, Span name) {
   HloComputation *computation = parser->scope->computation;
   uint32_t index = name_index_find(&parser->scope->names, name);
   if (index != NO_ID) return computation->instructions.items[index];
-  if (table_get(&parser->scope->shapeless, name)) give_up(parser); // Its error has been shown.
+  if (table_get(&parser->scope->skipped_names, name)) give_up(parser); // An error has been shown.
   Diagnostic *error =
       report_error(parser->context, parser_location(parser, name.data),
                    "no instruction before this one is named %s", quoted(parser->context, name));

@@ -12,7 +12,7 @@ static Scope new_scope(Parser *parser, Span name) {
       hlo_computation_new(parser->module, hlo_name_sanitize(parser->arena, name));
   computation->at = parser->at;
   return (Scope){computation, name_index_new(parser->scratch, 4, instruction_name, computation),
-                 .shapeless.arena = parser->scratch};
+                 .skipped_names.arena = parser->scratch};
 }
 
 void finish_computation(Parser *parser, HloComputation *computation) {

@@ -2,18 +2,33 @@
 // is not plain that the next instruction has been found, the parse ends instead.
 #include "hlo/text/grammar.h"
 
-// Whether `text` starts as an instruction does:  ["ROOT"] ["%"] name " ="
+static bool skip_spaces(Span *text) {
+  size_t size = text->size;
+  while (text->size && is_space(text->data[0])) *text = span_drop(*text, 1);
+  return text->size != size;
+}
+
+// Whether `text` starts as an instruction does, and as no attribute can:
+//   ["ROOT"] ["%"] name space "="
 static bool starts_instruction(Span text, Span *name) {
-  span_consume(&text, SPAN("ROOT "));
+  if (span_consume(&text, SPAN("ROOT "))) skip_spaces(&text);
   span_consume(&text, SPAN("%"));
   *name = (Span){text.data, 0};
   while (name->size < text.size && hlo_is_name_character(text.data[name->size])) name->size++;
-  return name->size && span_starts_with(span_drop(text, name->size), SPAN(" ="));
+  text = span_drop(text, name->size);
+  return name->size && skip_spaces(&text) && span_starts_with(text, SPAN("="));
+}
+
+// In a layout, "#(" gives the type of indices.
+static bool starts_line_comment(Span text) {
+  if (!span_consume(&text, SPAN("#"))) return span_starts_with(text, SPAN("//"));
+  skip_spaces(&text);
+  return !span_starts_with(text, SPAN("("));
 }
 
 // What follows the string or comment at the front, or else the first character.
 static Span skip_one(Span text) {
-  if (span_consume(&text, SPAN("//"))) return span_drop(text, span_find_byte(text, '\n'));
+  if (starts_line_comment(text)) return span_drop(text, span_find_byte(text, '\n'));
   if (span_consume(&text, SPAN("/*"))) return span_drop(text, span_find(text, SPAN("*/")));
   if (span_consume(&text, SPAN("\"")))
     while (text.size && text.data[0] != '"') text = span_drop(text, text.data[0] == '\\' ? 2 : 1);
@@ -35,6 +50,16 @@ static const char *find_next_instruction(Span text) {
   return NULL;
 }
 
+// Any name before an "=" may be an instruction's, so no use of it may be called a mistake.
+static void note_skipped_names(Scope *scope, Span skipped) {
+  while (span_find_byte(skipped, '=') != SPAN_NOT_FOUND) {
+    Span before = span_trim(span_split(&skipped, '='));
+    size_t start = before.size;
+    while (start && hlo_is_name_character(before.data[start - 1])) start--;
+    table_set(&scope->skipped_names, span_drop(before, start), scope);
+  }
+}
+
 bool recover(Parser *parser, Scope *scope) {
   Span rest = span_between(scope->latest, parser->end), name;
   const char *next = find_next_instruction(rest);
@@ -44,10 +69,9 @@ bool recover(Parser *parser, Scope *scope) {
   parser->has_failed = true;
   parser->scope = scope;
   parser->operands.count = parser->ints.count = parser->bytes.size = 0;
-  if (name_index_find(&scope->names, name) == NO_ID) {
-    if (scope->latest_shape) declare_stand_in(parser, name, scope->latest_shape);
-    else table_set(&scope->shapeless, name, scope);
-  }
+  if (scope->latest_shape && name_index_find(&scope->names, name) == NO_ID)
+    declare_stand_in(parser, name, scope->latest_shape);
+  note_skipped_names(scope, span_between(scope->latest, next));
   parser->at = next;
   return true;
 }

@@ -1,7 +1,7 @@
 // The parser's hold on the text. HLO's tokens depend on where they stand (`0_1x2_3`, `b01f`), so
 // there is no separate lexer: each rule takes the characters it expects. Between rules, `at` rests
-// on the start of a token. An error is reported, and unwinds to the computation
-// that it is in, or else to parser_run.
+// on the start of a token. An error is reported, and unwinds to the computation that it is in, or
+// else to parser_run.
 #ifndef TFPREP_HLO_TEXT_SCAN_H
 #define TFPREP_HLO_TEXT_SCAN_H
 

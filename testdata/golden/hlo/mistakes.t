@@ -26,6 +26,24 @@ One run shows the error of each instruction, and none that only follows from ano
   <stdin>:13:24: error: negate has no attribute "dimension"
   <stdin>:15:36: error: no instruction before this one is named "nothing"
 
+However the instructions are laid out, none is said to be missing.
+
+  $ errors <<'END'
+  > ENTRY main {
+  >   a     = f32[] negat() # 3" wide
+  >   b     = f32[] constant(one) # 4" high
+  >   c=f32[] constant(1)
+  >   d     = f32[] add(a) e = f32[] constant(1)
+  >   f     = f32[] add(b, c)
+  >   g     = f32[] add(d, e)
+  >   ROOT  h = f32[] add(f, nothing)
+  > }
+  > END
+  <stdin>:2:17: error: "negat" is not an opcode
+  <stdin>:3:26: error: expected a number, found "one"
+  <stdin>:5:3: error: add takes 2 operands, not 1
+  <stdin>:8:26: error: no instruction before this one is named "nothing"
+
 After a brace too few or too many, nothing more can be told.
 
   $ printf 'ENTRY e {\n a = f32[1] constant({1)\n b = f32[] nonsense()\n}\n' | errors
