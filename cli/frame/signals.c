@@ -2,12 +2,14 @@
 #include "cli/frame/signals.h"
 
 #include <signal.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 // A signal handler can reach only globals.
 static const InputLog *volatile watched_inputs;
 static Outputs *volatile watched_outputs;
 static volatile sig_atomic_t is_json_wanted;
+static atomic_flag is_fault_shown = ATOMIC_FLAG_INIT;
 
 static void show(Span text) {
   if (write(STDERR_FILENO, text.data, text.size) < 0) return;
@@ -39,6 +41,8 @@ static void on_fault(int number) {
     on_ending(number);
     return;
   }
+  // Both halves of a job may fault. The later waits for the earlier to end the program.
+  while (atomic_flag_test_and_set(&is_fault_shown)) pause();
   abandon_outputs();
   if (is_json_wanted) show(SPAN("{\"severity\": \"error\", \"file\": \""));
   show_name(name);
