@@ -192,6 +192,6 @@ bool hlo_needs_newer(const HloModule *module) {
   return false;
 }
 
-void hlo_settle_dialect(HloModule *module) {
+void hlo_choose_dialect(HloModule *module) {
   if (module->input.text && hlo_needs_newer(module)) use_newer_origins(module);
 }

@@ -14,6 +14,6 @@ bool hlo_needs_newer(const HloModule *module);
 
 // Before writing a proto. No encoding of `origin` suits both, so a module that only the newer XLA
 // can load gets the newer one's, and any other keeps what it has: from text, the older one's.
-void hlo_settle_dialect(HloModule *module);
+void hlo_choose_dialect(HloModule *module);
 
 #endif

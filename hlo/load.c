@@ -9,7 +9,7 @@
 #include "hlo/text/parse.h"
 #include "proto/intake.h"
 
-// An input whose form is settled: HLO text, or else a checked proto.
+// An input whose form is known: HLO text, or else a checked proto.
 typedef struct {
   Span text;
   ProtoFile *proto;

@@ -109,7 +109,7 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
       !hlo_report_losses(module, options.allows_losses ? SEVERITY_WARNING : SEVERITY_ERROR))
     return false;
   if (options.portable && !hlo_make_portable(module)) return false;
-  if (!options.portable && !is_text) hlo_settle_dialect(module);
+  if (!options.portable && !is_text) hlo_choose_dialect(module);
   warn_of_losses(module, is_text, options.wrapper);
   return true;
 }

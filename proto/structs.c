@@ -1,11 +1,11 @@
 // Wire bytes to and from protobuf-c's generated structs.
 //
-// Its unpacker is given only a checked and settled copy, because it has no depth limit, merges
+// Its unpacker is given only a checked and canonical copy, because it has no depth limit, merges
 // wrongly and keeps duplicate keys. Two things that it cannot carry travel in disguise, which
 // packing takes off: a NUL in a string, as the bytes C0 80 that UTF-8 never has, and unknown
 // fields, inside one field of a number that no schema uses. Its packer would leave those on and
 // drop -0.0, so packing is done here.
-#include "proto/settle.h"
+#include "proto/canonical.h"
 
 enum { UNKNOWN_FIELDS = (1 << 29) - 1 };
 
@@ -29,8 +29,8 @@ static void put_scalar(Buffer *out, ProtoField field, uint64_t wire_value) {
 
 // Unpacking.
 
-static void copy_settled(SettledStack *stack, ProtoType type, Span message, Buffer *out) {
-  size_t first = settle_message(stack, type, message);
+static void copy_canonical(CanonicalStack *stack, ProtoType type, Span message, Buffer *out) {
+  size_t first = canonicalize_message(stack, type, message);
   for (size_t i = first; i < stack->fields.count; i++) {
     ProtoField field = stack->fields.items[i].field;
     WireField wire = stack->fields.items[i].wire;
@@ -38,7 +38,7 @@ static void copy_settled(SettledStack *stack, ProtoType type, Span message, Buff
       wire_put_bytes(out, UNKNOWN_FIELDS, wire.whole);
     } else if (field_is_message(field)) {
       size_t start = wire_begin(out, field->id);
-      copy_settled(stack, field->descriptor, wire.bytes, out);
+      copy_canonical(stack, field->descriptor, wire.bytes, out);
       wire_end(out, start);
     } else if (field->type == PROTOBUF_C_TYPE_STRING) {
       put_replacing(out, field->id, wire.bytes, nul, disguised_nul);
@@ -57,10 +57,10 @@ static void release(void *arena, void *data) { (void)arena, (void)data; }
 
 void *proto_unpack(Arena *arena, ProtoType type, Span wire) {
   if (!proto_is_valid(type, wire)) return NULL;
-  SettledStack stack = {.arena = arena_new(arena_context(arena))};
+  CanonicalStack stack = {.arena = arena_new(arena_context(arena))};
   Buffer copy = {.arena = stack.arena};
   buffer_reserve(&copy, wire.size);
-  copy_settled(&stack, type, wire, &copy);
+  copy_canonical(&stack, type, wire, &copy);
   ProtobufCAllocator allocator = {allocate, release, arena};
   void *message = protobuf_c_message_unpack(type, &allocator, copy.size, (uint8_t *)copy.data);
   arena_free(stack.arena);

@@ -257,7 +257,7 @@ static const Output *place_each(const Outputs *outputs) {
       return output;
   }
   for (size_t i = 0; i < outputs->files.count; i++)
-    if (outputs->files.items[i]->target) replacement_settle(outputs->files.items[i]->replacement);
+    if (outputs->files.items[i]->target) replacement_commit(outputs->files.items[i]->replacement);
   return NULL;
 }
 

@@ -124,7 +124,7 @@ bool replacement_place(Replacement *file, bool keeps_old) {
   return true;
 }
 
-void replacement_settle(Replacement *file) {
+void replacement_commit(Replacement *file) {
   discard(&file->old_file);
   file->is_created = false;
 }
@@ -135,6 +135,6 @@ const char *replacement_undo(Replacement *file) {
   if (file->is_created) unlink(file->target);
   bool is_stuck = file->old_file.exists && rename(file->old_file.path, file->target) != 0;
   if (is_stuck) file->old_file.exists = false;
-  replacement_settle(file); // A rename between two links to one file leaves both.
+  replacement_commit(file); // A rename between two links to one file leaves both.
   return is_stuck ? file->old_file.path : NULL;
 }

@@ -20,9 +20,9 @@ bool replacement_end_writing(Replacement *file);
 bool replacement_place(Replacement *file, bool keeps_old);
 
 // Makes it final, and removes the old file.
-void replacement_settle(Replacement *file);
+void replacement_commit(Replacement *file);
 
-// Leaves the folder as it was, unless it is settled; and returns NULL, or the name that the old
+// Leaves the folder as it was, unless it is committed; and returns NULL, or the name that the old
 // file is stuck under. A signal handler may call it, if signals were held during each other step.
 const char *replacement_undo(Replacement *file);
 

@@ -1,4 +1,4 @@
-// Opens a command's inputs, and settles the forms that it reads and writes.
+// Opens a command's inputs, and chooses the forms that it reads and writes.
 #include "cli/frame/files.h"
 
 #include <stdio.h>

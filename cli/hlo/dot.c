@@ -1,6 +1,6 @@
 // `hlo dot`: a picture of a module.
 #include "cli/hlo/module_files.h"
-#include "cli/survey/picture_options.h"
+#include "cli/inspect/picture_options.h"
 #include "hlo/picture.h"
 
 static void run(Invocation *call) {

@@ -191,7 +191,7 @@ static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size
 }
 
 typedef struct {
-  Slice slice;
+  TensorSlice slice;
   Span entry;
 } Piece;
 
@@ -207,7 +207,7 @@ static bool find_pieces(const Checkpoint *checkpoint, const StoredTensor *tensor
     return true;
   }
   int64_t missing = slice_overlap(tensor->part, tensor->part);
-  for (Slice slice;
+  for (TensorSlice slice;
        missing >= 0 && wire_next_of(&rest, BundleEntryProto_slices, WIRE_BYTES, &field);) {
     if (!slice_read(arena, field.bytes, tensor->whole, &slice)) return false;
     if (!slice_overlap(slice, tensor->part)) continue;

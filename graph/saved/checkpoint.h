@@ -17,7 +17,7 @@ typedef struct {
   Span key;
   DataType type;
   TensorShape whole;
-  Slice part;
+  TensorSlice part;
   size_t size; // Of the part, in bytes.
   Span entry;  // Its BundleEntryProto.
 } StoredTensor;

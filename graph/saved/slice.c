@@ -4,16 +4,16 @@
 #include "proto/fields.h"
 #include "proto/wire.h"
 
-Slice slice_of_whole(Arena *arena, TensorShape whole) {
-  Slice slice = {whole.rank, NEW_ARRAY(arena, int64_t, whole.rank),
-                 arena_copy(arena, whole.dims, whole.rank * sizeof(int64_t)),
-                 NEW_ARRAY(arena, bool, whole.rank)};
+TensorSlice slice_of_whole(Arena *arena, TensorShape whole) {
+  TensorSlice slice = {whole.rank, NEW_ARRAY(arena, int64_t, whole.rank),
+                       arena_copy(arena, whole.dims, whole.rank * sizeof(int64_t)),
+                       NEW_ARRAY(arena, bool, whole.rank)};
   for (size_t i = 0; i < whole.rank; i++) slice.is_whole[i] = true;
   return slice;
 }
 
 // Narrows a dimension that is still whole.
-static bool narrow(Slice *slice, size_t dim, int64_t start, int64_t size) {
+static bool narrow(TensorSlice *slice, size_t dim, int64_t start, int64_t size) {
   if (start < 0 || size < 0 || size > slice->size[dim] - start) return false;
   slice->start[dim] = start;
   slice->size[dim] = size;
@@ -21,7 +21,7 @@ static bool narrow(Slice *slice, size_t dim, int64_t start, int64_t size) {
   return true;
 }
 
-bool slice_read(Arena *arena, Span wire, TensorShape whole, Slice *slice) {
+bool slice_read(Arena *arena, Span wire, TensorShape whole, TensorSlice *slice) {
   *slice = slice_of_whole(arena, whole);
   size_t dim = 0;
   for (WireField extent, length; wire_next_of(&wire, TensorSliceProto_extent, WIRE_BYTES, &extent);
@@ -35,7 +35,7 @@ bool slice_read(Arena *arena, Span wire, TensorShape whole, Slice *slice) {
   return dim == whole.rank;
 }
 
-bool slice_parse(Arena *arena, Span text, TensorShape whole, Slice *slice) {
+bool slice_parse(Arena *arena, Span text, TensorShape whole, TensorSlice *slice) {
   *slice = slice_of_whole(arena, whole);
   if (text.size == 0) return true;
   int64_t start, size;
@@ -51,7 +51,7 @@ bool slice_parse(Arena *arena, Span text, TensorShape whole, Slice *slice) {
   return text.size == 0;
 }
 
-bool slices_equal(Slice a, Slice b) {
+bool slices_equal(TensorSlice a, TensorSlice b) {
   for (size_t i = 0; i < a.rank; i++)
     if (a.start[i] != b.start[i] || a.size[i] != b.size[i]) return false;
   return true;
@@ -69,7 +69,7 @@ static void append_ordered(Buffer *key, int64_t value) {
   }
 }
 
-Span slice_key(Arena *arena, Span tensor, Slice slice) {
+Span slice_key(Arena *arena, Span tensor, TensorSlice slice) {
   Buffer key = {.arena = arena};
   buffer_append_byte(&key, 0);
   for (size_t i = 0; i < tensor.size; i++) {
@@ -88,24 +88,24 @@ Span slice_key(Arena *arena, Span tensor, Slice slice) {
   return buffer_span(&key);
 }
 
-static int64_t shared_start(Slice a, Slice b, size_t dim) {
+static int64_t shared_start(TensorSlice a, TensorSlice b, size_t dim) {
   return a.start[dim] > b.start[dim] ? a.start[dim] : b.start[dim];
 }
 
-static int64_t shared_size(Slice a, Slice b, size_t dim) {
+static int64_t shared_size(TensorSlice a, TensorSlice b, size_t dim) {
   int64_t a_end = a.start[dim] + a.size[dim], b_end = b.start[dim] + b.size[dim];
   int64_t size = (a_end < b_end ? a_end : b_end) - shared_start(a, b, dim);
   return size > 0 ? size : 0;
 }
 
-int64_t slice_overlap(Slice a, Slice b) {
+int64_t slice_overlap(TensorSlice a, TensorSlice b) {
   int64_t count = 1;
   for (size_t dim = 0; dim < a.rank; dim++) count *= shared_size(a, b, dim);
   return count;
 }
 
 // Where the shared element of this row-major index is in `slice`, which is `a` or `b`.
-static size_t offset_in(Slice slice, Slice a, Slice b, int64_t index) {
+static size_t offset_in(TensorSlice slice, TensorSlice a, TensorSlice b, int64_t index) {
   int64_t offset = 0, stride = 1;
   for (size_t dim = slice.rank; dim-- > 0; stride *= slice.size[dim]) {
     int64_t size = shared_size(a, b, dim);
@@ -115,7 +115,8 @@ static size_t offset_in(Slice slice, Slice a, Slice b, int64_t index) {
   return (size_t)offset;
 }
 
-void slice_copy(Slice from, const char *source, Slice to, char *target, size_t element_size) {
+void slice_copy(TensorSlice from, const char *source, TensorSlice to, char *target,
+                size_t element_size) {
   int64_t count = slice_overlap(from, to);
   int64_t row = from.rank ? shared_size(from, to, from.rank - 1) : 1;
   for (int64_t index = 0; index < count; index += row)

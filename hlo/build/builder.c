@@ -3,7 +3,7 @@
 
 #include "base/limits.h"
 #include "hlo/build/scope.h"
-#include "hlo/rules/rules.h"
+#include "hlo/infer/infer.h"
 
 Builder *builder_new(Arena *arena, Span module_name) {
   Builder *builder = NEW(arena, Builder);
@@ -126,7 +126,7 @@ Value value_finish(Value value) {
   Builder *builder = builder_of(value);
   HloInstruction *instruction = &value->instruction;
   InferredShape inferred =
-      hlo_infer_shape(builder->arena, instruction, (HloRuleOptions){.strict = true});
+      hlo_infer_shape(builder->arena, instruction, (HloInferOptions){.strict = true});
   if (!inferred.shape)
     builder_fail(builder, "cannot make its %s: %s", hlo_opcode_name(instruction->opcode),
                  inferred.problem);

@@ -1,4 +1,4 @@
-// Conversion between element types: tight loops for the common pairs, and one general rule.
+// Conversion between element types: tight loops for the common pairs, and one general handler.
 #include "hlo/eval/convert.h"
 
 typedef void Cast(uint8_t *to, const uint8_t *from, size_t count);

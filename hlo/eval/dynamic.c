@@ -1,8 +1,8 @@
 // Dynamic dimensions. An opcode that cannot see the unused elements runs on the whole arrays, and
-// the sizes follow by a rule. Any other runs on operands cut to size, and its result is padded.
+// the sizes follow by a handler. Any other runs on operands cut to size, and its result is padded.
 #include "hlo/eval/dynamic.h"
 
-#include "hlo/rules/rules.h"
+#include "hlo/infer/infer.h"
 
 bool step_is_dynamic(const Step *step) {
   for (size_t i = 0; i < step->operand_count; i++)
@@ -19,14 +19,14 @@ static void lower_to(int64_t *size, int64_t limit) {
 }
 
 static int64_t operand_size(const Step *step, size_t operand, int64_t axis) {
-  return datum_sizes(step->operands[operand]).items[axis];
+  return object_sizes(step->operands[operand]).items[axis];
 }
 
 // Each lowers `sizes`, which start at the bounds of the result.
 typedef void SizeRule(Step *step, int64_t *sizes);
 
 static void sizes_of_first(Step *step, int64_t *sizes) {
-  Ints first = datum_sizes(step->operands[0]);
+  Ints first = object_sizes(step->operands[0]);
   for (size_t axis = 0; axis < first.count; axis++) sizes[axis] = first.items[axis];
 }
 
@@ -45,9 +45,9 @@ static int64_t stretched_size(const Step *step, size_t axis) {
 
 // XLA broadcasts a dynamic size of one against a larger dynamic size.
 static void stretch_operand(Step *step, size_t index) {
-  Datum *given = step->operands[index];
+  Object *given = step->operands[index];
   if (!given->sizes) return;
-  Ints sizes = datum_sizes(given), dims = given->array.dims;
+  Ints sizes = object_sizes(given), dims = given->array.dims;
   int64_t *stretched = copy_of(step, sizes);
   View from = view_whole(step_scratch(step), dims);
   for (size_t axis = 0; axis < sizes.count; axis++) {
@@ -57,17 +57,17 @@ static void stretch_operand(Step *step, size_t index) {
     from.strides[axis] = 0;
   }
   if (ints_equal(sizes, (Ints){stretched, sizes.count})) return;
-  step->operands[index] = datum_new_array(step_heap(step), given->array.type, dims);
+  step->operands[index] = object_new_array(step_heap(step), given->array.type, dims);
   box_copy(dims, step_operand(step, index), view_whole(step_scratch(step), dims), given->array,
            from);
-  datum_set_sizes(step_heap(step), step->operands[index], (Ints){stretched, sizes.count});
-  datum_release(step_heap(step), given);
+  object_set_sizes(step_heap(step), step->operands[index], (Ints){stretched, sizes.count});
+  object_release(step_heap(step), given);
 }
 
 static void sizes_of_all(Step *step, int64_t *sizes) {
   for (size_t i = 0; i < step->operand_count; i++) stretch_operand(step, i);
   for (size_t i = 0; i < step->operand_count; i++) {
-    Ints own = datum_sizes(step->operands[i]);
+    Ints own = object_sizes(step->operands[i]);
     for (size_t axis = 0; axis < own.count && axis < shape_rank(step->shape); axis++)
       lower_to(&sizes[axis], own.items[axis]);
   }
@@ -114,8 +114,8 @@ static void sizes_of_gather(Step *step, int64_t *sizes) {
   }
 }
 
-static SizeRule *size_rule(HloOpcode opcode) {
-  static SizeRule *const rules[HLO_OPCODE_COUNT] = {
+static SizeRule *size_handler(HloOpcode opcode) {
+  static SizeRule *const handlers[HLO_OPCODE_COUNT] = {
       [HLO_BROADCAST] = sizes_of_broadcast,
       [HLO_DYNAMIC_SLICE] = sizes_of_dynamic_slice,
       [HLO_DYNAMIC_UPDATE_SLICE] = sizes_of_first,
@@ -123,25 +123,25 @@ static SizeRule *size_rule(HloOpcode opcode) {
       [HLO_MAP] = sizes_of_all,
       [HLO_SLICE] = sizes_of_slice,
   };
-  return hlo_opcode_is(opcode, OPCODE_ELEMENTWISE) ? sizes_of_all : rules[opcode];
+  return hlo_opcode_is(opcode, OPCODE_ELEMENTWISE) ? sizes_of_all : handlers[opcode];
 }
 
 // `sizes` must last as long as the step.
 static void cut_operand(Step *step, size_t index, Ints sizes) {
-  Datum *whole = step->operands[index];
+  Object *whole = step->operands[index];
   if (!whole->sizes && ints_equal(sizes, whole->array.dims)) return;
-  step->operands[index] = datum_new_array(step_heap(step), whole->array.type, sizes);
+  step->operands[index] = object_new_array(step_heap(step), whole->array.type, sizes);
   array_copy_corner(step_scratch(step), sizes, step_operand(step, index), whole->array);
-  datum_release(step_heap(step), whole);
+  object_release(step_heap(step), whole);
 }
 
-static bool run_whole(Step *step, const EvalRule *rule, SizeRule *find_sizes) {
+static bool run_whole(Step *step, const EvalHandler *handler, SizeRule *find_sizes) {
   int64_t *sizes = copy_of(step, step->shape->dims);
   find_sizes(step, sizes);
   if (step->instruction->opcode == HLO_DYNAMIC_UPDATE_SLICE)
-    cut_operand(step, 1, ints_copy(step_scratch(step), datum_sizes(step->operands[1])));
-  if (!eval_static(step, rule)) return false;
-  datum_set_sizes(step_heap(step), step->result, (Ints){sizes, shape_rank(step->shape)});
+    cut_operand(step, 1, ints_copy(step_scratch(step), object_sizes(step->operands[1])));
+  if (!eval_static(step, handler)) return false;
+  object_set_sizes(step_heap(step), step->result, (Ints){sizes, shape_rank(step->shape)});
   return true;
 }
 
@@ -174,7 +174,7 @@ static void match_sizes(Step *step, int64_t **sizes) {
 static void cut_operands(Step *step) {
   int64_t **sizes = NEW_ARRAY(step_scratch(step), int64_t *, step->operand_count);
   for (size_t i = 0; i < step->operand_count; i++)
-    sizes[i] = copy_of(step, datum_sizes(step->operands[i]));
+    sizes[i] = copy_of(step, object_sizes(step->operands[i]));
   match_sizes(step, sizes);
   for (size_t i = 0; i < step->operand_count; i++)
     cut_operand(step, i, (Ints){sizes[i], step_operand(step, i).dims.count});
@@ -201,7 +201,7 @@ static const Shape *cut_reshape(Step *step) {
   return shape_array(step_scratch(step), to->type, (Ints){sizes, shape_rank(to)});
 }
 
-// The shape rule's verdict on the operands as they are now, or NULL.
+// The shape handler's verdict on the operands as they are now, or NULL.
 static const Shape *cut_shape(Step *step) {
   if (step->instruction->opcode == HLO_RESHAPE) return cut_reshape(step);
   Arena *arena = step_scratch(step);
@@ -213,14 +213,14 @@ static const Shape *cut_shape(Step *step) {
     if (type_is(operand.type, KIND_ARRAY))
       cut.operands[i]->shape = shape_array(arena, operand.type, operand.dims);
   }
-  HloRuleOptions options = {.allow_mixed_precision = true, .strict = true};
+  HloInferOptions options = {.allow_mixed_precision = true, .strict = true};
   return hlo_infer_shape(arena, &cut, options).shape;
 }
 
 // `part` at the bounds of `shape`, or NULL if it does not fit.
-static Datum *padded(Step *step, const Datum *part, const Shape *shape) {
+static Object *padded(Step *step, const Object *part, const Shape *shape) {
   if (shape_is_tuple(shape)) {
-    Datum *tuple = datum_new_tuple(step_heap(step), shape->element_count);
+    Object *tuple = object_new_tuple(step_heap(step), shape->element_count);
     for (size_t i = 0; i < shape->element_count; i++)
       if (!(tuple->elements[i] = padded(step, part->elements[i], shape->elements[i]))) return NULL;
     return tuple;
@@ -228,10 +228,10 @@ static Datum *padded(Step *step, const Datum *part, const Shape *shape) {
   Ints sizes = part->array.dims;
   for (size_t axis = 0; axis < sizes.count; axis++)
     if (sizes.items[axis] > shape_dim(shape, axis)) return NULL;
-  Datum *whole = datum_new(step_heap(step), shape);
+  Object *whole = object_new(step_heap(step), shape);
   array_copy_corner(step_scratch(step), sizes, whole->array,
                     array_as(step_scratch(step), part->array, shape->type));
-  datum_set_sizes(step_heap(step), whole, sizes);
+  object_set_sizes(step_heap(step), whole, sizes);
   return whole;
 }
 
@@ -239,20 +239,20 @@ static bool refuse_sizes(Step *step) {
   return step_refuse(step, "the dynamic sizes of its operands do not fit it");
 }
 
-static bool give_padded(Step *step, Datum *part) {
+static bool give_padded(Step *step, Object *part) {
   step->result = padded(step, part, step->instruction->shape);
-  datum_release(step_heap(step), part);
+  object_release(step_heap(step), part);
   return step->result || refuse_sizes(step);
 }
 
-bool eval_dynamic(Step *step, const EvalRule *rule) {
-  SizeRule *find_sizes = size_rule(step->instruction->opcode);
-  if (find_sizes) return run_whole(step, rule, find_sizes);
+bool eval_dynamic(Step *step, const EvalHandler *handler) {
+  SizeRule *find_sizes = size_handler(step->instruction->opcode);
+  if (find_sizes) return run_whole(step, handler, find_sizes);
   if (step->instruction->opcode == HLO_BITCAST) return refuse_sizes(step);
   cut_operands(step);
   step->shape = cut_shape(step);
   if (!step->shape) return refuse_sizes(step);
-  return eval_static(step, rule) && give_padded(step, step->result);
+  return eval_static(step, handler) && give_padded(step, step->result);
 }
 
 static int64_t named_axis(const Step *step) {
@@ -260,7 +260,7 @@ static int64_t named_axis(const Step *step) {
 }
 
 bool eval_get_dimension_size(Step *step) {
-  step->result = datum_new(step_heap(step), step->shape);
+  step->result = object_new(step_heap(step), step->shape);
   element_store_int(step->shape->type, step->result->array.data,
                     operand_size(step, 0, named_axis(step)));
   return true;
@@ -275,11 +275,11 @@ static bool read_size(Step *step, size_t operand, size_t axis, int64_t *sizes) {
 
 // The elements that go out of use are kept, and come back if the size grows again.
 bool eval_set_dimension_size(Step *step) {
-  Datum *operand = step->operands[0];
-  int64_t *sizes = copy_of(step, datum_sizes(operand));
+  Object *operand = step->operands[0];
+  int64_t *sizes = copy_of(step, object_sizes(operand));
   if (!read_size(step, 1, (size_t)named_axis(step), sizes)) return false;
-  step->result = datum_reshaped(step_heap(step), operand, operand->array.dims);
-  datum_set_sizes(step_heap(step), step->result, (Ints){sizes, operand->array.dims.count});
+  step->result = object_reshaped(step_heap(step), operand, operand->array.dims);
+  object_set_sizes(step_heap(step), step->result, (Ints){sizes, operand->array.dims.count});
   return true;
 }
 
@@ -290,7 +290,7 @@ bool eval_dynamic_reshape(Step *step) {
     if (!read_size(step, axis + 1, axis, sizes)) return false;
   cut_operands(step);
   if (box_count(dims) > step_operand(step, 0).count) return refuse_sizes(step);
-  Datum *part = datum_reshaped(step_heap(step), step->operands[0], dims);
+  Object *part = object_reshaped(step_heap(step), step->operands[0], dims);
   part->array.count = box_count(dims);
   return give_padded(step, part);
 }

@@ -7,10 +7,10 @@
 typedef Vec(const Shape *) ShapeVec;
 typedef Vec(const Literal *) LiteralVec;
 
-static bool has_dynamic_size(const Datum *datum) {
-  for (size_t i = 0; i < datum->element_count; i++)
-    if (has_dynamic_size(datum->elements[i])) return true;
-  return datum->sizes != NULL;
+static bool has_dynamic_size(const Object *object) {
+  for (size_t i = 0; i < object->element_count; i++)
+    if (has_dynamic_size(object->elements[i])) return true;
+  return object->sizes != NULL;
 }
 
 Folded hlo_fold(Arena *arena, const HloInstruction *instruction, const Literal *const *operands) {
@@ -18,15 +18,15 @@ Folded hlo_fold(Arena *arena, const HloInstruction *instruction, const Literal *
     if (literal_is_elided(operands[i])) return (Folded){NULL, instruction, "an operand is elided"};
   Machine *machine = machine_new(arena_context(arena));
   machine->is_folding = true;
-  Datum **inputs = NEW_ARRAY(machine->arena, Datum *, instruction->operand_count);
+  Object **inputs = NEW_ARRAY(machine->arena, Object *, instruction->operand_count);
   for (size_t i = 0; i < instruction->operand_count; i++)
-    inputs[i] = datum_borrow(&machine->heap, operands[i]);
-  const Datum *result = machine_step(machine, instruction, inputs);
+    inputs[i] = object_borrow(&machine->heap, operands[i]);
+  const Object *result = machine_step(machine, instruction, inputs);
   Folded folded = {NULL, machine->culprit};
   if (machine->reason) folded.reason = arena_copy_span(arena, span_of(machine->reason)).data;
   if (result && has_dynamic_size(result))
     folded = (Folded){NULL, instruction, "its size is dynamic"};
-  else if (result) folded.literal = datum_to_literal(arena, result);
+  else if (result) folded.literal = object_to_literal(arena, result);
   machine_free(machine);
   return folded;
 }
@@ -92,26 +92,26 @@ static bool check_arguments(Arena *arena, const HloModule *module, RunRequest re
 }
 
 // Builds a value of `shape` from the arrays at `*next`, and moves past them.
-static Datum *assemble(Heap *heap, const Shape *shape, const Literal *const **next) {
+static Object *assemble(Heap *heap, const Shape *shape, const Literal *const **next) {
   if (shape_is_tuple(shape)) {
-    Datum *tuple = datum_new_tuple(heap, shape->element_count);
+    Object *tuple = object_new_tuple(heap, shape->element_count);
     for (size_t i = 0; i < shape->element_count; i++)
       tuple->elements[i] = assemble(heap, shape->elements[i], next);
     return tuple;
   }
-  if (!shape_is_array(shape)) return datum_new(heap, shape);
-  Datum *given = datum_borrow(heap, *(*next)++);
+  if (!shape_is_array(shape)) return object_new(heap, shape);
+  Object *given = object_borrow(heap, *(*next)++);
   if (ints_equal(given->array.dims, shape->dims)) return given;
-  Datum *padded = datum_new(heap, shape);
+  Object *padded = object_new(heap, shape);
   array_copy_corner(heap->arena, given->array.dims, padded->array, given->array);
-  datum_set_sizes(heap, padded, given->array.dims);
+  object_set_sizes(heap, padded, given->array.dims);
   return padded;
 }
 
-static void flatten(Arena *arena, const Datum *datum, LiteralVec *arrays) {
-  if (type_is(datum->array.type, KIND_ARRAY))
-    vec_push(arena, arrays, datum_to_literal(arena, datum));
-  for (size_t i = 0; i < datum->element_count; i++) flatten(arena, datum->elements[i], arrays);
+static void flatten(Arena *arena, const Object *object, LiteralVec *arrays) {
+  if (type_is(object->array.type, KIND_ARRAY))
+    vec_push(arena, arrays, object_to_literal(arena, object));
+  for (size_t i = 0; i < object->element_count; i++) flatten(arena, object->elements[i], arrays);
 }
 
 static void report_stop(Context *context, const Machine *machine) {
@@ -130,10 +130,10 @@ bool hlo_run(Arena *arena, const HloModule *module, RunRequest request, Literals
   const HloComputation *entry = module->entry;
   Machine *machine = machine_new(arena_context(arena));
   machine->seed = request.seed;
-  Datum **arguments = NEW_ARRAY(machine->arena, Datum *, entry->parameter_count);
+  Object **arguments = NEW_ARRAY(machine->arena, Object *, entry->parameter_count);
   for (size_t i = 0; i < entry->parameter_count; i++)
     arguments[i] = assemble(&machine->heap, entry->parameters[i]->shape, &request.arguments.items);
-  const Datum *result = machine_call(machine, entry, arguments);
+  const Object *result = machine_call(machine, entry, arguments);
   LiteralVec arrays = {0};
   if (result) flatten(arena, result, &arrays);
   else report_stop(arena_context(arena), machine);

@@ -11,7 +11,7 @@ typedef struct {
 } Folded;
 
 // Evaluates one instruction from a literal for each operand, and reports nothing. The instruction
-// obeys its shape rule; its callees are finished, but its own computation need not be. What
+// obeys its shape handler; its callees are finished, but its own computation need not be. What
 // depends on a parameter, a seed or a device does not fold, nor what passes LIMIT_FOLD_BYTES or
 // LIMIT_FOLD_STEPS. The result is in `arena`, and may share bytes with operands and constants.
 Folded hlo_fold(Arena *arena, const HloInstruction *instruction, const Literal *const *operands);

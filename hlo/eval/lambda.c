@@ -8,8 +8,8 @@ struct Lambda {
   const HloComputation *computation;
   Array *parameters, *results; // Each has room for all the lanes.
   size_t result_count;
-  Array *registers;  // By instruction index; NULL unless the computation is elementwise.
-  Datum **arguments; // For calling one that is not.
+  Array *registers;   // By instruction index; NULL unless the computation is elementwise.
+  Object **arguments; // For calling one that is not.
 };
 
 static Array new_register(Arena *arena, ElementType type) {
@@ -60,7 +60,7 @@ static Lambda *lambda_new(Arena *arena, const HloComputation *computation) {
   Lambda *lambda = NEW(arena, Lambda);
   lambda->computation = computation;
   lambda->registers = new_registers(arena, computation);
-  lambda->arguments = NEW_ARRAY(arena, Datum *, computation->parameter_count);
+  lambda->arguments = NEW_ARRAY(arena, Object *, computation->parameter_count);
   lambda->parameters = NEW_ARRAY(arena, Array, computation->parameter_count);
   for (size_t i = 0; i < computation->parameter_count; i++)
     lambda->parameters[i] = register_of(arena, lambda, computation->parameters[i]);
@@ -118,15 +118,15 @@ static void run_lanes(const Lambda *lambda, size_t count) {
 static bool run_one_lane(Machine *machine, const Lambda *lambda, size_t lane) {
   for (size_t i = 0; i < lambda->computation->parameter_count; i++) {
     Array lanes = lambda->parameters[i];
-    lambda->arguments[i] = datum_new_array(&machine->heap, lanes.type, NO_INTS);
+    lambda->arguments[i] = object_new_array(&machine->heap, lanes.type, NO_INTS);
     move(lambda->arguments[i]->array, (Places){0}, lanes, (Places){lane}, 1);
   }
-  Datum *result = machine_call(machine, lambda->computation, lambda->arguments);
+  Object *result = machine_call(machine, lambda->computation, lambda->arguments);
   if (!result) return false;
   for (size_t i = 0; i < lambda->result_count; i++)
     move(lambda->results[i], (Places){lane},
          (result->elements ? result->elements[i] : result)->array, (Places){0}, 1);
-  datum_release(&machine->heap, result);
+  object_release(&machine->heap, result);
   return true;
 }
 

@@ -5,15 +5,15 @@
 #include "base/limits.h"
 #include "hlo/eval/convert.h"
 #include "hlo/eval/dynamic.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 typedef struct {
   const HloInstruction **order;
   size_t count;
   // By instruction index:
   const HloInstruction **last_user; // NULL for the root, and for a value that nothing reads.
-  Datum **values;
-  Datum **operands; // Room for those of any one instruction.
+  Object **values;
+  Object **operands; // Room for those of any one instruction.
 } Plan;
 
 Machine *machine_new(Context *context) {
@@ -53,27 +53,27 @@ Arena *step_scratch(Step *step) {
   return step->scratch;
 }
 
-// Gives a value that was passed along the types of `shape`, so that every rule can trust the
+// Gives a value that was passed along the types of `shape`, so that every handler can trust the
 // shapes of its operands. Returns NULL if more than a precision differs.
-static Datum *conform(Heap *heap, Datum *datum, const Shape *shape) {
-  Array array = datum->array;
+static Object *conform(Heap *heap, Object *object, const Shape *shape) {
+  Array array = object->array;
   if (array.type == TYPE_TUPLE) {
-    if (!shape_is_tuple(shape) || shape->element_count != datum->element_count) return NULL;
-    Datum *tuple = datum_new_tuple(heap, datum->element_count);
-    for (size_t i = 0; i < datum->element_count; i++) {
-      tuple->elements[i] = conform(heap, datum_retain(datum->elements[i]), shape->elements[i]);
+    if (!shape_is_tuple(shape) || shape->element_count != object->element_count) return NULL;
+    Object *tuple = object_new_tuple(heap, object->element_count);
+    for (size_t i = 0; i < object->element_count; i++) {
+      tuple->elements[i] = conform(heap, object_retain(object->elements[i]), shape->elements[i]);
       if (!tuple->elements[i]) return NULL;
     }
-    datum_release(heap, datum);
+    object_release(heap, object);
     return tuple;
   }
   if (!ints_equal(array.dims, shape->dims)) return NULL;
-  if (array.type == shape->type) return datum;
+  if (array.type == shape->type) return object;
   if (!type_is(array.type, KIND_FLOAT) || !type_is(shape->type, KIND_FLOAT)) return NULL;
-  Datum *converted = datum_new(heap, shape);
+  Object *converted = object_new(heap, shape);
   convert_elements(shape->type, converted->array.data, array.type, array.data, array.count);
-  datum_set_sizes(heap, converted, datum_sizes(datum));
-  datum_release(heap, datum);
+  object_set_sizes(heap, converted, object_sizes(object));
+  object_release(heap, object);
   return converted;
 }
 
@@ -88,24 +88,24 @@ static bool check_size(Step *step, const Shape *shape) {
                      is_folding ? " MiB" : " GiB");
 }
 
-Datum *step_zeros(Step *step, const Shape *shape) {
-  return check_size(step, shape) ? datum_new(step_heap(step), shape) : NULL;
+Object *step_zeros(Step *step, const Shape *shape) {
+  return check_size(step, shape) ? object_new(step_heap(step), shape) : NULL;
 }
 
 static bool run_step(Step *step) {
-  const EvalRule *rule = eval_rule(step->instruction->opcode);
-  if (!rule->run) return step_refuse(step, rule->refusal);
+  const EvalHandler *handler = eval_handler(step->instruction->opcode);
+  if (!handler->run) return step_refuse(step, handler->refusal);
   if (!step_spend(step, 1)) return false;
-  if (rule->style != PASSES_ON) {
+  if (handler->style != PASSES_ON) {
     if (!check_size(step, step->shape)) return false;
-    return step_is_dynamic(step) ? eval_dynamic(step, rule) : eval_static(step, rule);
+    return step_is_dynamic(step) ? eval_dynamic(step, handler) : eval_static(step, handler);
   }
-  if (!rule->run(step)) return false;
+  if (!handler->run(step)) return false;
   step->result = conform(step_heap(step), step->result, step->shape);
   return step->result || step_refuse(step, "its value does not have its shape");
 }
 
-Datum *machine_step(Machine *machine, const HloInstruction *instruction, Datum **operands) {
+Object *machine_step(Machine *machine, const HloInstruction *instruction, Object **operands) {
   Step step = {machine, instruction, instruction->shape, operands, instruction->operand_count};
   bool done = ++machine->depth <= LIMIT_EVAL_DEPTH
                   ? run_step(&step)
@@ -113,13 +113,13 @@ Datum *machine_step(Machine *machine, const HloInstruction *instruction, Datum *
   machine->depth--;
   if (step.scratch) arena_free(step.scratch);
   if (!done) return NULL;
-  for (size_t i = 0; i < step.operand_count; i++) datum_release(&machine->heap, operands[i]);
+  for (size_t i = 0; i < step.operand_count; i++) object_release(&machine->heap, operands[i]);
   return step.result;
 }
 
 // An instruction that only acts must be reached, if only to be refused.
 static bool must_run(const HloInstruction *instruction) {
-  return eval_rule(instruction->opcode)->has_effect || instruction->callee_count ||
+  return eval_handler(instruction->opcode)->has_effect || instruction->callee_count ||
          hlo_bool(instruction, ATTR_HAS_SIDE_EFFECT);
 }
 
@@ -156,7 +156,7 @@ static Plan *plan_new(Arena *arena, const HloComputation *computation) {
   Plan *plan = NEW(arena, Plan);
   plan->order = NEW_ARRAY(arena, const HloInstruction *, count);
   plan->last_user = NEW_ARRAY(arena, const HloInstruction *, count);
-  plan->values = NEW_ARRAY(arena, Datum *, count);
+  plan->values = NEW_ARRAY(arena, Object *, count);
   plan_order(arena, computation, plan);
   for (size_t i = 0; i < plan->count; i++) {
     const HloInstruction *user = plan->order[i];
@@ -165,36 +165,36 @@ static Plan *plan_new(Arena *arena, const HloComputation *computation) {
     if (user->operand_count > most_operands) most_operands = user->operand_count;
   }
   plan->last_user[computation->root->index] = NULL;
-  plan->operands = NEW_ARRAY(arena, Datum *, most_operands);
+  plan->operands = NEW_ARRAY(arena, Object *, most_operands);
   return plan;
 }
 
 static void drop(Machine *machine, Plan *plan, const HloInstruction *instruction) {
-  datum_release(&machine->heap, plan->values[instruction->index]);
+  object_release(&machine->heap, plan->values[instruction->index]);
   plan->values[instruction->index] = NULL;
 }
 
-static bool define(Machine *machine, Plan *plan, const HloInstruction *instruction, Datum *value) {
+static bool define(Machine *machine, Plan *plan, const HloInstruction *instruction, Object *value) {
   plan->values[instruction->index] = value;
   if (!plan->last_user[instruction->index] && instruction != instruction->parent->root)
     drop(machine, plan, instruction);
   return value != NULL;
 }
 
-static Datum **fetch_operands(Machine *machine, Plan *plan, const HloInstruction *user) {
+static Object **fetch_operands(Machine *machine, Plan *plan, const HloInstruction *user) {
   for (size_t i = 0; i < user->operand_count; i++)
-    plan->operands[i] = datum_retain(plan->values[user->operands[i]->index]);
+    plan->operands[i] = object_retain(plan->values[user->operands[i]->index]);
   for (size_t i = 0; i < user->operand_count; i++)
     if (plan->last_user[user->operands[i]->index] == user) drop(machine, plan, user->operands[i]);
   return plan->operands;
 }
 
-static bool bind(Machine *machine, Plan *plan, const HloInstruction *parameter, Datum *argument) {
+static bool bind(Machine *machine, Plan *plan, const HloInstruction *parameter, Object *argument) {
   return define(machine, plan, parameter, conform(&machine->heap, argument, parameter->shape)) ||
          step_refuse(&(Step){machine, parameter}, "its argument does not have its shape");
 }
 
-Datum *machine_call(Machine *machine, const HloComputation *computation, Datum **arguments) {
+Object *machine_call(Machine *machine, const HloComputation *computation, Object **arguments) {
   TableEntry *entry = table_entry(&machine->plans, computation_key(&computation));
   if (!entry->value) entry->value = plan_new(machine->arena, computation);
   Plan *plan = entry->value;
@@ -204,7 +204,7 @@ Datum *machine_call(Machine *machine, const HloComputation *computation, Datum *
   }
   for (size_t i = 0; i < plan->count; i++) {
     const HloInstruction *instruction = plan->order[i];
-    Datum *value = machine_step(machine, instruction, fetch_operands(machine, plan, instruction));
+    Object *value = machine_step(machine, instruction, fetch_operands(machine, plan, instruction));
     if (!define(machine, plan, instruction, value)) return NULL;
   }
   return plan->values[computation->root->index];

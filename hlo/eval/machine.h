@@ -1,9 +1,9 @@
-// The interpreter, and what the rule for an opcode sees of it.
+// The interpreter, and what the handler for an opcode sees of it.
 #ifndef TFPREP_HLO_EVAL_MACHINE_H
 #define TFPREP_HLO_EVAL_MACHINE_H
 
 #include "base/table.h"
-#include "hlo/eval/datum.h"
+#include "hlo/eval/object.h"
 #include "hlo/ir/module.h"
 
 typedef struct {
@@ -23,9 +23,9 @@ typedef struct {
   Machine *machine;
   const HloInstruction *instruction;
   const Shape *shape; // The instruction's, or its dynamic sizes.
-  Datum **operands;   // A reference to each, dropped when the step ends.
+  Object **operands;  // A reference to each, dropped when the step ends.
   size_t operand_count;
-  Datum *result;
+  Object *result;
   Arena *scratch;
 } Step;
 
@@ -33,16 +33,16 @@ Machine *machine_new(Context *context);
 void machine_free(Machine *machine);
 
 // Both take over a reference to each input, and return NULL if the machine has stopped. After that
-// it can only be freed, so no rule needs to release anything on its way out.
-Datum *machine_step(Machine *machine, const HloInstruction *instruction, Datum **operands);
-Datum *machine_call(Machine *machine, const HloComputation *computation, Datum **arguments);
+// it can only be freed, so no handler needs to release anything on its way out.
+Object *machine_step(Machine *machine, const HloInstruction *instruction, Object **operands);
+Object *machine_call(Machine *machine, const HloComputation *computation, Object **arguments);
 
 // Stops the machine, and returns false. `reason` is a clause about the instruction, and static.
 bool step_refuse(Step *step, const char *reason);
 // Counts work that the sizes of arrays do not bound. Returns false if folding has run out of it.
 bool step_spend(Step *step, size_t steps);
 // Zeros of a shape that may be too large; NULL after refusing.
-Datum *step_zeros(Step *step, const Shape *shape);
+Object *step_zeros(Step *step, const Shape *shape);
 // Memory that lasts until the step ends.
 Arena *step_scratch(Step *step);
 
@@ -51,15 +51,15 @@ static inline Array step_operand(const Step *step, size_t index) {
   return step->operands[index]->array;
 }
 
-// Where XLA lets precisions mix, an operand's type may not be the one that a rule works in.
+// Where XLA lets precisions mix, an operand's type may not be the one that a handler works in.
 static inline Array step_operand_as(Step *step, size_t index, ElementType type) {
   Array array = step_operand(step, index);
   return array.type == type ? array : array_as(step_scratch(step), array, type);
 }
 
 // Takes over the step's reference.
-static inline Datum *step_take(Step *step, size_t index) {
-  Datum *operand = step->operands[index];
+static inline Object *step_take(Step *step, size_t index) {
+  Object *operand = step->operands[index];
   step->operands[index] = NULL;
   return operand;
 }

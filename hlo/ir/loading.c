@@ -36,7 +36,7 @@ static void move_to_thread(HloComputation *callee, Span thread) {
   }
 }
 
-const char *hlo_settle_async(HloInstruction *stage) {
+const char *hlo_link_async(HloInstruction *stage) {
   const HloInstruction *start = hlo_async_start(stage);
   if (!start) return "its operand must be an async-start or an async-update";
   Span thread = hlo_thread(hlo_get(start, ATTR_ASYNC_THREAD).string);

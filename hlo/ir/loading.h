@@ -13,7 +13,7 @@ void hlo_spread_sharding(HloInstruction *instruction);
 
 // For an async-start, moves its callee to its thread. A later stage may repeat the start's callee
 // and thread: this checks them, and takes them off. The instruction is in its computation already.
-const char *hlo_settle_async(HloInstruction *stage);
+const char *hlo_link_async(HloInstruction *stage);
 
 // As hlo_computation_finish, but reports a parameter that is numbered wrongly.
 bool hlo_finish_loaded_computation(HloComputation *computation);

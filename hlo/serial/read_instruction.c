@@ -175,7 +175,7 @@ static void read_retired_fields(HloInstruction *instruction, const InstructionFi
 }
 
 // A constant without a literal is one whose values were left out.
-static const char *settle_constant(Reader *reader, HloInstruction *constant) {
+static const char *complete_constant(Reader *reader, HloInstruction *constant) {
   const Literal *literal = hlo_literal(constant);
   if (literal)
     return shape_compatible(literal->shape, constant->shape) ? NULL
@@ -205,7 +205,7 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
       field_set_has(reader->fields.present, HloInstructionProto_control_predecessor_ids))
     problem = read_predecessors(reader, instruction, reader->fields.wire);
   if (!problem && instruction->opcode == HLO_CONSTANT)
-    problem = settle_constant(reader, instruction);
+    problem = complete_constant(reader, instruction);
   if (problem) return problem;
   read_retired_fields(instruction, &reader->fields);
   hlo_spread_sharding(instruction);
@@ -215,7 +215,7 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
   hlo_computation_append(instruction->parent, instruction);
   if (!id_map_add(vec_last(&reader->instructions), local_id(fields->id), instruction))
     return "an earlier instruction has the same id";
-  return hlo_opcode_is(instruction->opcode, OPCODE_ASYNC) ? hlo_settle_async(instruction) : NULL;
+  return hlo_opcode_is(instruction->opcode, OPCODE_ASYNC) ? hlo_link_async(instruction) : NULL;
 }
 
 bool read_instruction(Reader *reader, HloComputation *computation, Span wire) {

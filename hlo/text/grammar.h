@@ -7,7 +7,7 @@
 #include "hlo/text/syntax.h"
 
 // The computation being parsed.
-typedef struct Scope {
+typedef struct NameScope {
   HloComputation *computation;
   NameIndex names;
   bool invents_parameters; // A lone instruction's operands are whatever it says they are.
@@ -15,7 +15,7 @@ typedef struct Scope {
   const char *latest;        // Where the instruction being parsed starts,
   const Shape *latest_shape; // and its shape, once that has been read.
   Table skipped_names;       // Names that text which was skipped may have defined.
-} Scope;
+} NameScope;
 
 // parse_instruction.c
 // instruction = ["ROOT"] name "=" operation
@@ -30,7 +30,7 @@ void declare_stand_in(Parser *parser, Span name, const Shape *shape);
 
 // recover.c: after an error in the scope's latest instruction, moves to what follows that. Returns
 // false if it cannot.
-bool recover(Parser *parser, Scope *scope);
+bool recover(Parser *parser, NameScope *scope);
 
 // parse_attributes.c. The attributes of `wrapped`, if there is one, are taken as well.
 void parse_attributes(Parser *parser, HloInstruction *instruction, HloInstruction *wrapped,

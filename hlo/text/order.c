@@ -101,7 +101,7 @@ static void list_with_callees(Lister *lister, const HloComputation *outermost) {
   }
 }
 
-static void survey_calls(Lister *lister, const HloComputation *computation) {
+static void count_calls(Lister *lister, const HloComputation *computation) {
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *caller = computation->instructions.items[i];
     hlo_prefetch(computation, i + INSTRUCTIONS_AHEAD);
@@ -124,7 +124,7 @@ PrintOrder hlo_print_order(Arena *arena, const HloModule *module) {
                    .has_calls = NEW_ARRAY(arena, bool, count),
                    .visited = NEW_ARRAY(arena, bool, count)};
   vec_reserve(arena, &lister.order.lines, hlo_instruction_count(module));
-  for (size_t i = 0; i < count; i++) survey_calls(&lister, module->computations.items[i]);
+  for (size_t i = 0; i < count; i++) count_calls(&lister, module->computations.items[i]);
   for (size_t i = 0; i < count; i++)
     if (!lister.call_counts[i]) list_with_callees(&lister, module->computations.items[i]);
   return lister.order;

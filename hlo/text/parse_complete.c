@@ -1,6 +1,6 @@
 // What an instruction's text leaves to its opcode: the shapes that are implied, the computation
 // behind `negate-start`, and the checks that need no shape rule.
-#include "hlo/rules/rules.h"
+#include "hlo/infer/infer.h"
 #include "hlo/text/grammar.h"
 
 static const Shape *element_of(Parser *parser, const HloInstruction *instruction,
@@ -58,7 +58,7 @@ static const Shape *implied_shape(Parser *parser, const HloInstruction *instruct
                      : shape_tuple(parser->arena, (const Shape *[]){data, token}, 2);
 }
 
-static void settle_shape(Parser *parser, HloInstruction *instruction) {
+static void complete_shape(Parser *parser, HloInstruction *instruction) {
   const Shape *written = instruction->shape, *implied = implied_shape(parser, instruction);
   if (implied && written && !shape_compatible(implied, written))
     report_warning(parser->context, parser_location(parser, instruction->at),
@@ -77,7 +77,7 @@ static void settle_shape(Parser *parser, HloInstruction *instruction) {
 
 static void complete_async(Parser *parser, HloInstruction *stage, HloOpcode wrapped_opcode) {
   if (parser->has_failed) return; // The stage before it may be a stand-in.
-  const char *problem = hlo_settle_async(stage);
+  const char *problem = hlo_link_async(stage);
   if (problem) fail_at(parser, stage->at, "%s: %s", quoted(parser->context, stage->name), problem);
   const HloInstruction *wrapped = hlo_async_start(stage)->callees[0]->root;
   if (wrapped_opcode != HLO_OPCODE_COUNT && wrapped_opcode != wrapped->opcode)
@@ -101,7 +101,7 @@ static void fill_in_attributes(Parser *parser, HloInstruction *instruction) {
 void complete_instruction(Parser *parser, HloInstruction *instruction, HloOpcode wrapped_opcode) {
   const char *problem = hlo_arity_problem(parser->scratch, instruction);
   if (problem) fail_at(parser, instruction->at, "%s", problem);
-  settle_shape(parser, instruction);
+  complete_shape(parser, instruction);
   fill_in_attributes(parser, instruction);
   hlo_computation_append(instruction->parent, instruction);
   if (hlo_opcode_is(instruction->opcode, OPCODE_ASYNC))

@@ -7,12 +7,12 @@ static Span instruction_name(const void *computation, uint32_t index) {
   return ((const HloComputation *)computation)->instructions.items[index]->name;
 }
 
-static Scope new_scope(Parser *parser, Span name) {
+static NameScope new_scope(Parser *parser, Span name) {
   HloComputation *computation =
       hlo_computation_new(parser->module, hlo_name_sanitize(parser->arena, name));
   computation->at = parser->at;
-  return (Scope){computation, name_index_new(parser->scratch, 4, instruction_name, computation),
-                 .skipped_names.arena = parser->scratch};
+  return (NameScope){computation, name_index_new(parser->scratch, 4, instruction_name, computation),
+                     .skipped_names.arena = parser->scratch};
 }
 
 void finish_computation(Parser *parser, HloComputation *computation) {
@@ -29,7 +29,7 @@ static bool parse_instructions(Parser *parser, jmp_buf *escape) {
   return true;
 }
 
-static void parse_instructions_past_errors(Parser *parser, Scope *scope) {
+static void parse_instructions_past_errors(Parser *parser, NameScope *scope) {
   jmp_buf escape, *outer = parser->escape;
   int depth = parser->depth;
   bool is_done = parse_instructions(parser, &escape);
@@ -44,7 +44,7 @@ static void parse_instructions_past_errors(Parser *parser, Scope *scope) {
 
 // body = "{" instruction {instruction} "}"
 static HloComputation *parse_body(Parser *parser, Span name) {
-  Scope scope = new_scope(parser, name), *outer = parser->scope;
+  NameScope scope = new_scope(parser, name), *outer = parser->scope;
   parser->scope = &scope;
   descend(parser);
   expect(parser, '{');
@@ -113,7 +113,7 @@ static void parse_computation(Parser *parser) {
 
 // One instruction, with or without its name, becomes a module that computes it.
 static void parse_lone_instruction(Parser *parser) {
-  Scope scope = new_scope(parser, SPAN("_"));
+  NameScope scope = new_scope(parser, SPAN("_"));
   scope.invents_parameters = true;
   parser->scope = &scope;
   if (at_shape(parser)) parse_operation(parser, (Span){0}, true)->name = SPAN("_");

@@ -51,7 +51,7 @@ static const char *find_next_instruction(Span text) {
 }
 
 // Any name before an "=" may be an instruction's, so no use of it may be called a mistake.
-static void note_skipped_names(Scope *scope, Span skipped) {
+static void note_skipped_names(NameScope *scope, Span skipped) {
   while (span_find_byte(skipped, '=') != SPAN_NOT_FOUND) {
     Span before = span_trim(span_split(&skipped, '='));
     size_t start = before.size;
@@ -60,7 +60,7 @@ static void note_skipped_names(Scope *scope, Span skipped) {
   }
 }
 
-bool recover(Parser *parser, Scope *scope) {
+bool recover(Parser *parser, NameScope *scope) {
   Span rest = span_between(scope->latest, parser->end), name;
   const char *next = find_next_instruction(rest);
   if (!next || !starts_instruction(rest, &name) ||

@@ -29,9 +29,9 @@ typedef struct {
   size_t implied_bytes;  // Of constants, that the text does not spell out.
   const char *separator; // The last `// -----` that was skipped.
   HloModule *module;
-  Table computations;  // By name.
-  struct Scope *scope; // The instructions that may be named.
-  Vec(int64_t) ints;   // These two are stacks, for lists of a length not yet known.
+  Table computations;      // By name.
+  struct NameScope *scope; // The instructions that may be named.
+  Vec(int64_t) ints;       // These two are stacks, for lists of a length not yet known.
   Vec(HloInstruction *) operands;
   Buffer bytes; // For one message at a time.
   Known known[KNOWN_COUNT];

@@ -43,7 +43,7 @@ static void note_role(Verifier *verifier, const HloInstruction *caller) {
   if (caller->opcode == HLO_WHILE) role->is_loop_body = true;
 }
 
-static bool survey_computation(Verifier *verifier, const HloComputation *computation) {
+static bool check_structure_of(Verifier *verifier, const HloComputation *computation) {
   bool sound = VERIFY_MODULE(
       verifier, computation->root && computation->root->parent == computation,
       "computation %s has no root of its own", quoted(verifier->context, computation->name));
@@ -61,11 +61,11 @@ static bool survey_computation(Verifier *verifier, const HloComputation *computa
 }
 
 // Returns whether the other checks can follow the module's links.
-static bool survey(Verifier *verifier) {
+static bool check_structure(Verifier *verifier) {
   const HloModule *module = verifier->module;
   bool sound = VERIFY_MODULE(verifier, module->entry, "the module has no entry computation");
   for (size_t i = 0; i < module->computations.count; i++)
-    sound &= survey_computation(verifier, module->computations.items[i]);
+    sound &= check_structure_of(verifier, module->computations.items[i]);
   return sound;
 }
 
@@ -123,7 +123,7 @@ static Verdict verify_module(Context *context, const HloModule *module, HloVerif
                        .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
                        .users = NEW_ARRAY(arena, Users *, module->computations.count),
                        .channels = {.arena = arena}};
-  bool is_sound = survey(&verifier);
+  bool is_sound = check_structure(&verifier);
   if (is_sound) {
     verify_computations(&verifier);
     verify_entry(&verifier);

@@ -2,11 +2,11 @@
 #ifndef TFPREP_HLO_VERIFY_VERIFY_H
 #define TFPREP_HLO_VERIFY_VERIFY_H
 
-#include "hlo/rules/rules.h"
+#include "hlo/infer/infer.h"
 
 // (HloVerifyOptions){0} is XLA's default. The verifier sets `fused` itself, and `newer` for a
 // module that shows signs of the newer XLA.
-typedef HloRuleOptions HloVerifyOptions;
+typedef HloInferOptions HloVerifyOptions;
 
 // Reports each bad instruction at its location, and returns whether there was none. The numbers of
 // replicas and partitions come from module->config.

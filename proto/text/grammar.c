@@ -34,14 +34,15 @@ typedef struct {
   size_t run_start;
 } Frame;
 
-static bool parse_fields(Parser *parser, ProtoType type, const char *opener);
+static bool parse_fields(TextProtoParser *parser, ProtoType type, const char *opener);
 
-static bool can_go_on(const Parser *parser) {
+static bool can_go_on(const TextProtoParser *parser) {
   return report_has_room(parser->scanner.context, SEVERITY_ERROR);
 }
 
 // Notes that a field, which stands at `at` in the text, is written.
-static inline bool note_written(Parser *parser, Frame *frame, ProtoField field, const char *at) {
+static inline bool note_written(TextProtoParser *parser, Frame *frame, ProtoField field,
+                                const char *at) {
   size_t index = (size_t)(field - frame->type->fields);
   frame->given[index / 64] |= (uint64_t)1 << index % 64;
   if (parser->until_wanted-- > 0) return true;
@@ -49,12 +50,12 @@ static inline bool note_written(Parser *parser, Frame *frame, ProtoField field, 
   return false;
 }
 
-static void close_run(Parser *parser, Frame *frame) {
+static void close_run(TextProtoParser *parser, Frame *frame) {
   if (frame->run) wire_end(&parser->out, frame->run_start);
   frame->run = NULL;
 }
 
-static bool parse_scalar(Parser *parser, Frame *frame, ProtoField field) {
+static bool parse_scalar(TextProtoParser *parser, Frame *frame, ProtoField field) {
   const char *start = parser->scanner.at;
   uint64_t value;
   if (!scan_scalar(&parser->scanner, field, &value))
@@ -70,7 +71,7 @@ static bool parse_scalar(Parser *parser, Frame *frame, ProtoField field) {
   return note_written(parser, frame, field, start);
 }
 
-static bool parse_string(Parser *parser, Frame *frame, ProtoField field) {
+static bool parse_string(TextProtoParser *parser, Frame *frame, ProtoField field) {
   Scanner *scanner = &parser->scanner;
   const char *quote = scanner->at;
   if (!scan_is_at_string(scanner))
@@ -97,7 +98,8 @@ static bool parse_string(Parser *parser, Frame *frame, ProtoField field) {
 }
 
 // message = "{" field* "}" | "<" field* ">"
-static bool parse_message(Parser *parser, Frame *frame, ProtoField field, const char *place) {
+static bool parse_message(TextProtoParser *parser, Frame *frame, ProtoField field,
+                          const char *place) {
   Scanner *scanner = &parser->scanner;
   const char *opener = scanner->at;
   if (!scan_mark(scanner, '{') && !scan_mark(scanner, '<'))
@@ -114,17 +116,18 @@ static bool parse_message(Parser *parser, Frame *frame, ProtoField field, const 
   return true;
 }
 
-static Known *find_known(const Parser *parser, Span rest) {
+static Known *find_known(const TextProtoParser *parser, Span rest) {
   Span head = span_take(rest, LONGEST_HASHED);
   return &parser->known[span_hash(span_take(head, span_find_byte(head, '}'))) % KNOWN_COUNT];
 }
 
-static size_t remark_count(const Parser *parser) {
+static size_t remark_count(const TextProtoParser *parser) {
   return parser->scanner.context->error_count + parser->skipped_count;
 }
 
 // For one of a repeated field's messages, which does not depend on the fields around it.
-static bool parse_or_recall(Parser *parser, Frame *frame, ProtoField field, const char *place) {
+static bool parse_or_recall(TextProtoParser *parser, Frame *frame, ProtoField field,
+                            const char *place) {
   Scanner *scanner = &parser->scanner;
   Span rest = span_between(scanner->at, scanner->end);
   Known *known = find_known(parser, rest);
@@ -144,7 +147,8 @@ static bool parse_or_recall(Parser *parser, Frame *frame, ProtoField field, cons
 }
 
 // value = message | string+ | ["-"] word
-static inline bool parse_value(Parser *parser, Frame *frame, ProtoField field, const char *place) {
+static inline bool parse_value(TextProtoParser *parser, Frame *frame, ProtoField field,
+                               const char *place) {
   if (field_is_message(field))
     return parser->known && parser->depth && field_is_repeated(field)
                ? parse_or_recall(parser, frame, field, place)
@@ -154,7 +158,7 @@ static inline bool parse_value(Parser *parser, Frame *frame, ProtoField field, c
 }
 
 // list = "[" [value ("," value)*] "]"
-static bool parse_list(Parser *parser, Frame *frame, ProtoField field) {
+static bool parse_list(TextProtoParser *parser, Frame *frame, ProtoField field) {
   Scanner *scanner = &parser->scanner;
   if (scan_mark(scanner, ']')) return true;
   do {
@@ -197,7 +201,7 @@ static void report_unknown_field(const Scanner *scanner, ProtoType type, Span na
               "if a newer TensorFlow wrote it, --ignore-unknown-fields skips it");
 }
 
-static bool parse_unknown_field(Parser *parser, ProtoType type) {
+static bool parse_unknown_field(TextProtoParser *parser, ProtoType type) {
   Scanner *scanner = &parser->scanner;
   const char *start = scanner->at;
   if (!is_letter(*start) && *start != '_')
@@ -217,7 +221,8 @@ static bool parse_unknown_field(Parser *parser, ProtoType type) {
 }
 
 // Checks the latest field, which is singular.
-static bool check_given_once(Parser *parser, Frame *frame, ProtoField field, const char *name) {
+static bool check_given_once(TextProtoParser *parser, Frame *frame, ProtoField field,
+                             const char *name) {
   ProtoField rival = NULL;
   parser->has_singular_field |= parser->depth == 0;
   if (field_is_in_oneof(field)) {
@@ -235,7 +240,7 @@ static bool check_given_once(Parser *parser, Frame *frame, ProtoField field, con
 }
 
 // field = name ":" (value | list) [";" | ","], where a message may do without the colon
-static bool parse_field(Parser *parser, Frame *frame) {
+static bool parse_field(TextProtoParser *parser, Frame *frame) {
   Scanner *scanner = &parser->scanner;
   const char *name = scanner->at;
   ProtoField field = take_field_name(scanner, frame);
@@ -252,7 +257,7 @@ static bool parse_field(Parser *parser, Frame *frame) {
 }
 
 // Reads up to the mark that closes `opener`, or to the end if that is NULL.
-static bool parse_fields(Parser *parser, ProtoType type, const char *opener) {
+static bool parse_fields(TextProtoParser *parser, ProtoType type, const char *opener) {
   Scanner *scanner = &parser->scanner;
   Frame frame = {.type = type};
   char closer = opener && *opener == '<' ? '>' : '}';
@@ -270,7 +275,7 @@ static bool parse_fields(Parser *parser, ProtoType type, const char *opener) {
   return true;
 }
 
-bool translate_text(Parser *parser, ProtoType type) {
+bool translate_text(TextProtoParser *parser, ProtoType type) {
   Scanner *scanner = &parser->scanner;
   if (parser->until_wanted == SIZE_MAX && scanner->end - scanner->at >= SHORTEST_WITH_KNOWN)
     parser->known = NEW_ARRAY(parser->out.arena, Known, KNOWN_COUNT);

@@ -19,9 +19,9 @@ typedef struct {
 
   unsigned depth;
   struct Known *known; // NULL for a short text, and in a search.
-} Parser;
+} TextProtoParser;
 
 // Reads to the scanner's end. Returns false after reporting, or when a search has ended.
-bool translate_text(Parser *parser, ProtoType type);
+bool translate_text(TextProtoParser *parser, ProtoType type);
 
 #endif

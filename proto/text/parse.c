@@ -8,18 +8,18 @@
 enum { SHORTEST_SHARED = 1 << 20 };
 
 // `text` is all or part of the file's content, and `room` a guess at its translation's size.
-static Parser parser_start(Arena *arena, const ProtoFile *file, Span text, size_t room) {
+static TextProtoParser parser_start(Arena *arena, const ProtoFile *file, Span text, size_t room) {
   Context *context = arena_context(arena);
-  Parser parser = {.scanner = {.end = span_end(text), context, file->source},
-                   .out.arena = arena,
-                   .skips_unknown_fields = context->reading.ignores_unknown_fields,
-                   .until_wanted = SIZE_MAX};
+  TextProtoParser parser = {.scanner = {.end = span_end(text), context, file->source},
+                            .out.arena = arena,
+                            .skips_unknown_fields = context->reading.ignores_unknown_fields,
+                            .until_wanted = SIZE_MAX};
   scan_from(&parser.scanner, text.data);
   buffer_reserve(&parser.out, room);
   return parser;
 }
 
-static void report_liberties(const Parser *parser) {
+static void report_liberties(const TextProtoParser *parser) {
   static const char *const reasons[LIBERTY_COUNT] = {
       [LIBERTY_SLASHES] = "its comments start with #, not //",
       [LIBERTY_WIDE_SPACE] = "this space is not an ASCII one",
@@ -41,13 +41,13 @@ typedef struct {
   const ProtoFile *file;
   Span text;
   size_t room;
-  Parser parser;
+  TextProtoParser parser;
   bool is_clean; // It was read, and there is nothing to say of it.
 } Half;
 
 static void parse_half(Arena *arena, void *state) {
   Half *half = state;
-  Parser parser = parser_start(arena, half->file, half->text, half->room);
+  TextProtoParser parser = parser_start(arena, half->file, half->text, half->room);
   ReportMark mark = report_mark(arena_context(arena));
   half->is_clean = translate_text(&parser, half->file->type) && parser.skipped_count == 0;
   report_rewind(arena_context(arena), mark);
@@ -79,7 +79,7 @@ static bool parse_in_halves(Arena *arena, ProtoFile *file) {
 
 bool text_parse(Arena *arena, ProtoFile *file) {
   if (file->content.size >= SHORTEST_SHARED && parse_in_halves(arena, file)) return true;
-  Parser parser = parser_start(arena, file, file->content, file->content.size / 2);
+  TextProtoParser parser = parser_start(arena, file, file->content, file->content.size / 2);
   if (!translate_text(&parser, file->type)) return false;
   file->wire = buffer_span(&parser.out);
   file->message_count = parser.message_count;
@@ -88,7 +88,7 @@ bool text_parse(Arena *arena, ProtoFile *file) {
 }
 
 Location text_locate(Context *context, const ProtoFile *file, size_t ordinal) {
-  Parser parser = parser_start(arena_new(context), file, file->content, file->wire.size);
+  TextProtoParser parser = parser_start(arena_new(context), file, file->content, file->wire.size);
   parser.until_wanted = ordinal;
   // The text has been read, so any unknown field in it was skipped then.
   parser.skips_unknown_fields = true;

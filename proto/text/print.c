@@ -3,10 +3,10 @@
 #include "base/format/escape.h"
 #include "base/format/number.h"
 #include "base/limits.h"
-#include "proto/settle.h"
+#include "proto/canonical.h"
 
 typedef struct {
-  SettledStack stack;
+  CanonicalStack stack;
   Buffer *out;
   bool on_one_line;
   size_t depth;
@@ -93,9 +93,9 @@ static bool is_default(ProtoField field, const WireField *wire) {
 }
 
 static void print_message(Printer *printer, ProtoType type, Span wire) {
-  size_t first = settle_message(&printer->stack, type, wire);
+  size_t first = canonicalize_message(&printer->stack, type, wire);
   for (size_t i = first; i < printer->stack.fields.count && has_room_for(printer, SPAN("")); i++) {
-    SettledField each = printer->stack.fields.items[i];
+    CanonicalField each = printer->stack.fields.items[i];
     if (!each.field) printer->result.unknown_count++;
     else if (!is_default(each.field, &each.wire) || !field_omits_default(type, each.field))
       print_field(printer, each.field, &each.wire);

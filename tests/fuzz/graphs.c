@@ -4,12 +4,12 @@
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"
 #include "tf2xla/graph_source.h"
+#include "tf2xla/inspect/describe.h"
+#include "tf2xla/inspect/draft_config.h"
+#include "tf2xla/inspect/needs.h"
+#include "tf2xla/inspect/summary.h"
 #include "tf2xla/stages/stages.h"
 #include "tf2xla/stream.h"
-#include "tf2xla/survey/describe.h"
-#include "tf2xla/survey/draft_config.h"
-#include "tf2xla/survey/needs.h"
-#include "tf2xla/survey/summary.h"
 
 static const ProtoForm forms[] = {PROTO_BINARY, PROTO_TEXT};
 
@@ -33,7 +33,7 @@ void try_config(Trial *trial) {
 }
 
 // What inspect, why, dot and config do. Returns the drafted Config's text.
-static Span survey(Trial *trial, const MetaGraph *meta, Model *model) {
+static Span inspect(Trial *trial, const MetaGraph *meta, Model *model) {
   Buffer text = {.arena = trial->arena}, draft = {.arena = trial->arena};
   Summary summary = summarise(meta);
   summary_print(&summary, &text);
@@ -46,7 +46,7 @@ static Span survey(Trial *trial, const MetaGraph *meta, Model *model) {
   picture = picture_fold(&picture, 1);
   picture_write(&picture, &text);
   draft_config(model, 1, false, &draft);
-  trial_may_refuse(trial, trial->context->error_count == 0, "surveying");
+  trial_may_refuse(trial, trial->context->error_count == 0, "inspecting");
   return buffer_span(&draft);
 }
 
@@ -84,14 +84,14 @@ void try_graph(Trial *trial) {
   if (!trial_may_refuse(trial, graph_source_read(arena, trial->source, reading, &meta, &stream),
                         "reading a graph"))
     return;
-  Model *model = model_new(meta.graph), *surveyed = model_new(meta.graph);
+  Model *model = model_new(meta.graph), *inspected = model_new(meta.graph);
   Config *config = stream_config(arena, &stream);
   if (config) {
     stream_restore(&stream, model);
-    model_attach_config(surveyed, config_copy(arena, config));
-    if (!trial_may_refuse(trial, model_check_nodes(surveyed), "finding nodes")) return;
+    model_attach_config(inspected, config_copy(arena, config));
+    if (!trial_may_refuse(trial, model_check_nodes(inspected), "finding nodes")) return;
   }
-  Span draft = survey(trial, &meta, surveyed);
+  Span draft = inspect(trial, &meta, inspected);
   if (!config) {
     config = config_read(arena, input_from_memory(arena, "draft", draft), PROTO_TEXT);
     if (!trial_must_pass(trial, config, "reading a drafted Config")) return;

@@ -11,7 +11,7 @@
 #include "tests/fuzz/targets.h"
 #include "tf2xla/freeze/freeze.h"
 #include "tf2xla/graph_source.h"
-#include "tf2xla/survey/summary.h"
+#include "tf2xla/inspect/summary.h"
 
 enum { HANDLES_SIZE = 40, MOST_SHARDS = 4 };
 

@@ -37,7 +37,7 @@ static void snappy_unpacks_literals_and_copies(void **state) {
 
 static void a_slice_key_sorts_as_its_numbers_do(void **state) {
   static const int64_t dims[] = {9000, 3};
-  Slice slice;
+  TensorSlice slice;
   assert_true(
       slice_parse(arena_of(state), SPAN("9000 3 64,8192:-"), (TensorShape){dims, 2}, &slice));
   assert_true(span_equal(slice_key(arena_of(state), SPAN("v"), slice),

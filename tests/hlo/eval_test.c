@@ -141,7 +141,7 @@ static void a_loop_updates_its_state_in_place(void **state) {
                     "ENTRY e { i = s32[] constant(0)  v = s32[50000] iota(), iota_dimension=0\n"
                     "  s = tuple(i, v)  ROOT w = while(s), condition=c, body=b }");
   Machine *machine = machine_new(context);
-  const Datum *result = machine_call(machine, module->entry, NULL);
+  const Object *result = machine_call(machine, module->entry, NULL);
   assert_memory_equal(result->elements[1]->array.data, ((int32_t[]){0, 4, 2}), 12);
   assert_int_equal(machine->heap.large.count, 1);
   machine_free(machine);

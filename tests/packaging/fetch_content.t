@@ -4,7 +4,7 @@ A project that takes tfprep from a git URL, which holds a copy of this tree, bui
   $ mkdir origin; tar c -C "$project" --exclude='./build*' --exclude=.git . | tar x -C origin
   $ git -C origin init -qb main; git -C origin add -A
   $ git -C origin -c user.name=test -c user.email=test@example.invalid commit -qm copy
-  $ cp "$TESTDATA/demo/graph.pbtxt" "$project/cli/rules/classifier.config.pbtxt" .
+  $ cp "$TESTDATA/demo/graph.pbtxt" "$project/cli/build_rules/classifier.config.pbtxt" .
   $ doc_block api.md classify.c > classify.c
   $ cat > CMakeLists.txt <<END
   > cmake_minimum_required(VERSION 3.20)

@@ -2,7 +2,7 @@ The packages that CPack has left in the build folder, unpacked here.
 
   $ . "$TESTDATA/golden/install/helpers.sh"
   $ version=$(tfprep --version | cut -d' ' -f2); deb=$(echo "$TFPREP_BUILD"/packages/tfprep_"$version"_*.deb)
-  $ tfprep lower "$TESTDATA/demo/graph.pbtxt" -c "$project/cli/rules/classifier.config.pbtxt" --batch 8 -o expected.pb
+  $ tfprep lower "$TESTDATA/demo/graph.pbtxt" -c "$project/cli/build_rules/classifier.config.pbtxt" --batch 8 -o expected.pb
   $ build_example() {
   >   cmake -S "$1/share/tfprep/cmake/example" -B "$2" -G Ninja -DCMAKE_PREFIX_PATH="$PWD/$1" > log &&
   >     cmake --build "$2" > log && cmp expected.pb "$2/classifier_b8.hlo.pb" && grep -q "^tfprep_DIR:PATH=$PWD/$1/" "$2/CMakeCache.txt"

@@ -45,7 +45,7 @@ bool has_verdict(Context *context, const char *module, HloVerifyOptions options,
          is_judged(context, loaded, strict, false, verdict + 1);
 }
 
-static const char *module_of(Context *context, const RuleCase *item) {
+static const char *module_of(Context *context, const InferCase *item) {
   Buffer text = {.arena = context->arena};
   buffer_format(&text, "HloModule test\n%sENTRY main {\n", library);
   Span rest = span_of(item->parameters);
@@ -57,8 +57,8 @@ static const char *module_of(Context *context, const RuleCase *item) {
   return buffer_text(&text);
 }
 
-void assert_rule_cases(Context *context, HloVerifyOptions options, const RuleCase *cases,
-                       size_t count) {
+void assert_infer_cases(Context *context, HloVerifyOptions options, const InferCase *cases,
+                        size_t count) {
   size_t failures = 0;
   for (size_t i = 0; i < count; i++) {
     if (has_verdict(context, module_of(context, &cases[i]), options, cases[i].verdict)) continue;

@@ -16,7 +16,7 @@ typedef struct {
   const char *parameters;
   const char *instruction;
   const char *verdict;
-} RuleCase;
+} InferCase;
 
 // A module with the first `from` in it replaced by `to`.
 typedef struct {
@@ -26,15 +26,15 @@ typedef struct {
 
 bool has_verdict(Context *context, const char *module, HloVerifyOptions options,
                  const char *verdict);
-void assert_rule_cases(Context *context, HloVerifyOptions options, const RuleCase *cases,
-                       size_t count);
+void assert_infer_cases(Context *context, HloVerifyOptions options, const InferCase *cases,
+                        size_t count);
 // The module must also be accepted as it is.
 void assert_edit_cases(Context *context, HloVerifyOptions options, const char *module,
                        const EditCase *cases, size_t count);
 
 #define DEFAULTS ((HloVerifyOptions){0})
 #define ASSERT_RULES(state, options, cases)                                                        \
-  assert_rule_cases(*(state), options, cases, COUNT_OF(cases))
+  assert_infer_cases(*(state), options, cases, COUNT_OF(cases))
 #define ASSERT_EDITS(state, options, module, cases)                                                \
   assert_edit_cases(*(state), options, module, cases, COUNT_OF(cases))
 

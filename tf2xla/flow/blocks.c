@@ -46,7 +46,7 @@ static void add_conditional(FlowPlan *plan, Fork *fork, Block *block) {
     fill_block(plan, &fork->sides[side], &conditional->sides[side]);
     is_empty &= !conditional->sides[side].steps.count;
   }
-  if (!is_empty) vec_push(plan->arena, &block->steps, (Step){.conditional = conditional});
+  if (!is_empty) vec_push(plan->arena, &block->steps, (BlockItem){.conditional = conditional});
 }
 
 // Recurses as deep as guards are.
@@ -57,11 +57,11 @@ static void fill_block(FlowPlan *plan, Guard *guard, Block *block) {
       continue;
     }
     Vertex *vertex = guard->ready.count ? vec_pop(&guard->ready) : vec_pop(&guard->ready_reads);
-    vec_push(plan->arena, &block->steps, (Step){vertex});
+    vec_push(plan->arena, &block->steps, (BlockItem){vertex});
     place(plan, vertex, block);
   }
   for (size_t i = 0, j = block->steps.count; i + 1 < j; i++, j--) {
-    Step step = block->steps.items[i];
+    BlockItem step = block->steps.items[i];
     block->steps.items[i] = block->steps.items[j - 1];
     block->steps.items[j - 1] = step;
   }

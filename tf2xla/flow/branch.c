@@ -43,7 +43,7 @@ static void note_resources_of(Branching *branching, const Vertex *vertex) {
 static void note_resources(Branching *branching, const Conditional *conditional) {
   for (size_t side = 0; side < conditional->predicate->side_count; side++)
     for (size_t i = 0; i < conditional->sides[side].steps.count; i++) {
-      Step step = conditional->sides[side].steps.items[i];
+      BlockItem step = conditional->sides[side].steps.items[i];
       if (step.vertex) note_resources_of(branching, step.vertex);
       else note_resources(branching, step.conditional);
     }
@@ -235,7 +235,7 @@ static void lower_conditional(Lowering *op, void *state) {
   if (side == SIDE_AT_RUN_TIME) lower_at_run_time(op, branching);
   if (side != SIDE_MISSING) return;
   for (size_t i = 0; i < branching->side_count; i++) // A Switch has failed, or an input of one.
-    survey_block(branching->run, &branching->conditional->sides[i]);
+    scan_block(branching->run, &branching->conditional->sides[i]);
   builder_abandon(op->builder);
 }
 

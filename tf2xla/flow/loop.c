@@ -111,7 +111,7 @@ static Values build_loop(Lowering *op, const FrameLoop *loop) {
     loop_while(built, certain_datum(op, loop->run, loop->frame->condition).tensor);
     lower_pass(op, loop, loop_states(built), 1);
     Datums next = next_state(op, loop);
-    if (datums_settle(op, loop->start, next))
+    if (datums_match_stores(op, loop->start, next))
       return loop_close(built, datums_values(op->arena, next));
     loop_cancel(built);
   }
@@ -139,6 +139,6 @@ bool run_loop(Run *run, const Frame *frame) {
     restore_resources(
         loop.resources,
         (Datums){loop.start.items + loop.start.count - loop.resources.count, loop.resources.count});
-  if (!run->frames[frame->index].was_lowered) survey_block(run, &frame->block);
+  if (!run->frames[frame->index].was_lowered) scan_block(run, &frame->block);
   return false;
 }

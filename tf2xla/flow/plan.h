@@ -55,10 +55,10 @@ struct Fork {
 typedef struct {
   Vertex *vertex;
   Conditional *conditional;
-} Step;
+} BlockItem;
 
 typedef struct Block {
-  Vec(Step) steps;
+  Vec(BlockItem) steps;
   Conditional *owner; // NULL for a frame's block.
   int depth;
 } Block;

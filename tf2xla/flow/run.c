@@ -58,27 +58,27 @@ void restore_resources(Datums resources, Datums states) {
   for (size_t i = 0; i < resources.count; i++) *resources.items[i].store = *states.items[i].store;
 }
 
-static void survey_vertex(Run *run, const Vertex *vertex) {
-  blockers_survey(run->walk->translation, graph_node(run->plan->graph, vertex->id));
+static void scan_vertex(Run *run, const Vertex *vertex) {
+  blockers_scan(run->walk->translation, graph_node(run->plan->graph, vertex->id));
 }
 
-void survey_block(Run *run, const Block *block) {
+void scan_block(Run *run, const Block *block) {
   Vec(const Block *) pending = {0};
   vec_push(run->arena, &pending, block);
   while (pending.count) {
     block = vec_pop(&pending);
     for (size_t i = 0; i < block->steps.count; i++) {
-      Step step = block->steps.items[i];
+      BlockItem step = block->steps.items[i];
       for (size_t k = 0; step.conditional && k < step.conditional->predicate->side_count; k++)
         vec_push(run->arena, &pending, &step.conditional->sides[k]);
       if (step.conditional) continue;
-      if (step.vertex->role != FLOW_LOOP) survey_vertex(run, step.vertex);
+      if (step.vertex->role != FLOW_LOOP) scan_vertex(run, step.vertex);
       else vec_push(run->arena, &pending, &step.vertex->inner->block);
     }
   }
 }
 
-static bool run_step(Run *run, Step step) {
+static bool run_step(Run *run, BlockItem step) {
   if (step.conditional) return run_conditional(run, step.conditional);
   const Vertex *vertex = step.vertex;
   if (vertex->role == FLOW_LOOP) return run_loop(run, vertex->inner);

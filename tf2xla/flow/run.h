@@ -36,7 +36,7 @@ bool run_loop(Run *run, const Frame *frame);
 void run_inner_block(Lowering *op, Run *run, const Block *block);
 
 // Counts the ops without rules among nodes that a failure keeps from being lowered.
-void survey_block(Run *run, const Block *block);
+void scan_block(Run *run, const Block *block);
 
 static inline NodeResult *result_of(const Run *run, const Vertex *vertex) {
   return &run->walk->results[vertex->id];

@@ -62,7 +62,7 @@ static bool is_dead_node(const Graph *graph, const Facts *facts, const Node *nod
   return dead > 0 && (!is_merge(node) || dead == counted) && !node_is(node, "ControlTrigger");
 }
 
-static void settle_merge(Graph *graph, const Facts *facts, NodeId id) {
+static void fold_merge(Graph *graph, const Facts *facts, NodeId id) {
   const Node *node = graph_node(graph, id);
   NodeDraft *draft = draft_of(graph->arena, node);
   size_t kept = 0, data_inputs = 0;
@@ -80,7 +80,7 @@ static void settle_merge(Graph *graph, const Facts *facts, NodeId id) {
   graph_replace_node(graph, id, draft_wire(draft));
 }
 
-static void settle_if(Graph *graph, NodeId id, Truth condition) {
+static void fold_if(Graph *graph, NodeId id, Truth condition) {
   static const char *const stale[] = {"then_branch",
                                       "else_branch",
                                       "Tcond",
@@ -118,7 +118,7 @@ static bool *find_second_outputs_read(const Model *model) {
   return is_read;
 }
 
-void settle_constant_branches(const Model *model) {
+void fold_constant_branches(const Model *model) {
   Graph *graph = model->graph;
   NodeIds order = graph_sorted(graph->arena, graph);
   Facts *facts = NEW_ARRAY(graph->arena, Facts, graph_size(graph));
@@ -133,8 +133,8 @@ void settle_constant_branches(const Model *model) {
     if (node_is(node, "Switch") || node_is(node, "RefSwitch"))
       own->condition = input_truth(graph, facts, node, 1);
     Truth first = input_truth(graph, facts, node, 0);
-    if (is_merge(node) && !has_second_read[id]) settle_merge(graph, facts, id);
+    if (is_merge(node) && !has_second_read[id]) fold_merge(graph, facts, id);
     else if (first && (node_is(node, "If") || node_is(node, "StatelessIf")))
-      settle_if(graph, id, first);
+      fold_if(graph, id, first);
   }
 }

@@ -8,6 +8,6 @@
 // Where a condition of the graph itself is constant, makes an If call the branch that it takes,
 // and a Merge take only the input that arrives. Pruning then drops the other branch. The model
 // must have been pruned already, so that no constant is also a feed.
-void settle_constant_branches(const Model *model);
+void fold_constant_branches(const Model *model);
 
 #endif

@@ -5,7 +5,7 @@
 #include "graph/value/tensor_shape.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/freeze/scope.h"
+#include "tf2xla/freeze/handles.h"
 
 // A function as it is with certain handles for arguments.
 typedef struct {
@@ -39,12 +39,12 @@ static void write_signature(Buffer *out, const Function *function, const Variant
   wire_end(out, start);
 }
 
-static void write_result(Buffer *out, const Scope *scope, Span entry) {
+static void write_result(Buffer *out, const HandleTrace *trace, Span entry) {
   Span text = wire_get_bytes(entry, MapEntry_value), rest = text;
-  Edge edge = {graph_find(scope->graph, span_split(&rest, ':')), 0};
+  Edge edge = {graph_find(trace->graph, span_split(&rest, ':')), 0};
   size_t start = wire_begin(out, FunctionDef_ret);
   wire_put_bytes(out, MapEntry_key, wire_get_bytes(entry, MapEntry_key));
-  wire_put_bytes(out, MapEntry_value, rest.size ? scope_input_text(scope, edge, text) : text);
+  wire_put_bytes(out, MapEntry_value, rest.size ? trace_input_text(trace, edge, text) : text);
   wire_end(out, start);
 }
 
@@ -61,32 +61,32 @@ static bool is_stale(const WireField *field, const Function *function, const Var
          index < function->signature->n_input_arg && variant->arguments[index].is_frozen;
 }
 
-static Span write_variant(Scope *scope, const Function *function, const FunctionBody *body,
+static Span write_variant(HandleTrace *trace, const Function *function, const FunctionBody *body,
                           const Variant *variant) {
-  Buffer out = {.arena = scope->graph->arena};
+  Buffer out = {.arena = trace->graph->arena};
   NodeWires nodes = {0};
   write_signature(&out, function, variant);
-  for (NodeId id = 0; id < body->first_argument; id++) scope_write_node(scope, id, &nodes);
+  for (NodeId id = 0; id < body->first_argument; id++) trace_write_node(trace, id, &nodes);
   for (size_t i = 0; i < nodes.count; i++)
     wire_put_bytes(&out, FunctionDef_node_def, nodes.items[i]);
   Span rest = function->wire;
   for (WireField field; wire_next(&rest, &field);) {
-    if (wire_is(&field, FunctionDef_ret, WIRE_BYTES)) write_result(&out, scope, field.bytes);
+    if (wire_is(&field, FunctionDef_ret, WIRE_BYTES)) write_result(&out, trace, field.bytes);
     else if (field.number > FunctionDef_node_def && !is_stale(&field, function, variant))
       buffer_append(&out, field.whole);
   }
   return buffer_span(&out);
 }
 
-static Span fresh_function_name(const Scope *scope, Span name) {
-  Span fresh = arena_format(scope->graph->arena, "%.*s_frozen", SPAN_ARGS(name));
-  for (size_t number = table_count(scope->variants); table_get(scope->library->functions, fresh);
+static Span fresh_function_name(const HandleTrace *trace, Span name) {
+  Span fresh = arena_format(trace->graph->arena, "%.*s_frozen", SPAN_ARGS(name));
+  for (size_t number = table_count(trace->variants); table_get(trace->library->functions, fresh);
        number++)
-    fresh = arena_format(scope->graph->arena, "%.*s_frozen_%zu", SPAN_ARGS(name), number);
+    fresh = arena_format(trace->graph->arena, "%.*s_frozen_%zu", SPAN_ARGS(name), number);
   return fresh;
 }
 
-static void follow_function(const Scope *caller, const Function *function, Span call,
+static void follow_function(const HandleTrace *caller, const Function *function, Span call,
                             Handles arguments, Variant *variant) {
   Arena *arena = caller->graph->arena;
   const FunctionBody *body = function_body_new(caller->library, function, call);
@@ -95,32 +95,32 @@ static void follow_function(const Scope *caller, const Function *function, Span 
       function->signature->n_input_arg != arguments.count ||
       function->signature->n_output_arg != body->results.count)
     return;
-  Scope scope = scope_new(body->graph, caller->library, caller->variants, caller->depth + 1);
+  HandleTrace trace = trace_new(body->graph, caller->library, caller->variants, caller->depth + 1);
   bool has_frozen = false;
   variant->arguments = NEW_ARRAY(arena, Handle, arguments.count);
   for (size_t i = 0; i < arguments.count; i++) {
     if (!arguments.items[i]) continue;
     variant->arguments[i] = (Handle){arguments.items[i]->type, arguments.items[i]->is_frozen};
     has_frozen |= arguments.items[i]->is_frozen;
-    scope_bind(&scope, body->first_argument + (NodeId)i, &variant->arguments[i]);
+    trace_bind(&trace, body->first_argument + (NodeId)i, &variant->arguments[i]);
   }
-  scope_follow(&scope);
+  trace_follow(&trace);
   variant->results =
       (Handles){NEW_ARRAY(arena, Handle *, body->results.count), body->results.count};
   for (size_t i = 0; i < body->results.count; i++)
-    variant->results.items[i] = scope_handle(&scope, body->results.items[i]);
+    variant->results.items[i] = trace_handle(&trace, body->results.items[i]);
   variant->name = has_frozen ? fresh_function_name(caller, function->name) : function->name;
   if (has_frozen)
-    graph_set_function(caller->library, write_variant(&scope, function, body, variant));
+    graph_set_function(caller->library, write_variant(&trace, function, body, variant));
   variant->is_followed = true;
 }
 
 // Only a warning, since a variable that is kept need not be followed.
-static bool is_within_limits(const Scope *scope, const Function *function) {
-  bool is_too_deep = scope->depth >= LIMIT_CALL_DEPTH;
-  if (!is_too_deep && table_count(scope->variants) <= LIMIT_FROZEN_FUNCTIONS) return true;
-  Context *context = scope->graph->context;
-  report_warning(context, location_of_file(scope->library->file.source),
+static bool is_within_limits(const HandleTrace *trace, const Function *function) {
+  bool is_too_deep = trace->depth >= LIMIT_CALL_DEPTH;
+  if (!is_too_deep && table_count(trace->variants) <= LIMIT_FROZEN_FUNCTIONS) return true;
+  Context *context = trace->graph->context;
+  report_warning(context, location_of_file(trace->library->file.source),
                  "variables are not followed into function %s: the limit is %d %s",
                  quoted(context, function->name),
                  is_too_deep ? LIMIT_CALL_DEPTH : LIMIT_FROZEN_FUNCTIONS,
@@ -129,26 +129,26 @@ static bool is_within_limits(const Scope *scope, const Function *function) {
 }
 
 // NULL if the handles cannot be followed into it.
-static const Variant *find_variant(const Scope *scope, const Function *function, Span call,
+static const Variant *find_variant(const HandleTrace *trace, const Function *function, Span call,
                                    Handles arguments) {
-  Buffer key = {.arena = scope->graph->arena};
+  Buffer key = {.arena = trace->graph->arena};
   wire_put_bytes(&key, 1, call);
   for (size_t i = 0; i < arguments.count; i++) {
     const Handle *handle = arguments.items[i];
     wire_append_varint(&key, !handle ? 0 : !handle->is_frozen ? 1 : 2 + (uint64_t)handle->type);
   }
-  TableEntry *slot = table_entry(scope->variants, buffer_span(&key));
+  TableEntry *slot = table_entry(trace->variants, buffer_span(&key));
   if (!slot->value) {
     slot->value = NEW(key.arena, Variant);
-    if (is_within_limits(scope, function))
-      follow_function(scope, function, call, arguments, slot->value);
+    if (is_within_limits(trace, function))
+      follow_function(trace, function, call, arguments, slot->value);
   }
   const Variant *variant = slot->value;
   return variant->is_followed ? variant : NULL;
 }
 
 typedef struct {
-  Scope *scope;
+  HandleTrace *trace;
   Handles arguments;
   Handles results; // The caller's handles, once a function has given them.
 } Call;
@@ -157,11 +157,11 @@ typedef struct {
 // function of one call but a loop's condition must return the same handles.
 static Span follow_into(Call *call, Span name, Span attrs, uint32_t attr_field,
                         bool gives_results) {
-  Arena *arena = call->scope->graph->arena;
-  const Function *function = graph_find_function(call->scope->library, name);
+  Arena *arena = call->trace->graph->arena;
+  const Function *function = graph_find_function(call->trace->library, name);
   const Variant *variant =
       function
-          ? find_variant(call->scope, function,
+          ? find_variant(call->trace, function,
                          function_call_node(arena, function, attrs, attr_field), call->arguments)
           : NULL;
   if (!variant) return (Span){0};
@@ -236,31 +236,32 @@ static const CallKind call_kinds[] = {
     {"While", 0, "T", "T", {"cond", "body"}},
 };
 
-static bool follow_call_of_kind(Scope *scope, NodeId id, Handles inputs, const CallKind *kind) {
+static bool follow_call_of_kind(HandleTrace *trace, NodeId id, Handles inputs,
+                                const CallKind *kind) {
   if (kind->first_argument && inputs.items[0]) return false;
-  Call call = {scope, {inputs.items + kind->first_argument, inputs.count - kind->first_argument}};
+  Call call = {trace, {inputs.items + kind->first_argument, inputs.count - kind->first_argument}};
   if (strcmp(kind->op, "While") == 0)
     call.results = call.arguments; // Its body must hand them back.
-  NodeDraft *draft = scope_draft(scope, id);
+  NodeDraft *draft = trace_draft(trace, id);
   for (size_t i = 0; i < COUNT_OF(kind->functions) && kind->functions[i]; i++)
     if (!follow_attr(&call, draft, kind->functions[i])) return false;
   retype_list(draft, kind->input_types, call.arguments);
   retype_list(draft, kind->output_types, call.results);
   forget_result_shapes(draft, call.results);
-  scope->changes[id].outputs = call.results;
+  trace->changes[id].outputs = call.results;
   return true;
 }
 
-bool follow_call(Scope *scope, NodeId id, Handles inputs) {
-  const Node *node = graph_node(scope->graph, id);
+bool follow_call(HandleTrace *trace, NodeId id, Handles inputs) {
+  const Node *node = graph_node(trace->graph, id);
   Span op = node->op;
   if (!span_consume(&op, SPAN("Stateless"))) span_consume(&op, SPAN("Stateful"));
   for (size_t i = 0; i < COUNT_OF(call_kinds); i++)
     if (span_is(op, call_kinds[i].op))
-      return follow_call_of_kind(scope, id, inputs, &call_kinds[i]);
-  Call call = {scope, inputs};
+      return follow_call_of_kind(trace, id, inputs, &call_kinds[i]);
+  Call call = {trace, inputs};
   Span name = follow_into(&call, node->op, node->wire, NodeDef_attr, true);
-  if (name.data) scope_draft(scope, id)->op = name;
-  scope->changes[id].outputs = call.results;
+  if (name.data) trace_draft(trace, id)->op = name;
+  trace->changes[id].outputs = call.results;
   return name.data != NULL;
 }

@@ -8,8 +8,8 @@
 #include "graph/saved/restore.h"
 #include "proto/fields.h"
 #include "tf2xla/freeze/branches.h"
+#include "tf2xla/freeze/handles.h"
 #include "tf2xla/freeze/references.h"
-#include "tf2xla/freeze/scope.h"
 #include "tf2xla/freeze/values.h"
 
 typedef struct {
@@ -152,7 +152,7 @@ static void keep_variable(Freezer *freezer, const Variable *variable, Table *nam
   if (!variable->is_in_config) config_add(freezer->model->config, entry);
 }
 
-static void settle_variables(Freezer *freezer, Frozen *frozen) {
+static void classify_variables(Freezer *freezer, Frozen *frozen) {
   Table names = {.arena = freezer->arena};
   for (TableEntry *each = NULL; (each = table_next(&freezer->variables, each));) {
     const Variable *variable = each->value;
@@ -162,14 +162,14 @@ static void settle_variables(Freezer *freezer, Frozen *frozen) {
 }
 
 // TensorFlow will not import a node that is to sit with one that is gone.
-static void drop_lost_colocation(Scope *scope, NodeId id) {
-  const Graph *graph = scope->graph;
+static void drop_lost_colocation(HandleTrace *trace, NodeId id) {
+  const Graph *graph = trace->graph;
   AttrItems items =
       attr_items(attr_find(graph->arena, graph_node(graph, id)->wire, NodeDef_attr, SPAN("_class")),
                  ATTR_STRING);
   for (Attr item; attr_next_item(&items, &item);)
     if (span_consume(&item.bytes, SPAN("loc:@")) && graph_find(graph, item.bytes) == NO_NODE)
-      draft_drop_attr(scope_draft(scope, id), "_class");
+      draft_drop_attr(trace_draft(trace, id), "_class");
 }
 
 static Graph *build_graph(const Graph *old, NodeWires nodes) {
@@ -198,16 +198,16 @@ static Graph *rewrite_graph(Freezer *freezer, Frozen *frozen) {
   Graph *graph = freezer->graph;
   ReportMark mark = report_mark(freezer->context);
   Table variants = {.arena = freezer->arena};
-  Scope scope = scope_new(graph, graph, &variants, 0);
+  HandleTrace trace = trace_new(graph, graph, &variants, 0);
   for (NodeId id = 0; id < graph_size(graph); id++)
-    if (variable_of(freezer, id)) scope_bind(&scope, id, &variable_of(freezer, id)->handle);
-  scope_follow(&scope);
-  settle_variables(freezer, frozen);
+    if (variable_of(freezer, id)) trace_bind(&trace, id, &variable_of(freezer, id)->handle);
+  trace_follow(&trace);
+  classify_variables(freezer, frozen);
   NodeWires nodes = {0};
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Variable *variable = variable_of(freezer, id);
-    drop_lost_colocation(&scope, id);
-    if (!variable || !variable->handle.is_frozen) scope_write_node(&scope, id, &nodes);
+    drop_lost_colocation(&trace, id);
+    if (!variable || !variable->handle.is_frozen) trace_write_node(&trace, id, &nodes);
     else if (!variable->handle.writer)
       vec_push(freezer->arena, &nodes, saved_values_const(&freezer->values, graph_node(graph, id)));
   }
@@ -229,7 +229,7 @@ static bool set_config(Model *model, const MetaGraph *meta, FreezeOptions option
 static bool prune_to_live_nodes(Model *model, Pins pins) {
   if (!stage_prune(model)) return false;
   if (pins.count == 0) return true;
-  settle_constant_branches(model);
+  fold_constant_branches(model);
   return stage_prune(model);
 }
 

@@ -14,7 +14,7 @@ typedef struct {
 
 // Nodes and functions are told apart by where their names are.
 static bool is_first_visit(Translation *translation, Span name) {
-  TableEntry *entry = table_entry(&translation->surveyed, (Span){(const char *)&name, sizeof name});
+  TableEntry *entry = table_entry(&translation->scanned, (Span){(const char *)&name, sizeof name});
   if (entry->value) return false;
   entry->value = entry;
   return true;
@@ -28,7 +28,7 @@ static void count_node(Translation *translation, Span op, Span name, Span functi
   ((Blocker *)entry->value)->count++;
 }
 
-void blockers_survey(Translation *translation, const Node *node) {
+void blockers_scan(Translation *translation, const Node *node) {
   count_node(translation, node->op, node->name,
              translation->caller ? translation->caller->function : (Span){0});
   // What an unlowerable op's function holds, such as a dataset's, is beside the point.

@@ -5,7 +5,7 @@
 #include "tf2xla/lower/translation.h"
 
 // Counts a node that was not lowered if it is a blocker, and those in the functions that it names.
-void blockers_survey(Translation *translation, const Node *node);
+void blockers_scan(Translation *translation, const Node *node);
 
 // Reports each op once, with its count and an example, and says how to cut them off the graph.
 void blockers_report(Translation *translation, Schedule schedule);

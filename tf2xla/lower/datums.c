@@ -124,7 +124,7 @@ static const char *extent_text(Arena *arena, const Store *store) {
 
 // Gives a store the parts that only `model` has, as zeros. Returns whether there were any.
 // Refuses two that differ in length.
-static bool store_settle_like(Lowering *op, Store *store, const Store *model) {
+static bool store_adopt_parts(Lowering *op, Store *store, const Store *model) {
   require(
       op, store->capacity == model->capacity && !((store->flags ^ model->flags) & STORE_COUNTED),
       "%s has %s on one path and %s on another, but in HLO a shape cannot change",
@@ -141,15 +141,15 @@ static bool store_settle_like(Lowering *op, Store *store, const Store *model) {
   return true;
 }
 
-bool datums_settle(Lowering *op, Datums start, Datums next) {
-  bool is_settled = true;
+bool datums_match_stores(Lowering *op, Datums start, Datums next) {
+  bool is_stable = true;
   for (size_t i = 0; i < start.count; i++) {
     Store *first = start.items[i].store;
     if (!first) continue;
-    if (store_settle_like(op, first, next.items[i].store)) is_settled = false;
-    store_settle_like(op, next.items[i].store, first);
+    if (store_adopt_parts(op, first, next.items[i].store)) is_stable = false;
+    store_adopt_parts(op, next.items[i].store, first);
   }
-  return is_settled;
+  return is_stable;
 }
 
 // Branches hand different things to their gradients in the same optional. That is no fault unless
@@ -179,10 +179,10 @@ static void unify_position(Lowering *op, const Datums *outcomes, size_t count, s
     require(op,
             first->store->kind == other->store->kind && first->is_gradient == other->is_gradient,
             "its branches give %s and %s", datum_text(*first), datum_text(*other));
-    store_settle_like(op, first->store, other->store);
+    store_adopt_parts(op, first->store, other->store);
   }
   for (size_t b = 1; first->store && b < count; b++)
-    store_settle_like(op, outcomes[b].items[at].store, first->store);
+    store_adopt_parts(op, outcomes[b].items[at].store, first->store);
 }
 
 void datums_unify(Lowering *op, const Datums *outcomes, size_t count) {

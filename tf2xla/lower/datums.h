@@ -38,7 +38,7 @@ void datums_commit(Lowering *op, Datums arguments, Datums outcome);
 
 // Gives the stores of a loop's first and next state the same parts. Returns false if the first
 // gained any, since the loop must then be lowered again.
-bool datums_settle(Lowering *op, Datums start, Datums next);
+bool datums_match_stores(Lowering *op, Datums start, Datums next);
 
 // Makes the outcomes of a conditional's branches hold the same parts, or refuses them.
 void datums_unify(Lowering *op, const Datums *outcomes, size_t count);

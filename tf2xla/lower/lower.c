@@ -194,7 +194,7 @@ static Translation *translation_new(const Model *model) {
       .variables = {arena},
       .instances = {arena},
       .blockers = {arena},
-      .surveyed = {arena},
+      .scanned = {arena},
       .cores = {arena},
       .warned = {arena},
       .node_budget = LIMIT_RELOWERED_NODES,

@@ -13,7 +13,7 @@ typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_LIST, STORE_OPTIO
 enum { STORE_PARTS = 3 };
 
 typedef struct Store {
-  // A part that is NULL stands for zeros whose shape no write has settled yet. Once set, it keeps
+  // A part that is NULL stands for zeros whose shape no write has fixed yet. Once set, it keeps
   // its shape. If a loop sets it, the loop is lowered again, starting from such zeros.
   union {
     struct {

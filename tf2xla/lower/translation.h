@@ -24,7 +24,7 @@ typedef struct Translation {
   Table variables;      // Node name or shared name to Store.
   Table instances;      // The functions that have been instantiated.
   Table blockers;       // Op name to Blocker.
-  Table surveyed;       // The nodes and functions that have been searched for blockers.
+  Table scanned;        // The nodes and functions that have been searched for blockers.
   Table cores;          // Core number to Sharding.
   Table warned;         // The nodes that have had a warning, by where their names are.
   int block_depth;      // Of TensorFlow 1 branches and loops, inside each other.

@@ -126,7 +126,7 @@ bool walk_node(Walk *walk, NodeId id, DatumVec *inputs) {
   const Node *node = graph_node(walk->graph, id);
   const OpInfo *info = translation_find_op(translation, node->op);
   if (!gather_inputs(walk, node, inputs) || !info->rule) {
-    blockers_survey(translation, node);
+    blockers_scan(translation, node);
     return false;
   }
   NodeWork work = {{translation->builder, translation->arena, info->rule, walk->graph, node,

@@ -5,7 +5,7 @@
 #include "hlo/eval/convert.h"
 #include "hlo/eval/elementwise/arithmetic.h"
 #include "hlo/eval/elementwise/bits.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 enum { BLOCK = 256 };
 

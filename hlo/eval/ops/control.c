@@ -1,12 +1,12 @@
 // Opcodes that pass values along: constants, tuples, tokens, calls, branches, loops and scans.
 #include "hlo/eval/convert.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 bool eval_constant(Step *step) {
   const Literal *literal = hlo_literal(step->instruction);
   if (!literal || literal_is_elided(literal))
     return step_refuse(step, "its values were left out of the module");
-  return step_give(step, datum_borrow(step_heap(step), literal));
+  return step_give(step, object_borrow(step_heap(step), literal));
 }
 
 bool eval_identity(Step *step) { return step_give(step, step_take(step, 0)); }
@@ -14,14 +14,14 @@ bool eval_identity(Step *step) { return step_give(step, step_take(step, 0)); }
 bool eval_zeros(Step *step) { return step_give(step, step_zeros(step, step->shape)); }
 
 bool eval_tuple(Step *step) {
-  Datum *tuple = datum_new_tuple(step_heap(step), step->operand_count);
+  Object *tuple = object_new_tuple(step_heap(step), step->operand_count);
   for (size_t i = 0; i < step->operand_count; i++) tuple->elements[i] = step_take(step, i);
   return step_give(step, tuple);
 }
 
 bool eval_get_tuple_element(Step *step) {
   return step_give(
-      step, datum_retain(step->operands[0]->elements[hlo_int(step->instruction, ATTR_INDEX)]));
+      step, object_retain(step->operands[0]->elements[hlo_int(step->instruction, ATTR_INDEX)]));
 }
 
 bool eval_call(Step *step) {
@@ -35,24 +35,24 @@ bool eval_conditional(Step *step) {
   int64_t branch = array_index_at(selector, 0), last = step->instruction->callee_count - 1;
   if (selector.type == TYPE_PRED) branch = !branch;
   if (branch < 0 || branch > last) branch = last;
-  Datum *argument = step_take(step, (size_t)branch + 1);
+  Object *argument = step_take(step, (size_t)branch + 1);
   // The other branches' operands may be the same arrays, which could then not be updated in place.
   for (size_t i = 1; i < step->operand_count; i++)
-    datum_release(step_heap(step), step_take(step, i));
+    object_release(step_heap(step), step_take(step, i));
   return step_give(step,
                    machine_call(step->machine, step->instruction->callees[branch], &argument));
 }
 
 bool eval_while(Step *step) {
   HloComputation *const *callees = step->instruction->callees;
-  for (Datum *state = step_take(step, 0); state && step_spend(step, 1);) {
-    Datum *verdict =
-        machine_call(step->machine, callees[WHILE_CONDITION], &(Datum *){datum_retain(state)});
+  for (Object *state = step_take(step, 0); state && step_spend(step, 1);) {
+    Object *verdict =
+        machine_call(step->machine, callees[WHILE_CONDITION], &(Object *){object_retain(state)});
     if (!verdict) return false;
     bool goes_on = verdict->array.data[0];
-    datum_release(step_heap(step), verdict);
+    object_release(step_heap(step), verdict);
     if (!goes_on) return step_give(step, state);
-    state = machine_call(step->machine, callees[WHILE_BODY], &(Datum *){state});
+    state = machine_call(step->machine, callees[WHILE_BODY], &(Object *){state});
   }
   return false;
 }
@@ -72,25 +72,25 @@ typedef struct {
 // Calls the body at one position. The carries travel in the step's last operands.
 static bool scan_once(Step *step, Arena *arena, Scan scan, size_t position) {
   const HloComputation *body = step->instruction->callees[0];
-  Datum **arguments = NEW_ARRAY(arena, Datum *, step->operand_count);
+  Object **arguments = NEW_ARRAY(arena, Object *, step->operand_count);
   for (size_t i = 0; i < scan.inputs; i++) {
-    arguments[i] = datum_new(step_heap(step), body->parameters[i]->shape);
+    arguments[i] = object_new(step_heap(step), body->parameters[i]->shape);
     Array part = arguments[i]->array, input = array_as(arena, step_operand(step, i), part.type);
     box_copy(part.dims, part, view_whole(arena, part.dims), input,
              cross_section(arena, input, scan.axis, position));
   }
   for (size_t i = scan.inputs; i < step->operand_count; i++) arguments[i] = step_take(step, i);
-  Datum *result = machine_call(step->machine, body, arguments);
+  Object *result = machine_call(step->machine, body, arguments);
   if (!result) return false;
-  Datum **parts = result->elements ? result->elements : &result;
+  Object **parts = result->elements ? result->elements : &result;
   for (size_t i = 0; i < scan.outputs; i++) {
     Array output = step_output(step, i), part = array_as(arena, parts[i]->array, output.type);
     box_copy(part.dims, output, cross_section(arena, output, scan.axis, position), part,
              view_whole(arena, part.dims));
   }
   for (size_t i = 0; i < scan.carries; i++)
-    step->operands[scan.inputs + i] = datum_retain(parts[scan.outputs + i]);
-  datum_release(step_heap(step), result);
+    step->operands[scan.inputs + i] = object_retain(parts[scan.outputs + i]);
+  object_release(step_heap(step), result);
   return true;
 }
 

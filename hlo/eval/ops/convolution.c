@@ -1,6 +1,6 @@
 // Convolution: for each tap of the window and each group, one matrix product over the features.
+#include "hlo/eval/ops/handlers.h"
 #include "hlo/eval/ops/product.h"
-#include "hlo/eval/ops/rules.h"
 #include "hlo/eval/window.h"
 
 // With the input and the sums as [batch, spatial..., feature], and the kernel as

@@ -1,5 +1,5 @@
 // Opcodes about devices and asynchrony, as they behave on one device that does each thing at once.
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 static bool names_only_device_zero(const HloInstruction *instruction) {
   DevicePairs pairs = hlo_get(instruction, ATTR_SOURCE_TARGET_PAIRS).pairs;
@@ -23,17 +23,17 @@ static bool is_alone(Step *step) {
 bool eval_device_id(Step *step) { return is_alone(step) && eval_zeros(step); }
 
 // The operands in the form of `shape`: a tuple of them, or the only one.
-static Datum *operands_as(Step *step, const Shape *shape) {
+static Object *operands_as(Step *step, const Shape *shape) {
   if (step->operand_count == 1 && shape_is_tuple(shape) == (step->operands[0]->elements != NULL))
-    return datum_retain(step->operands[0]);
-  Datum *tuple = datum_new_tuple(step_heap(step), step->operand_count);
+    return object_retain(step->operands[0]);
+  Object *tuple = object_new_tuple(step_heap(step), step->operand_count);
   for (size_t i = 0; i < step->operand_count; i++)
-    tuple->elements[i] = datum_retain(step->operands[i]);
+    tuple->elements[i] = object_retain(step->operands[i]);
   return tuple;
 }
 
 // A device that exchanges with itself gets its own operands, or zeros if nothing is sent to it.
-static Datum *exchange(Step *step, const Shape *shape) {
+static Object *exchange(Step *step, const Shape *shape) {
   const HloInstruction *instruction = step->instruction;
   bool permutes = instruction->opcode == HLO_COLLECTIVE_PERMUTE ||
                   instruction->opcode == HLO_COLLECTIVE_PERMUTE_START;
@@ -57,9 +57,9 @@ static Datum *exchange(Step *step, const Shape *shape) {
 bool eval_collective(Step *step) { return step_give(step, exchange(step, step->shape)); }
 
 // The state of an operation in flight: two given values, then a context that nothing reads.
-static bool give_state(Step *step, Datum *first, Datum *second) {
+static bool give_state(Step *step, Object *first, Object *second) {
   if (!first || !second) return false;
-  Datum *state = datum_new_tuple(step_heap(step), step->shape->element_count);
+  Object *state = object_new_tuple(step_heap(step), step->shape->element_count);
   state->elements[0] = first, state->elements[1] = second;
   for (size_t i = 2; i < state->element_count; i++)
     if (!(state->elements[i] = step_zeros(step, step->shape->elements[i]))) return false;
@@ -82,20 +82,20 @@ bool eval_async_start(Step *step) {
   const HloComputation *wrapped = step->instruction->callees[0];
   if (wrapped->parameter_count != step->operand_count)
     return step_refuse(step, "it does not start with all of its operands");
-  Datum *operands = datum_new_tuple(step_heap(step), step->operand_count);
+  Object *operands = object_new_tuple(step_heap(step), step->operand_count);
   for (size_t i = 0; i < step->operand_count; i++)
-    operands->elements[i] = datum_retain(step->operands[i]);
+    operands->elements[i] = object_retain(step->operands[i]);
   return give_state(step, operands, machine_call(step->machine, wrapped, step->operands));
 }
 
 bool eval_copy_start(Step *step) {
   return holds_state(step, step->shape) &&
-         give_state(step, datum_retain(step->operands[0]), datum_retain(step->operands[0]));
+         give_state(step, object_retain(step->operands[0]), object_retain(step->operands[0]));
 }
 
 static bool give_part_of_state(Step *step, size_t index) {
   return holds_state(step, hlo_operand_shape(step->instruction, 0)) &&
-         step_give(step, datum_retain(step->operands[0]->elements[index]));
+         step_give(step, object_retain(step->operands[0]->elements[index]));
 }
 
 bool eval_async_done(Step *step) { return give_part_of_state(step, 1); }

@@ -1,7 +1,7 @@
 // Dot products, as batches of matrix products: [batch, rows, depth] by [batch, depth, columns].
 #include "hlo/eval/convert.h"
+#include "hlo/eval/ops/handlers.h"
 #include "hlo/eval/ops/product.h"
-#include "hlo/eval/ops/rules.h"
 
 // The axes of one operand.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "hlo/eval/convert.h"
 #include "hlo/eval/elementwise/arithmetic.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 typedef struct {
   size_t length, size;     // `size` is the power of two that is really transformed.

@@ -1,8 +1,8 @@
 // Gather and scatter. Both walk over the index vectors, each of which pairs a window of the operand
 // with a window of the "batched" array: gather's result, or scatter's updates.
-#include "hlo/rules/indexing.h"
+#include "hlo/infer/indexing.h"
 #include "hlo/eval/lambda.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 typedef struct {
   Array indices;
@@ -88,7 +88,7 @@ static void take_scatter_targets(Step *step, size_t arity) {
     step->result = step_take_writable(step, 0, step->shape->type);
     return;
   }
-  step->result = datum_new_tuple(step_heap(step), arity);
+  step->result = object_new_tuple(step_heap(step), arity);
   for (size_t i = 0; i < arity; i++)
     step->result->elements[i] = step_take_writable(step, i, step->shape->elements[i]->type);
 }

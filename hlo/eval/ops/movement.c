@@ -1,7 +1,7 @@
 // Opcodes that move elements without looking at them. Each is a strided copy or a few.
 #include "hlo/eval/convert.h"
 #include "hlo/eval/elementwise/bits.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 static View operand_view(Step *step) {
   return view_whole(step_scratch(step), step_operand(step, 0).dims);
@@ -32,10 +32,10 @@ bool eval_broadcast(Step *step) {
 bool eval_reshape(Step *step) {
   Array operand = step_operand(step, 0);
   if (operand.type == step->shape->type) {
-    step->result = datum_reshaped(step_heap(step), step->operands[0], step->shape->dims);
+    step->result = object_reshaped(step_heap(step), step->operands[0], step->shape->dims);
     return true;
   }
-  step->result = datum_new(step_heap(step), step->shape);
+  step->result = object_new(step_heap(step), step->shape);
   convert_elements(step->shape->type, step->result->array.data, operand.type, operand.data,
                    operand.count);
   return true;

@@ -1,7 +1,7 @@
 // Batch normalisation, in double precision, one feature at a time.
 #include <math.h>
 
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 // Arrays with the operand's dimensions are held as [feature, the rest...].
 typedef struct {

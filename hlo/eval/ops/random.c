@@ -2,7 +2,7 @@
 // rng-bit-generator gives XLA's own bits. XLA leaves the numbers of rng to each back end.
 #include <math.h>
 
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 typedef struct {
   uint64_t low, high;

@@ -1,7 +1,7 @@
 // Opcodes that call a scalar computation over elements: map, reduce, and the windowed ones.
 #include "hlo/eval/elementwise/elementwise.h"
 #include "hlo/eval/lambda.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 #include "hlo/eval/window.h"
 
 // A scalar among arrays is repeated.

@@ -2,7 +2,7 @@
 #include "hlo/eval/convert.h"
 #include "hlo/eval/elementwise/bits.h"
 #include "hlo/eval/lambda.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 typedef struct Sorter Sorter;
 

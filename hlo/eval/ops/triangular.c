@@ -3,7 +3,7 @@
 
 #include "hlo/eval/convert.h"
 #include "hlo/eval/elementwise/arithmetic.h"
-#include "hlo/eval/ops/rules.h"
+#include "hlo/eval/ops/handlers.h"
 
 // One of a batch of matrices, which may be seen transposed.
 typedef struct {

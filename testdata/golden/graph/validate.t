@@ -45,7 +45,7 @@ Every fault is listed in one run.
     hint: add fetch { id { node_name: "NAME" } }, or pass --fetch NAME
   [1]
 
---batch settles a leading dimension.
+--batch gives a leading dimension.
 
   $ sed 's/size: 2/size: -1/' config.pbtxt | tfprep validate --batch 8
 

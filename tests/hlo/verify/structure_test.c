@@ -126,7 +126,7 @@ static void follows_an_async_call_to_its_thread(void **state) {
 }
 
 static void checks_origins(void **state) {
-  static const RuleCase cases[] = {
+  static const InferCase cases[] = {
       {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {\"y\" {0}})}", ACCEPTED},
       {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {})}",
        "its origin has no value for element {1}"},
@@ -139,7 +139,7 @@ static void checks_origins(void **state) {
 }
 
 static void takes_more_from_the_newer_xla(void **state) {
-  static const RuleCase cases[] = {
+  static const InferCase cases[] = {
       {"f32[]", "(f32[], f32[]) tuple(a, a), origin={({\"x\"}, {})}", ACCEPTED},
       {"f32[2]; f16[2]", "(f32[2], f16[2]) collective-permute(a, b), source_target_pairs={}",
        ACCEPTED},

@@ -54,7 +54,7 @@ Value polynomial(Value x, const double *coefficients, size_t count) {
   return sum;
 }
 
-Value settled(Value x) {
+Value folded_if_constant(Value x) {
   const Literal *literal = fold(x, NULL);
   return literal ? constant(builder_of(x), literal) : x;
 }

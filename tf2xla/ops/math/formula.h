@@ -59,6 +59,6 @@ Scope *faithful_reducer(Builder *builder, HloOpcode opcode, ElementType type);
 Value polynomial(Value x, const double *coefficients, size_t count);
 
 // A small value as one constant if it folds, or else itself.
-Value settled(Value x);
+Value folded_if_constant(Value x);
 
 #endif

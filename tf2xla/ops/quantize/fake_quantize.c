@@ -26,13 +26,13 @@ static Grid fake_quant_grid(Lowering *op, Value x) {
   Range given = fake_quant_range(op, x);
   Range ends = {scalar_like(x, levels.least), scalar_like(x, levels.most)};
   Value steps = scalar_like(x, levels.most - levels.least), width = subtract(given.high, given.low);
-  Value step = settled(exact_divide(width, steps));
+  Value step = folded_if_constant(exact_divide(width, steps));
   Value zero = round_away_from_zero(clip(subtract(ends.low, exact_divide(given.low, step)), ends));
-  return (Grid){{settled(multiply(subtract(ends.low, zero), step)),
-                 settled(multiply(subtract(ends.high, zero), step))},
+  return (Grid){{folded_if_constant(multiply(subtract(ends.low, zero), step)),
+                 folded_if_constant(multiply(subtract(ends.high, zero), step))},
                 step,
-                settled(exact_divide(steps, width)),
-                settled(bit_and(is_exactly(given.low, 0), is_exactly(given.high, 0)))};
+                folded_if_constant(exact_divide(steps, width)),
+                folded_if_constant(bit_and(is_exactly(given.low, 0), is_exactly(given.high, 0)))};
 }
 
 // Whether any of these flags may be set when the module runs.
@@ -50,7 +50,7 @@ static void lower_fake_quant(Lowering *op) {
   // The two round differently, and TensorFlow's kernels differ in just this way.
   Value level = op->rule->variant == IN_SCALARS ? exact_divide(offset, grid.step)
                                                 : multiply(offset, grid.per_step);
-  Value zero = settled(round_half_up(multiply(negate(grid.range.low), grid.per_step)));
+  Value zero = folded_if_constant(round_half_up(multiply(negate(grid.range.low), grid.per_step)));
   Value y = multiply(round_half_up(subtract(level, zero)), grid.step);
   set_output(op, 0, may_hold(grid.is_unset) ? replace_where(grid.is_unset, 0, y) : y);
 }
@@ -103,12 +103,14 @@ static void lower_round_trip(Lowering *op) {
   Range range = round_trip_range(op, x);
   Value from_low = fitting_scale(range.low, levels.least);
   Value from_high = fitting_scale(range.high, levels.most), low_decides = less(from_low, from_high);
-  Value step = settled(choose(low_decides, exact_divide(range.low, scalar_like(x, levels.least)),
-                              exact_divide(range.high, scalar_like(x, levels.most))));
+  Value step =
+      folded_if_constant(choose(low_decides, exact_divide(range.low, scalar_like(x, levels.least)),
+                                exact_divide(range.high, scalar_like(x, levels.most))));
   if (bool_attr(op, "range_given"))
-    x = clip(x, (Range){settled(choose(low_decides, range.low, times(step, levels.least))),
-                        settled(choose(low_decides, times(step, levels.most), range.high))});
-  Value level = multiply(x, settled(minimum(from_low, from_high)));
+    x = clip(
+        x, (Range){folded_if_constant(choose(low_decides, range.low, times(step, levels.least))),
+                   folded_if_constant(choose(low_decides, times(step, levels.most), range.high))});
+  Value level = multiply(x, folded_if_constant(minimum(from_low, from_high)));
   bool rounds_up =
       has_attr(op, "round_mode") && choice_attr(op, "round_mode", "HALF_TO_EVEN|HALF_UP");
   level = rounds_up ? round_half_up(level) : round_to_even(level);

@@ -17,18 +17,20 @@ static Value divide_by(Value x, double divisor) { return exact_divide(x, scalar_
 static Value dequantize_scaled(Value x, Range range, Levels levels) {
   Value step = divide_by(range.high, levels.most);
   if (levels.least < 0) step = maximum(step, divide_by(range.low, levels.least));
-  return multiply(x, settled(step));
+  return multiply(x, folded_if_constant(step));
 }
 
 static void lower_dequantize(Lowering *op) {
   Levels levels = type_levels(op, type_of(input(op, 0)));
   Value x = convert(input(op, 0), TYPE_F32);
   Range range = range_input(op, 1, x, channel_axis(op, "axis", x));
-  Value step = settled(divide_by(subtract(range.high, range.low), levels.most - levels.least));
+  Value step =
+      folded_if_constant(divide_by(subtract(range.high, range.low), levels.most - levels.least));
   Value start = range.low;
   if (mode_attr(op) == MIN_FIRST) // The least level is moved to a whole number of steps from zero.
-    start = settled(choose(is_exactly(step, 0), start,
-                           multiply(round_away_from_zero(exact_divide(start, step)), step)));
+    start =
+        folded_if_constant(choose(is_exactly(step, 0), start,
+                                  multiply(round_away_from_zero(exact_divide(start, step)), step)));
   Value y = mode_attr(op) == SCALED ? dequantize_scaled(x, range, levels)
                                     : add(multiply(plus(x, -levels.least), step), start);
   set_converted_output(op, 0, y);
@@ -39,14 +41,16 @@ static Range usable_range(Lowering *op, Range given) {
   Value zero = scalar_like(given.low, 0), low = minimum(given.low, zero);
   Value size = maximum(maximum(absolute(given.low), absolute(given.high)), scalar_like(low, 1));
   Value least_high = add(low, times(size, float_attr(op, "ensure_minimum_range")));
-  return (Range){settled(low), settled(maximum(maximum(given.high, least_high), zero))};
+  return (Range){folded_if_constant(low),
+                 folded_if_constant(maximum(maximum(given.high, least_high), zero))};
 }
 
 static Value quantize_from_low(Mode mode, Value x, Range range, Levels levels) {
   Value steps = scalar_like(x, levels.most - levels.least);
-  Value scale = settled(exact_divide(steps, subtract(range.high, range.low)));
+  Value scale = folded_if_constant(exact_divide(steps, subtract(range.high, range.low)));
   if (mode == MIN_FIRST) {
-    Value first = settled(plus(round_away_from_zero(multiply(range.low, scale)), -levels.least));
+    Value first =
+        folded_if_constant(plus(round_away_from_zero(multiply(range.low, scale)), -levels.least));
     Value level = subtract(round_away_from_zero(multiply(x, scale)), first);
     return clip(level, (Range){scalar_like(x, levels.least), scalar_like(x, levels.most)});
   }
@@ -61,10 +65,10 @@ static void lower_quantize(Lowering *op) {
   Range range = usable_range(op, range_input(op, 1, x, axis));
   bool to_even = choice_attr(op, "round_mode", "HALF_AWAY_FROM_ZERO|HALF_TO_EVEN");
   if (mode_attr(op) == SCALED) {
-    Value scale = settled(
+    Value scale = folded_if_constant(
         minimum(fitting_scale(range.low, levels.least), fitting_scale(range.high, levels.most)));
-    range = (Range){settled(exact_divide(scalar_like(x, levels.least), scale)),
-                    settled(exact_divide(scalar_like(x, levels.most), scale))};
+    range = (Range){folded_if_constant(exact_divide(scalar_like(x, levels.least), scale)),
+                    folded_if_constant(exact_divide(scalar_like(x, levels.most), scale))};
     level = multiply(clip(x, range), scale);
     level = to_even ? round_to_even(level) : round_away_from_zero(level);
   } else {

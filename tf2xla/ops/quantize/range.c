@@ -41,8 +41,8 @@ Value fixed_point_product(Value x, Value factor) {
       shift_right_logical(plus(mantissa, 1 << (DROPPED - 1)), scalar_like(bits, DROPPED));
   Value shift = subtract(scalar_like(bits, KEPT_BITS + BIAS), exponent);
   multiplier = replace_where(is_below(shift, 1), INT32_MAX, multiplier);
-  multiplier = settled(replace_where(is_above(shift, 2 * KEPT_BITS), 0, multiplier));
-  shift = settled(clamp(one, shift, scalar_like(bits, 2 * KEPT_BITS)));
-  Value half = settled(shift_left(one, subtract(shift, one)));
+  multiplier = folded_if_constant(replace_where(is_above(shift, 2 * KEPT_BITS), 0, multiplier));
+  shift = folded_if_constant(clamp(one, shift, scalar_like(bits, 2 * KEPT_BITS)));
+  Value half = folded_if_constant(shift_left(one, subtract(shift, one)));
   return shift_right_arithmetic(add(multiply(convert(x, TYPE_S64), multiplier), half), shift);
 }

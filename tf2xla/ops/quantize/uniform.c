@@ -55,7 +55,7 @@ static void set_centred_levels(Lowering *op, Value y, Affine output) {
 static void lower_uniform_quantize(Lowering *op) {
   Value x = input(op, 0);
   Affine affine = affine_input(op, 1, x, "");
-  Value level = round_half_up(multiply(x, settled(reciprocal(affine.scale))));
+  Value level = round_half_up(multiply(x, folded_if_constant(reciprocal(affine.scale))));
   set_levels(op, add(level, convert(affine.zero, TYPE_F32)), "");
 }
 

@@ -137,7 +137,7 @@ static Value lower_condition(const While *loop, Values state) {
   return truth(results.items[0].tensor);
 }
 
-// Returns false if the body settled the shape of a store, which must then start out with it.
+// Returns false if the body fixed the shape of a store, which must then start out with it.
 static bool lower_body(While *loop, Values state, Values *next) {
   Lowering *op = loop->op;
   Datums arguments = with_state(loop, state);
@@ -148,9 +148,9 @@ static bool lower_body(While *loop, Values state, Values *next) {
     check_loop_variable(op, arena_format(op->arena, "%zu", i).data, arguments.items[i],
                         results.items[i]);
   results = datums_copy(op->arena, results);
-  bool is_settled = datums_settle(op, varying(loop, loop->start), varying(loop, results));
+  bool is_stable = datums_match_stores(op, varying(loop, loop->start), varying(loop, results));
   *next = state_of(loop, results);
-  return is_settled;
+  return is_stable;
 }
 
 static void lower_while(Lowering *op) {

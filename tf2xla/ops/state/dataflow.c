@@ -1,5 +1,5 @@
 // The ops of TensorFlow 1 control flow only pass values on. Where and whether their consumers run
-// is settled in tf2xla/flow/, which also lowers each Merge that has several inputs.
+// is decided in tf2xla/flow/, which also lowers each Merge that has several inputs.
 #include "tf2xla/lower/rule.h"
 
 static void lower_pass_on(Lowering *op) {

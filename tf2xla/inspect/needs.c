@@ -1,0 +1,121 @@
+// Searches breadth first from the fetches, to explain or draw what they need.
+#include "tf2xla/inspect/needs.h"
+
+#include "graph/order.h"
+#include "tf2xla/placement.h"
+
+static bool is_fed_edge(const Model *model, const Needs *needs, Edge edge) {
+  return (needs->flags[edge.node] & IS_FED) && !edge_is_control(edge) &&
+         model_find_feed(model, (TensorId){graph_node(model->graph, edge.node)->name, edge.port});
+}
+
+static void need(const Model *model, Needs *needs, NodeIds *queue, Edge edge, NodeId user) {
+  if (edge.node == NO_NODE || (needs->flags[edge.node] & IS_NEEDED)) return;
+  if (is_fed_edge(model, needs, edge)) { // Its value is needed, but not its node's inputs.
+    if (!(needs->flags[edge.node] & IS_FED_TO_A_FETCH)) needs->needed_by[edge.node] = user;
+    needs->flags[edge.node] |= IS_FED_TO_A_FETCH;
+    return;
+  }
+  needs->flags[edge.node] |= IS_NEEDED;
+  needs->needed_by[edge.node] = user;
+  vec_push(model->arena, queue, edge.node);
+}
+
+Needs model_needs(const Model *model) {
+  const Graph *graph = model->graph;
+  Needs needs = {NEW_ARRAY(model->arena, uint8_t, graph_size(graph)),
+                 NEW_ARRAY(model->arena, NodeId, graph_size(graph))};
+  NodeIds queue = {0};
+  for (Role role = ROLE_FEED; model->config && role <= ROLE_FETCH; role++) {
+    for (size_t i = 0; i < model->config->by_role[role].count; i++) {
+      Edge tensor = model_find_tensor(model, &model->config->by_role[role].items[i]);
+      if (tensor.node == NO_NODE) continue;
+      needs.flags[tensor.node] |= role == ROLE_FEED ? IS_FED : IS_FETCHED;
+      if (role == ROLE_FETCH) need(model, &needs, &queue, tensor, NO_NODE);
+    }
+  }
+  for (size_t next = 0; next < queue.count; next++) {
+    NodeId id = queue.items[next];
+    const Node *node = graph_node(graph, id);
+    for (size_t i = 0; i < node->input_count; i++)
+      need(model, &needs, &queue, node_inputs(graph, node)[i], id);
+  }
+  return needs;
+}
+
+static bool takes_data_from(const Graph *graph, NodeId user, NodeId producer) {
+  const Node *node = graph_node(graph, user);
+  for (size_t i = 0; i < node->input_count; i++)
+    if (node_inputs(graph, node)[i].node == producer &&
+        !edge_is_control(node_inputs(graph, node)[i]))
+      return true;
+  return false;
+}
+
+static void append_path(const Model *model, const Needs *needs, NodeId id, Buffer *out) {
+  NodeIds path = {0};
+  for (; id != NO_NODE; id = needs->needed_by[id]) vec_push(model->arena, &path, id);
+  for (NodeId user = NO_NODE; path.count; user = id) {
+    id = vec_pop(&path);
+    const Node *node = graph_node(model->graph, id);
+    buffer_append_text(out, user == NO_NODE                           ? "fetch "
+                            : takes_data_from(model->graph, user, id) ? "  reads "
+                                                                      : "  runs after ");
+    buffer_append_name(out, node->name);
+    buffer_append_text(out, " (");
+    buffer_append_name(out, node->op);
+    buffer_append_text(out, needs->flags[id] & IS_NEEDED ? ")\n" : "), which is fed\n");
+  }
+}
+
+static bool is_reached(const Needs *needs, NodeId id) {
+  return id != NO_NODE && needs->flags[id] & (IS_NEEDED | IS_FED_TO_A_FETCH);
+}
+
+bool explain_need(const Model *model, Span name, Buffer *out) {
+  TensorId tensor = tensor_id_parse(name);
+  NodeId id = graph_find(model->graph, name);
+  if (id == NO_NODE) id = graph_find(model->graph, tensor.node);
+  NodeId placeholder = model_feed_placeholder(model, &(ConfigEntry){ROLE_FEED, tensor});
+  if (id == NO_NODE && placeholder == NO_NODE) {
+    graph_report_missing(model->graph, location_of_file(model->graph->file.source), name);
+    return false;
+  }
+  Needs needs = model_needs(model);
+  if (!is_reached(&needs, id)) id = placeholder;
+  if (is_reached(&needs, id)) append_path(model, &needs, id, out);
+  else buffer_format(out, "no fetch needs %s\n", quoted(model->context, name));
+  return true;
+}
+
+static Box box_of(const Model *model, const Node *node, uint8_t flags) {
+  Look look = node_is(node, "Const") ? LOOK_CONSTANT : LOOK_PLAIN;
+  if (model->config ? flags & IS_FED : node_is_placeholder(node)) look = LOOK_INPUT;
+  if (flags & IS_FETCHED) look = LOOK_OUTPUT;
+  Placement placement;
+  ReportMark mark = report_mark(model->context);
+  node_placement(model->graph, node, &placement); // A device that cannot be read is only not shown.
+  report_rewind(model->context, mark);
+  return (Box){node->name,
+               node->op,
+               node->name,
+               .look = look,
+               .is_faded = model->config && model->config->fetches.count && !flags,
+               .core = placement.core};
+}
+
+Picture model_picture(const Model *model) {
+  const Graph *graph = model->graph;
+  Needs needs = model_needs(model);
+  Picture picture = {.arena = model->arena};
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    vec_push(picture.arena, &picture.boxes, box_of(model, node, needs.flags[id]));
+    for (size_t i = 0; i < node->input_count; i++) {
+      Edge input = node_inputs(graph, node)[i];
+      if (input.node != NO_NODE)
+        vec_push(picture.arena, &picture.arrows, (Arrow){input.node, id, edge_is_control(input)});
+    }
+  }
+  return picture;
+}

@@ -1,0 +1,106 @@
+// Counts a graph's ops, devices, shardings and weights.
+#include "tf2xla/inspect/summary.h"
+
+#include <stdlib.h>
+
+#include "base/checked.h"
+#include "graph/value/attr.h"
+#include "proto/fields.h"
+#include "proto/schema/xla_sharding.pb-c.h"
+
+typedef struct {
+  Arena *arena;
+  Table ops, devices, shardings, functions; // Each to a size_t.
+  uint64_t weight_bytes;
+} Counter;
+
+static void count(Table *table, Span name, size_t more) {
+  TableEntry *slot = table_entry(table, name);
+  if (!slot->value) slot->value = NEW(table->arena, size_t);
+  *(size_t *)slot->value += more;
+}
+
+static uint64_t tensor_bytes(Arena *arena, Span tensor) {
+  TensorShape shape =
+      tensor_shape_read(arena, wire_get_message(arena, tensor, TensorProto_tensor_shape));
+  size_t element = data_type_size((DataType)wire_get_varint(tensor, TensorProto_dtype));
+  int64_t size;
+  bool is_sized = checked_product(shape.dims, shape.rank, &size) &&
+                  checked_multiply(size, (int64_t)element, &size);
+  return is_sized ? (uint64_t)size : 0;
+}
+
+static Span sharding_text(Arena *arena, Span wire) {
+  if (!proto_is_valid(&xla__op_sharding__descriptor, wire)) return SPAN("invalid");
+  Buffer text = {.arena = arena};
+  proto_print_line(&xla__op_sharding__descriptor, wire, &text);
+  return text.size ? buffer_span(&text) : SPAN("type: REPLICATED");
+}
+
+static void count_node(Counter *counter, Span node) {
+  Arena *arena = counter->arena;
+  Span op = wire_get_bytes(node, NodeDef_op), device = wire_get_bytes(node, NodeDef_device);
+  Attr sharding = attr_find(arena, node, NodeDef_attr, SPAN("_XlaSharding"));
+  count(&counter->ops, op, 1);
+  if (device.size) count(&counter->devices, device, 1);
+  if (sharding.kind == ATTR_STRING)
+    count(&counter->shardings, sharding_text(arena, sharding.bytes), 1);
+  if (!span_is(op, "Const")) return;
+  uint64_t bytes = tensor_bytes(arena, attr_find(arena, node, NodeDef_attr, SPAN("value")).bytes);
+  if (__builtin_add_overflow(counter->weight_bytes, bytes, &counter->weight_bytes))
+    counter->weight_bytes = UINT64_MAX;
+}
+
+static void count_function(Counter *counter, const Function *function) {
+  Span rest = function->wire;
+  size_t nodes = 0;
+  for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node); nodes++)
+    count_node(counter, node.bytes);
+  count(&counter->functions, function->name, nodes);
+}
+
+static int compare_tallies(const void *left, const void *right) {
+  const Tally *a = left, *b = right;
+  return a->count != b->count ? (a->count > b->count ? -1 : 1) : span_compare(a->name, b->name);
+}
+
+static Tallies tallies_of(const Table *table) {
+  Tallies tallies = {0};
+  for (TableEntry *each = NULL; (each = table_next(table, each));)
+    vec_push(table->arena, &tallies, (Tally){each->key, *(size_t *)each->value});
+  if (tallies.count) qsort(tallies.items, tallies.count, sizeof(Tally), compare_tallies);
+  return tallies;
+}
+
+static int64_t min_consumer(const Graph *graph) {
+  int32_t version = 0;
+  for (size_t i = 0; i < graph->other_fields.count; i++) {
+    WireField field;
+    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions),
+                  VersionDef_min_consumer, WIRE_VARINT, &field))
+      version = (int32_t)field.value;
+  }
+  return version;
+}
+
+Summary summarise(const MetaGraph *meta) {
+  const Graph *graph = meta->graph;
+  Arena *arena = graph->arena;
+  Counter counter = {arena, {arena}, {arena}, {arena}, {arena}};
+  for (NodeId id = 0; id < graph_size(graph); id++)
+    count_node(&counter, graph_node(graph, id)->wire);
+  for (TableEntry *each = NULL; (each = table_next(graph->functions, each));)
+    count_function(&counter, each->value);
+  return (Summary){
+      .producer = graph->producer,
+      .min_consumer = min_consumer(graph),
+      .node_count = graph_size(graph),
+      .weight_bytes = counter.weight_bytes,
+      .ops = tallies_of(&counter.ops),
+      .devices = tallies_of(&counter.devices),
+      .shardings = tallies_of(&counter.shardings),
+      .functions = tallies_of(&counter.functions),
+      .signatures = meta_graph_signatures(meta),
+      .guess = guess_interface(graph),
+  };
+}
