@@ -5,7 +5,7 @@
 #include "base/limits.h"
 #include "graph/function_body.h"
 #include "graph/ops/variables.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 
 // One run of the graph or of a function's body.

@@ -1,5 +1,5 @@
 // Holds every lowering rule to having a recorded graph with TensorFlow's answer.
-#include "graph/callees.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tests/support/fixture.h"

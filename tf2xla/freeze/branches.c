@@ -2,7 +2,7 @@
 #include "tf2xla/freeze/branches.h"
 
 #include "graph/node_draft.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "graph/value/tensor.h"
 
 typedef enum { NOT_KNOWN, IS_FALSE, IS_TRUE } Truth;

@@ -3,9 +3,9 @@
 #include "tf2xla/freeze/freeze.h"
 
 #include "base/report/suggest.h"
-#include "graph/callees.h"
 #include "graph/ops/variables.h"
 #include "graph/saved/restore.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 #include "tf2xla/freeze/branches.h"
 #include "tf2xla/freeze/handles.h"

@@ -2,7 +2,7 @@
 #include "tf2xla/freeze/handles.h"
 
 #include "graph/ops/signature.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 #include "tf2xla/freeze/references.h"
 

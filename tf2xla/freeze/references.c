@@ -3,7 +3,7 @@
 
 #include "graph/node_draft.h"
 #include "graph/ops/signature.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "proto/schema/tf_op.pb-c.h"
 
 static Span fresh_name(const Graph *graph, Span stem, const char *suffix) {

@@ -1,8 +1,8 @@
 // Writes a commented Config from the fetches, given or guessed, and what they need.
 #include "tf2xla/inspect/draft_config.h"
 
-#include "graph/consumers.h"
 #include "graph/ops/variables.h"
+#include "graph/traversal.h"
 #include "graph/value/attr.h"
 #include "tf2xla/inspect/guess.h"
 #include "tf2xla/inspect/needs.h"

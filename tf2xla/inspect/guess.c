@@ -5,8 +5,7 @@
 
 #include <stdlib.h>
 
-#include "graph/callees.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 

@@ -1,7 +1,7 @@
 // Searches breadth first from the fetches, to explain or draw what they need.
 #include "tf2xla/inspect/needs.h"
 
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "tf2xla/placement.h"
 
 static bool is_fed_edge(const Model *model, const Needs *needs, Edge edge) {

@@ -1,8 +1,8 @@
 // Counts the nodes whose ops cannot be lowered, and finds the tensors around them.
 #include "tf2xla/lower/blockers.h"
 
-#include "graph/callees.h"
 #include "graph/ops/signature.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 
 enum { MOST_TENSORS_SHOWN = 8 };

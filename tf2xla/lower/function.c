@@ -3,8 +3,8 @@
 #include "tf2xla/lower/function.h"
 
 #include "base/limits.h"
-#include "graph/consumers.h"
 #include "graph/function_body.h"
+#include "graph/traversal.h"
 #include "proto/fields.h"
 #include "tf2xla/flow/flow.h"
 

@@ -4,7 +4,7 @@
 
 #include "base/prefetch.h"
 #include "graph/ops/signature.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "tf2xla/placement.h"

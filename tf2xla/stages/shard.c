@@ -2,9 +2,8 @@
 // single core; on a tie, its first input, or else its first consumer in the graph.
 #include <inttypes.h>
 
-#include "graph/consumers.h"
 #include "graph/function_body.h"
-#include "graph/order.h"
+#include "graph/traversal.h"
 #include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"
 
