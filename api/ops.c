@@ -3,7 +3,7 @@
 
 #include "api/call.h"
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/kernel_list.h"
+#include "tf2xla/ops/kernel_list.h"
 
 tfp_status tfp_ops_list(tfp_context *context, tfp_form form, tfp_buffer **list) {
   *list = NULL;

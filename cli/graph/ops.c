@@ -1,7 +1,7 @@
 // `ops`: the ops that lower, or whether a graph does.
 #include "cli/graph/model_files.h"
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/kernel_list.h"
+#include "tf2xla/ops/kernel_list.h"
 #include "tf2xla/stages/stages.h"
 
 static void list_ops(Invocation *call) {

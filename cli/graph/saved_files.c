@@ -4,7 +4,7 @@
 #include "cli/graph/model_files.h"
 #include "hlo/eval/npy.h"
 #include "proto/intake.h"
-#include "tf2xla/lower/types.h"
+#include "tf2xla/rule/types.h"
 
 const Option signature_option = {"signature", 0, "KEY",
                                  "a SavedModel's signature; else serving_default"};

@@ -7,7 +7,7 @@
 #include "proto/descriptor.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_graph.pb-c.h"
-#include "tf2xla/lower/catalog.h"
+#include "tf2xla/ops/catalog.h"
 
 typedef struct {
   ProtoField field;

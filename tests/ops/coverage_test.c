@@ -4,7 +4,7 @@
 #include "proto/wire.h"
 #include "tests/support/fixture.h"
 #include "tests/support/recording.h"
-#include "tf2xla/lower/catalog.h"
+#include "tf2xla/ops/catalog.h"
 
 static void note_ops(const Graph *graph, Table *ops) {
   Span *nodes = NEW_ARRAY(graph->arena, Span, graph_size(graph));

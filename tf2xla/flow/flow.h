@@ -4,7 +4,7 @@
 #ifndef TFPREP_TF2XLA_FLOW_FLOW_H
 #define TFPREP_TF2XLA_FLOW_FLOW_H
 
-#include "tf2xla/lower/translation.h"
+#include "tf2xla/walk/walk.h"
 
 typedef struct FlowPlan FlowPlan;
 

@@ -1,7 +1,7 @@
 // Lowers a plan's blocks step by step, with the walk that lowers any other graph.
 #include "tf2xla/flow/run.h"
 
-#include "tf2xla/lower/blockers.h"
+#include "tf2xla/walk/blockers.h"
 
 const Datum *find_datum(const Run *run, Output output) {
   const NodeResult *result = result_of(run, output.vertex);

@@ -3,7 +3,7 @@
 #define TFPREP_TF2XLA_FLOW_RUN_H
 
 #include "tf2xla/flow/plan.h"
-#include "tf2xla/lower/datums.h"
+#include "tf2xla/rule/datums.h"
 
 // Besides these, a side is a predicate's own.
 enum {

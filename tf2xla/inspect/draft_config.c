@@ -6,7 +6,7 @@
 #include "graph/value/attr.h"
 #include "tf2xla/inspect/guess.h"
 #include "tf2xla/inspect/needs.h"
-#include "tf2xla/lower/types.h"
+#include "tf2xla/rule/types.h"
 
 enum { MOST_ALTERNATIVES = 8 };
 

@@ -1,6 +1,6 @@
 // Ops that bring values into a graph, or pass them on unchanged.
 #include "graph/ops/signature.h"
-#include "tf2xla/lower/translation.h"
+#include "tf2xla/rule/translation.h"
 
 static void lower_const(Lowering *op) {
   // A string is left without a value, since only ops that ignore it can take it.
@@ -56,6 +56,25 @@ static void refuse_placeholder(Lowering *op) {
   builder_abandon(op->builder);
 }
 
+// The ops of TensorFlow 1 control flow only pass values on. Where and whether their consumers run
+// is decided in tf2xla/flow/, which also lowers each Merge that has several inputs.
+
+static void lower_pass_on(Lowering *op) {
+  for (size_t i = 0; i < op->output_count; i++) op->outputs[i] = op->inputs[0];
+}
+
+static void lower_switch(Lowering *op) {
+  input_of_rank(op, 1, 0);
+  lower_pass_on(op);
+}
+
+static void lower_single_merge(Lowering *op) {
+  op->outputs[0] = op->inputs[0];
+  set_output(op, 1, scalar(op->builder, TYPE_S32, 0));
+}
+
+static void lower_loop_condition(Lowering *op) { set_output(op, 0, input_of_rank(op, 0, 0)); }
+
 // XLA has no way to stop a run or to print, so checks and logs do nothing.
 const LoweringRule basic_rules[] = {
     {"Assert", lower_nothing},
@@ -66,10 +85,15 @@ const LoweringRule basic_rules[] = {
     {"DebugGradientIdentity", lower_identity},
     {"DeepCopy", lower_identity},
     {"DeviceIndex", lower_device_index},
+    {"Enter", lower_pass_on, ANY_TYPE},
+    {"Exit", lower_pass_on, ANY_TYPE},
     {"GuaranteeConst", lower_identity, ANY_TYPE},
     {"HostConst", lower_const, ANY_TENSOR | TYPE_BIT(DT_STRING)},
     {"Identity", lower_identity, ANY_TYPE},
     {"IdentityN", lower_identity},
+    {"LoopCond", lower_loop_condition},
+    {"Merge", lower_single_merge, ANY_TYPE},
+    {"NextIteration", lower_pass_on, ANY_TYPE},
     {"NoOp", lower_nothing},
     {"Placeholder", refuse_placeholder, ANY_TYPE},
     {"PlaceholderV2", refuse_placeholder, ANY_TYPE},
@@ -77,14 +101,21 @@ const LoweringRule basic_rules[] = {
     {"PreventGradient", lower_identity, ANY_TYPE},
     {"Print", lower_identity, ANY_TYPE},
     {"PrintV2", lower_nothing},
+    {"RefEnter", lower_pass_on, ANY_TYPE},
+    {"RefExit", lower_pass_on, ANY_TYPE},
     {"RefIdentity", lower_identity},
+    {"RefMerge", lower_single_merge, ANY_TYPE},
+    {"RefNextIteration", lower_pass_on, ANY_TYPE},
+    {"RefSwitch", lower_switch, ANY_TYPE},
     {"Snapshot", lower_identity, ANY_TYPE},
     {"StopGradient", lower_identity, ANY_TYPE},
     {"StringFormat", lower_nothing},
+    {"Switch", lower_switch, ANY_TYPE},
     {"_Arg", refuse_placeholder, ANY_TYPE},
     {"_ArrayToList", lower_identity},
     {"_EagerConst", lower_identity},
     {"_ListToArray", lower_identity},
     {"_Retval", lower_retval},
+    {"_SwitchN", lower_switch, ANY_TYPE},
     {0},
 };

@@ -3,7 +3,7 @@
 #include "graph/node_draft.h"
 #include "graph/ops/signature.h"
 #include "proto/fields.h"
-#include "tf2xla/lower/types.h"
+#include "tf2xla/rule/types.h"
 #include "tf2xla/stages/stages.h"
 
 // Returns false unless the text is a value of the type. `element` has room for any, and is zero.

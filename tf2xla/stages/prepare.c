@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "base/limits.h"
 #include "graph/ops/signature.h"
-#include "tf2xla/lower/lower.h"
+#include "tf2xla/stages/lower.h"
 #include "tf2xla/stages/stages.h"
 
 bool stage_prepare(Model *model) {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "tf2xla/ops/array/indexing.h"
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 static Value with_leading_ones(Value sizes, int64_t length) {
   return pad_axis(sizes, scalar_like(sizes, 1), 0, length - dim(sizes, 0), 0);

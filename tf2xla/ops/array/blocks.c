@@ -1,5 +1,5 @@
 // Ops that move blocks of an image into its features or its batch, and back.
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 enum { NHWC, NCHW, NCHW_VECT_C };
 enum { TO_SPACE, FROM_SPACE };

@@ -3,7 +3,7 @@
 // Diagonal d holds the elements whose column is their row plus d. A band of them is packed with
 // the highest first, and each that is shorter than the longest is padded on one side.
 #include "tf2xla/ops/array/indexing.h"
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 typedef struct {
   int64_t lowest, highest;

@@ -1,7 +1,6 @@
 // Ops that make a tensor from a few numbers.
 #include <math.h>
 
-#include "tf2xla/ops/array/inputs.h"
 #include "tf2xla/ops/state/sequence.h"
 
 static void lower_fill(Lowering *op) {

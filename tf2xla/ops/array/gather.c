@@ -1,6 +1,6 @@
 // Ops that read or write the slices of a tensor that indices pick.
-#include "tf2xla/lower/rule.h"
 #include "tf2xla/ops/array/indexing.h"
+#include "tf2xla/rule/rule.h"
 
 static bool ignores_bad_indices(Lowering *op) {
   enum { DEFAULT, ERROR, IGNORE };

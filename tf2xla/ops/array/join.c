@@ -1,5 +1,5 @@
 // Ops that join tensors, repeat them or cut them into parts.
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 static void lower_pack(Lowering *op) {
   set_output(op, 0, stack(input_list(op, 0, op->input_count), int_attr(op, "axis")));

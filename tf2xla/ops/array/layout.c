@@ -1,6 +1,6 @@
 // Ops that put the elements of a tensor in another order.
 #include "tf2xla/ops/array/indexing.h"
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 static void lower_transpose(Lowering *op) {
   Value x = input(op, 0);

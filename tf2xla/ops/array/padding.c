@@ -1,8 +1,6 @@
 // Ops that add a border to a tensor, and the gradient of the mirrored kind.
 #include "tf2xla/ops/array/padding.h"
 
-#include "tf2xla/ops/array/inputs.h"
-
 static void lower_pad(Lowering *op) {
   Value x = input(op, 0);
   Edges edges = edges_input(op, 1, rank_of(x));

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "tf2xla/lower/rule.h"
 #include "tf2xla/ops/array/indexing.h"
+#include "tf2xla/rule/rule.h"
 
 enum { MOST_INDICES = LIMIT_FOLD_BYTES / sizeof(int64_t) };
 

@@ -1,5 +1,5 @@
 // Ops that read a tensor's shape or change it.
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 static void check_fits(Lowering *op, ElementType type, int64_t size) {
   require(op, type != TYPE_S32 || size <= INT32_MAX, "the size %lld does not fit in s32",

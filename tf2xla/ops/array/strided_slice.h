@@ -3,7 +3,7 @@
 #ifndef TFPREP_TF2XLA_OPS_ARRAY_STRIDED_SLICE_H
 #define TFPREP_TF2XLA_OPS_ARRAY_STRIDED_SLICE_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 typedef struct {
   Ints starts, strides, counts; // For each axis, in ascending order of index.

@@ -1,5 +1,5 @@
 // Colour spaces and adjustments. A pixel is the last axis, and a hue runs from 0 to 1.
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // Each channel keeps a last axis of size 1.
 typedef struct {

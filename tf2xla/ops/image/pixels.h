@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_IMAGE_PIXELS_H
 #define TFPREP_TF2XLA_OPS_IMAGE_PIXELS_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // One step of single-precision arithmetic on a position. A back end may fuse plain steps, or divide
 // by multiplying, and a position that is one bit off can land on another pixel or off the image.

@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_IMAGE_RESIZE_H
 #define TFPREP_TF2XLA_OPS_IMAGE_RESIZE_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // An input that holds a height and a width, both positive.
 Ints image_size_input(Lowering *op, size_t index);

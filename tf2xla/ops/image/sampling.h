@@ -3,7 +3,7 @@
 #ifndef TFPREP_TF2XLA_OPS_IMAGE_SAMPLING_H
 #define TFPREP_TF2XLA_OPS_IMAGE_SAMPLING_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 typedef struct {
   int64_t from, to; // Both are positive.

@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_IMAGE_SUPPRESSION_H
 #define TFPREP_TF2XLA_OPS_IMAGE_SUPPRESSION_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // All are f32, and the thresholds are scalars.
 typedef struct {

@@ -1,5 +1,5 @@
 // Fourier transforms over the last one, two or three axes.
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // A rule's variant.
 #define TRANSFORM(kind, axes) ((kind)*4 + (axes))

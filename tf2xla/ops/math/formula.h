@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // As lower_unary and lower_binary, but half and bfloat16 are rounded once, at the end.
 void lower_wide_unary(Lowering *op);

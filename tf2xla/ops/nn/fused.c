@@ -2,8 +2,8 @@
 #include "tf2xla/ops/array/padding.h"
 #include "tf2xla/ops/image/resize.h"
 #include "tf2xla/ops/math/activation.h"
-#include "tf2xla/ops/nn/batch_norm.h"
 #include "tf2xla/ops/nn/convolution.h"
+#include "tf2xla/ops/nn/normalization.h"
 
 static Value activated(Lowering *op, Value x, Span name) {
   if (span_is(name, "Identity")) return x;

@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_NN_WINDOW_H
 #define TFPREP_TF2XLA_OPS_NN_WINDOW_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 enum { PADDING_VALID, PADDING_SAME, PADDING_EXPLICIT };
 

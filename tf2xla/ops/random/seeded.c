@@ -1,7 +1,7 @@
 // Random ops whose numbers follow from their inputs: a seed, a key and a counter, or the state in a
 // variable. Each is a source of a stream and a distribution, and gives TensorFlow's own numbers.
-#include "tf2xla/lower/store.h"
 #include "tf2xla/ops/random/stream.h"
+#include "tf2xla/rule/store.h"
 
 enum { ALGORITHM_PHILOX = 1, ALGORITHM_THREEFRY, ALGORITHM_AUTOMATIC };
 

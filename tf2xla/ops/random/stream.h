@@ -2,7 +2,7 @@
 #ifndef TFPREP_TF2XLA_OPS_RANDOM_STREAM_H
 #define TFPREP_TF2XLA_OPS_RANDOM_STREAM_H
 
-#include "tf2xla/lower/rule.h"
+#include "tf2xla/rule/rule.h"
 
 // A stream is u64[3], as rng-bit-generator takes it: the key, then a 128-bit counter from its low
 // half. Each count gives a block of four 32-bit words.

@@ -1,8 +1,8 @@
 // Calls, branches and loops. A branch or a loop works on copies of its stores, whose parts it
 // returns beside its results.
 #include "proto/fields.h"
-#include "tf2xla/lower/function.h"
-#include "tf2xla/lower/translation.h"
+#include "tf2xla/ops/function.h"
+#include "tf2xla/rule/translation.h"
 
 static void lower_call(Lowering *op) { instance_call(op, instance_attr(op, "f")); }
 

@@ -1,4 +1,4 @@
-// TensorLists. A list is a value, so each op that changes one works on a copy.
+// The variants: TensorLists and optionals. Each is a value, so an op that changes one copies it.
 #include "tf2xla/ops/state/sequence.h"
 
 // Such a shape is only a hint, so one that is not constant counts as unknown. So does a scalar, -1.
@@ -165,8 +165,40 @@ void lower_list_sum(Lowering *op) {
   }
 }
 
+// Optionals, in which a branch hands values on to its gradient. One that holds anything but a
+// single tensor can be passed along, but not opened.
+
+static void set_optional(Lowering *op, Value contents) {
+  Store optional = {.kind = STORE_OPTIONAL, .element_shape = UNKNOWN_SHAPE};
+  optional.contents = contents;
+  optional.size = scalar(op->builder, TYPE_S32, contents != NULL);
+  set_store_output(op, 0, store_copy(op->arena, &optional));
+}
+
+static void lower_from_value(Lowering *op) {
+  if (op->input_count == 1 && op->inputs[0].tensor) set_optional(op, input(op, 0));
+}
+
+static void lower_none(Lowering *op) { set_optional(op, NULL); }
+
+static void lower_has_value(Lowering *op) {
+  set_output(op, 0, convert(store_input(op, 0, STORE_OPTIONAL)->size, TYPE_PRED));
+}
+
+static void lower_get_value(Lowering *op) {
+  require(op, op->inputs[0].store,
+          "the optional holds a list, several tensors, or a shape that depends on a branch");
+  Value contents = store_input(op, 0, STORE_OPTIONAL)->contents;
+  require(op, contents, "the optional never holds a value");
+  set_output(op, 0, contents);
+}
+
 const LoweringRule list_rules[] = {
     {"EmptyTensorList", lower_empty, ANY_TYPE},
+    {"OptionalFromValue", lower_from_value},
+    {"OptionalGetValue", lower_get_value},
+    {"OptionalHasValue", lower_has_value},
+    {"OptionalNone", lower_none},
     {"TensorListConcat", lower_concat},
     {"TensorListConcatV2", lower_concat},
     {"TensorListElementShape", lower_element_shape},

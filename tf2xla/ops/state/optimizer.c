@@ -1,8 +1,8 @@
 // The optimisers' updates of a variable and its slots. Inputs are taken by their names in the op's
 // signature. Half-precision updates are worked out in f32.
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/lower/store.h"
 #include "tf2xla/ops/math/formula.h"
+#include "tf2xla/rule/store.h"
 
 static size_t position_of(const Lowering *op, const char *name) {
   size_t index = 0;

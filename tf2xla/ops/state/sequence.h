@@ -3,7 +3,7 @@
 #ifndef TFPREP_TF2XLA_OPS_STATE_SEQUENCE_H
 #define TFPREP_TF2XLA_OPS_STATE_SEQUENCE_H
 
-#include "tf2xla/lower/store.h"
+#include "tf2xla/rule/store.h"
 
 // A store, with the part of it that holds the elements.
 typedef struct {

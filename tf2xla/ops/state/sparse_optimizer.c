@@ -1,8 +1,8 @@
 // The optimisers' updates of some rows of a variable. A loop applies the dense op's rule to one row
 // at a time, so a row that is named twice is updated twice, as in TensorFlow.
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/lower/catalog.h"
-#include "tf2xla/lower/datums.h"
+#include "tf2xla/ops/catalog.h"
+#include "tf2xla/rule/datums.h"
 
 // The inputs start with the variable and its slots. The gradient comes just before the indices.
 static size_t indices_position(const Lowering *op) {

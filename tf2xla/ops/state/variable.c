@@ -1,10 +1,10 @@
 // Variables. Each is a parameter that the Config lists, and its latest value is kept in its store.
 #include "graph/ops/signature.h"
 #include "graph/ops/variables.h"
-#include "tf2xla/lower/store.h"
-#include "tf2xla/lower/translation.h"
 #include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/array/strided_slice.h"
+#include "tf2xla/rule/store.h"
+#include "tf2xla/rule/translation.h"
 
 _Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape shape) {
   Span shared_name = string_attr(op, "shared_name");

@@ -1,5 +1,5 @@
 // The ops through which a graph asks for one HLO instruction that applies a function to scalars.
-#include "tf2xla/lower/function.h"
+#include "tf2xla/ops/function.h"
 #include "tf2xla/ops/xla/attributes.h"
 
 // The function in an attr, taking a scalar of the type of each of `models`.

@@ -5,7 +5,7 @@
 #include "hlo/serial/fields.h"
 #include "proto/message.h"
 #include "proto/schema/xla_attributes.pb-c.h"
-#include "tf2xla/ops/array/inputs.h"
+#include "tf2xla/rule/rule.h"
 
 // A string attr that holds one of XLA's messages, in binary.
 static inline Span message_attr(Lowering *op, const char *name, ProtoType type) {

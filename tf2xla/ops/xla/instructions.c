@@ -1,6 +1,6 @@
 // The ops through which a graph asks for one HLO instruction by name, with no function to apply.
-#include "tf2xla/lower/sharding.h"
 #include "tf2xla/ops/xla/attributes.h"
+#include "tf2xla/rule/sharding.h"
 
 static void lower_dynamic_slice(Lowering *op) {
   Value x = input(op, 0);

@@ -1,5 +1,5 @@
 // Ops that cut a tensor into a grid of equal tiles, listed in row-major order, or put it together.
-#include "tf2xla/lower/store.h"
+#include "tf2xla/rule/store.h"
 
 // How many tiles lie along each axis.
 static Ints grid_attr(Lowering *op, const char *name, Value x, size_t tiles) {

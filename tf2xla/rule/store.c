@@ -1,0 +1,63 @@
+// Access to the stores that a node's inputs hold.
+#include "tf2xla/rule/store.h"
+
+static const char *const kind_names[] = {
+    [STORE_VARIABLE] = "a variable", [STORE_ARRAY] = "a TensorArray",  [STORE_STACK] = "a stack",
+    [STORE_LIST] = "a TensorList",   [STORE_OPTIONAL] = "an optional",
+};
+
+const char *store_kind_name(StoreKind kind) { return kind_names[kind]; }
+
+bool datum_fits(Datum datum, DataType type) {
+  type = data_type_base(type);
+  if (datum.tensor) return type == DT_RESOURCE || type_of(datum.tensor) == element_type_of(type);
+  if (!datum.store) return !element_type_of(type);
+  if (!store_is_resource(datum.store)) return type == DT_VARIANT;
+  return type == DT_RESOURCE || type == DT_STRING; // Older handles are strings.
+}
+
+const char *datum_text(Datum datum) {
+  if (datum.tensor) return shape_text(datum.tensor);
+  if (!datum.store) return "a string or a variant";
+  return store_kind_name(datum.store->kind);
+}
+
+Store *store_copy(Arena *arena, const Store *store) {
+  return arena_copy(arena, store, sizeof *store);
+}
+
+Store *store_input(Lowering *op, size_t index, StoreKind kind) {
+  require(op, index < op->input_count, "it has too few inputs");
+  Datum datum = op->inputs[index];
+  if (datum.tensor && kind == STORE_VARIABLE) {
+    Store frozen = {.contents = datum.tensor, .type = type_of(datum.tensor)};
+    frozen.flags = STORE_READ_ONLY;
+    return store_copy(op->arena, &frozen);
+  }
+  require(op, datum.store && datum.store->kind == kind, "%s is not %s", input_name(op, index),
+          kind_names[kind]);
+  return datum.store;
+}
+
+void set_store_output(Lowering *op, size_t index, Store *store) {
+  require(op, index < op->output_count, "it has too few outputs");
+  op->outputs[index] = (Datum){.store = store};
+}
+
+Value read_variable(Lowering *op, size_t index) {
+  return store_input(op, index, STORE_VARIABLE)->contents;
+}
+
+void write_variable(Lowering *op, size_t index, Value value) {
+  Store *variable = store_input(op, index, STORE_VARIABLE);
+  require(op, op->inputs[index].store, "it writes a variable that has been frozen to a constant");
+  Context *context = op->graph->context;
+  if (variable->flags & STORE_READ_ONLY) {
+    op->builder->hint = "remove \"readonly: true\" from its entry in the Config";
+    refuse(op, "it writes the variable %s, which is read-only", quoted(context, variable->name));
+  }
+  require(op, shape_equal(shape_of(value), shape_of(variable->contents)),
+          "it writes %s to the variable %s, which is %s", shape_text(value),
+          quoted(context, variable->name), shape_text(variable->contents));
+  variable->contents = value;
+}

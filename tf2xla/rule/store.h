@@ -1,0 +1,68 @@
+// State that is more than a tensor: a variable, a TensorArray, a stack or a TensorList. Calls,
+// branches and loops carry a store as its parts, and treat all kinds alike.
+//
+// A resource is one Store that its ops change in place, in the order of the control edges. A list
+// is a value: an op that changes one makes a copy.
+#ifndef TFPREP_TF2XLA_RULE_STORE_H
+#define TFPREP_TF2XLA_RULE_STORE_H
+
+#include "tf2xla/rule/rule.h"
+
+typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_LIST, STORE_OPTIONAL } StoreKind;
+
+enum { STORE_PARTS = 3 };
+
+typedef struct Store {
+  // A part that is NULL stands for zeros whose shape no write has fixed yet. Once set, it keeps
+  // its shape. If a loop sets it, the loop is lowered again, starting from such zeros.
+  union {
+    struct {
+      Value contents; // A variable's value, or all the elements along a leading axis.
+      Value size;     // The number of elements in use, as an s32 scalar, if the kind counts them.
+      Value gradient; // The contents of an array's gradient.
+    };
+    Value parts[STORE_PARTS];
+  };
+  // The rest is fixed when the store is made.
+  StoreKind kind;
+  ElementType type;
+  int64_t capacity;          // In elements; negative if it is not known.
+  TensorShape element_shape; // As far as it was declared.
+  unsigned flags;            // STORE_READ_ONLY and its kin.
+  Span name;                 // For messages.
+  Span *gradient_source;     // Of an array: which gradient it holds. Its copies share this.
+} Store;
+
+enum {
+  STORE_READ_ONLY = 1,
+  STORE_COUNTED = 2, // Its length is `size`, and not its capacity.
+  STORE_GROWS = 4,   // A write past the end lengthens it.
+};
+
+static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }
+
+static inline bool holds_resource(Datum datum) {
+  return datum.store && store_is_resource(datum.store);
+}
+
+// Such as "a stack".
+const char *store_kind_name(StoreKind kind);
+
+// Whether a datum can stand where a signature has this type.
+bool datum_fits(Datum datum, DataType type);
+const char *datum_text(Datum datum);
+
+Store *store_copy(Arena *arena, const Store *store);
+
+// The store that an input holds; refuses any other kind. A tensor in the place of a variable, as
+// freezing leaves it, counts as a read-only one.
+Store *store_input(Lowering *op, size_t index, StoreKind kind);
+void set_store_output(Lowering *op, size_t index, Store *store);
+
+// The value of the variable that an input holds.
+Value read_variable(Lowering *op, size_t index);
+
+// Refuses a read-only variable, and a value of another type or shape.
+void write_variable(Lowering *op, size_t index, Value value);
+
+#endif

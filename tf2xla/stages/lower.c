@@ -1,0 +1,206 @@
+// The entry computation: the Config's feeds and variables go in, and its fetches come out.
+#include "tf2xla/stages/lower.h"
+
+#include "graph/ops/signature.h"
+#include "hlo/ir/metadata.h"
+#include "tf2xla/flow/flow.h"
+#include "tf2xla/ops/catalog.h"
+#include "tf2xla/ops/function.h"
+#include "tf2xla/rule/sharding.h"
+#include "tf2xla/rule/store.h"
+#include "tf2xla/walk/blockers.h"
+
+typedef struct {
+  Translation *translation;
+  const Config *config;
+  Walk walk;
+  const ConfigEntry *entry; // The one being worked on.
+  Vec(Store *) variables;
+  ValueVec parameters, results;
+  HloModule *module;
+} Entry;
+
+// Makes a feed's or a variable's parameter. `node` may be NULL.
+static Value add_parameter(Entry *entry, const Node *node, DataType type) {
+  Translation *translation = entry->translation;
+  Builder *builder = translation->builder;
+  const ConfigEntry *config = entry->entry;
+  if (!element_type_of(type))
+    builder_fail(builder, "its type is %s, which HLO cannot hold", data_type_name(type));
+  if (!tensor_shape_is_defined(config->shape))
+    builder_fail(builder, "its shape is not fully defined");
+  Span name = user_tensor_id(config->id).node;
+  Span op = config->role == ROLE_FEED ? SPAN("Placeholder") : SPAN("VarHandleOp");
+  builder->metadata = hlo_metadata_new(builder->arena, op, name);
+  Ints dims = {config->shape.dims, config->shape.rank};
+  Value value = parameter(builder, array_shape(builder, element_type_of(type), dims),
+                          config_describe(entry->config, config));
+  instruction_of(value)->name = config->name.size ? config->name : name;
+  const Sharding *sharding = node ? node_sharding(translation, entry->walk.graph, node) : NULL;
+  if (sharding) set_sharding(value, sharding);
+  vec_push(builder->arena, &entry->parameters, value);
+  return value;
+}
+
+static void add_feed(void *state) {
+  Entry *entry = state;
+  const Graph *graph = entry->walk.graph;
+  TensorShape shape = entry->entry->shape;
+  // Validation has said that a size is missing, and lowering goes on only to find other faults.
+  if (graph->context->error_count && !tensor_shape_is_defined(shape) &&
+      (!shape.unknown_rank || entry->entry->shape_from_graph))
+    builder_abandon(entry->translation->builder);
+  NodeId id = model_find_tensor(entry->translation->model, entry->entry).node;
+  const Node *placeholder = graph_node(graph, id);
+  Value value = add_parameter(entry, placeholder, node_output(graph, placeholder, 0).type);
+  walk_bind(&entry->walk, id, (Datum){value});
+  // A control edge may still lead to the placeholder that the feed replaced.
+  NodeId original = graph_find(graph, user_tensor_id(entry->entry->id).node);
+  if (original != NO_NODE && node_is_placeholder(graph_node(graph, original)))
+    entry->walk.results[original] = entry->walk.results[id];
+}
+
+static void name_variable(Entry *entry, Span name, Store *store) {
+  TableEntry *slot = table_entry(&entry->translation->variables, name);
+  if (slot->value && slot->value != store)
+    builder_fail(entry->translation->builder, "the Config lists the same variable twice");
+  slot->value = store;
+}
+
+static void add_variable(void *state) {
+  Entry *entry = state;
+  const ConfigEntry *config = entry->entry;
+  const Graph *graph = entry->walk.graph;
+  NodeId id = graph_find(graph, config->id.node);
+  const Node *node = id == NO_NODE ? NULL : graph_node(graph, id);
+  Store *store = NEW(graph->arena, Store);
+  *store = (Store){.name = config->id.node, .flags = config->readonly ? STORE_READ_ONLY : 0};
+  vec_push(graph->arena, &entry->variables, store);
+  name_variable(entry, config->id.node, store);
+  Span shared_name = node ? node_attr(graph, node, "shared_name").bytes : (Span){0};
+  if (shared_name.size) name_variable(entry, shared_name, store);
+  if (!config->type) builder_fail(entry->translation->builder, "it has no type");
+  store->contents = add_parameter(entry, node, config->type);
+  store->type = type_of(store->contents);
+}
+
+static void add_parameters(Entry *entry, const ConfigEntries *entries, void (*add_one)(void *)) {
+  Builder *builder = entry->translation->builder;
+  for (size_t i = 0; i < entries->count; i++) {
+    entry->entry = &entries->items[i];
+    if (builder_try(builder, add_one, entry) || !builder->error) continue;
+    report_error(entry->config->context, config_locate(entry->config, entry->entry, PART_NODE),
+                 "%s cannot be a parameter: %s", config_describe(entry->config, entry->entry),
+                 builder->error);
+  }
+}
+
+static Schedule lower_nodes(const Model *model, Walk *walk) {
+  const ConfigEntries *fetches = &model->config->fetches;
+  NodeId *roots = NEW_ARRAY(model->arena, NodeId, fetches->count);
+  Edge *results = NEW_ARRAY(model->arena, Edge, fetches->count);
+  for (size_t i = 0; i < fetches->count; i++) {
+    results[i] = model_find_tensor(model, &fetches->items[i]);
+    roots[i] = results[i].node;
+  }
+  Schedule schedule = schedule_nodes(model->arena, model->graph, roots, fetches->count);
+  const FlowPlan *plan = flow_plan(model->graph, schedule, results, fetches->count);
+  if (plan) flow_run(walk, plan);
+  else walk_run(walk, schedule);
+  return schedule;
+}
+
+static void check_fetch(const Config *config, const ConfigEntry *fetch, Value value) {
+  if (fetch->type && element_type_of(fetch->type) != type_of(value))
+    report_error(config->context, config_locate(config, fetch, PART_TYPE),
+                 "%s is given as %s, but it is %s", config_describe(config, fetch),
+                 data_type_name(fetch->type), shape_text(value));
+  TensorShape found = tensor_shape_of(value);
+  if (!tensor_shapes_agree(fetch->shape, found))
+    report_error(config->context, config_locate(config, fetch, PART_SHAPE),
+                 "%s is given the shape %s, but it is %s", config_describe(config, fetch),
+                 tensor_shape_text(config->arena, fetch->shape), shape_text(value));
+}
+
+static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
+  const Config *config = entry->config;
+  Edge edge = model_find_tensor(entry->translation->model, fetch);
+  NodeResult result = entry->walk.results[edge.node];
+  // A node that lacks an input is passed over in silence, which must never be all that is said.
+  if (!result.outputs && !config->context->error_count)
+    report_error(config->context, config_locate(config, fetch, PART_NODE), "%s gets no value",
+                 config_describe(config, fetch));
+  if (!result.outputs) return;
+  if ((size_t)edge.port >= result.count) {
+    report_error(config->context, config_locate(config, fetch, PART_PORT),
+                 "%s does not exist: its node has %zu output%s", config_describe(config, fetch),
+                 result.count, plural(result.count));
+    return;
+  }
+  Datum datum = result.outputs[edge.port];
+  if (!datum.tensor) {
+    report_error(config->context, config_locate(config, fetch, PART_NODE),
+                 "%s is %s, which cannot be a result", config_describe(config, fetch),
+                 datum_text(datum));
+    return;
+  }
+  check_fetch(config, fetch, datum.tensor);
+  vec_push(config->arena, &entry->results, datum.tensor);
+}
+
+static void finish_module(void *state) {
+  Entry *entry = state;
+  Builder *builder = entry->translation->builder;
+  ValueVec placed_like = {0}; // A variable's result stays where its parameter is.
+  for (size_t i = 0; i < entry->results.count; i++)
+    vec_push(builder->arena, &placed_like, entry->results.items[i]);
+  for (size_t i = 0; i < entry->variables.count; i++) {
+    const Store *variable = entry->variables.items[i];
+    if (variable->flags & STORE_READ_ONLY) continue;
+    Alias alias = {ints_range(builder->arena, (int64_t)entry->results.count, 1),
+                   (int64_t)(entry->config->feeds.count + i)};
+    vec_push(builder->arena, &builder->module->aliases, alias);
+    vec_push(builder->arena, &entry->results, variable->contents);
+    vec_push(builder->arena, &placed_like, entry->parameters.items[alias.operand]);
+  }
+  builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
+  Value root = tuple(builder, VALUES_OF(entry->results));
+  shard_tuple_like(root, VALUES_OF(placed_like));
+  entry->module = builder_finish(root);
+}
+
+static void record_shapes(const Walk *walk, Table *shapes) {
+  for (NodeId id = 0; id < graph_size(walk->graph); id++) {
+    NodeResult result = walk->results[id];
+    for (size_t port = 0; result.outputs && port < result.count; port++) {
+      Value value = result.outputs[port].tensor;
+      if (!value) continue;
+      TensorId tensor = {graph_node(walk->graph, id)->name, (int64_t)port};
+      TensorShape shape = tensor_shape_of(value);
+      table_set(shapes, tensor_id_text(shapes->arena, tensor),
+                arena_copy(shapes->arena, &shape, sizeof shape));
+    }
+  }
+}
+
+static const LoweringRule *find_rule(const Graph *graph, Span op) {
+  return graph_find_function(graph, op) ? &function_rule : rule_find(op);
+}
+
+HloModule *lower_model(Model *model) {
+  ReportMark mark = report_mark(model->context);
+  Translation *translation = translation_new(model);
+  translation->find_rule = find_rule;
+  const Config *config = model->config;
+  Entry entry = {translation, config, walk_new(translation, model->graph)};
+  add_parameters(&entry, &config->feeds, add_feed);
+  add_parameters(&entry, &config->variables, add_variable);
+  Schedule schedule = lower_nodes(model, &entry.walk);
+  if (model->lowered_shapes) record_shapes(&entry.walk, model->lowered_shapes);
+  blockers_report(translation, schedule);
+  for (size_t i = 0; i < config->fetches.count; i++) add_fetch(&entry, &config->fetches.items[i]);
+  if (!no_errors_since(model->context, mark)) return NULL;
+  if (!builder_try(translation->builder, finish_module, &entry))
+    report_error(model->context, NOWHERE, "%s", translation->builder->error);
+  return entry.module;
+}
