@@ -1,0 +1,24 @@
+// What the user chooses about generated code.
+#ifndef TFPREP_AOT_OPTIONS_H
+#define TFPREP_AOT_OPTIONS_H
+
+#include <stdbool.h>
+
+typedef enum {
+  WEIGHTS_AUTOMATIC, // In the source, or in a file when they are large.
+  WEIGHTS_SOURCE,
+  WEIGHTS_FILE,
+  WEIGHTS_EXTERN,
+} WeightsForm;
+
+typedef struct {
+  const char *name;      // The prefix of every exported name: a C identifier.
+  const char *file_stem; // The files are STEM.c, STEM.h and STEM.weights, side by side.
+  WeightsForm weights;
+  int threads; // At least 1.
+  bool strict_math;
+  bool self_test;
+  bool profile;
+} AotOptions;
+
+#endif
