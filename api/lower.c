@@ -1,17 +1,13 @@
 // The public functions that lower a model and describe what came of it.
 #include "api/hlo.h"
 #include "api/model.h"
-#include "base/io/input.h"
+#include "hlo/passes/clone.h"
 #include "tf2xla/interface.h"
 #include "tf2xla/stages/stages.h"
 
-// A lowered module lives in its model's arena. Its proto gives it a life of its own.
-static tfp_hlo_module *copy_module(ApiCall *call, HloModule *lowered) {
-  Rope wire = {.arena = api_result_arena(call)};
-  if (!lowered || !hlo_write(&wire, lowered, (HloWriteOptions){.form = HLO_FORM_PB})) return NULL;
-  const Source *source = input_from_memory(wire.arena, "<lowered module>", rope_flatten(&wire));
-  return api_hlo_handle(
-      hlo_load_unverified(wire.arena, source, (HloLoadOptions){.form = HLO_FORM_PB}));
+// A lowered module lives in its model's arena, and its weights in the model's file.
+static tfp_hlo_module *copy_module(ApiCall *call, const HloModule *lowered) {
+  return lowered ? api_hlo_handle(hlo_module_clone(api_result_arena(call), lowered)) : NULL;
 }
 
 tfp_status tfp_model_lower(tfp_model *model, tfp_hlo_module **module) {

@@ -18,6 +18,7 @@ enum {
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
   LIMIT_SWITCH_OUTPUTS = 1 << 12,   // Of one _SwitchN.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
+  LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
   LIMIT_RESIZE_TAPS = 1 << 22,      // In the table for one axis of a resized image.

@@ -5,11 +5,34 @@
 #include "hlo/build/scope.h"
 #include "hlo/infer/infer.h"
 
-Builder *builder_new(Arena *arena, Span module_name) {
+static Builder *start_builder(Arena *arena, Arena *nodes, Span module_name) {
   Builder *builder = NEW(arena, Builder);
-  builder->arena = builder->reducers.arena = builder->computations.arena = arena;
+  builder->arena = arena;
+  builder->nodes = builder->reducers.arena = nodes;
+  builder->computations = hlo_interner_new(nodes);
   builder->module = hlo_module_new(arena, module_name);
+  return builder;
+}
+
+Builder *builder_new(Arena *arena, Span module_name) {
+  Builder *builder = start_builder(arena, arena, module_name);
   scope_open(builder, SCOPE_CLOSED, SPAN("main"));
+  return builder;
+}
+
+Builder *builder_new_rewriting(Arena *arena, Arena *nodes, const HloModule *old) {
+  Builder *builder = start_builder(arena, nodes, old->name);
+  builder->is_rewriting = true;
+  HloModule *module = builder->module;
+  *module = *old;
+  module->arena = arena;
+  module->computations.items = NULL;
+  module->computations.count = module->computations.capacity = 0;
+  // These speak of the old instructions.
+  module->entry = NULL;
+  module->first_elided = NULL;
+  module->buffer_assignment = (Span){0};
+  module->is_scheduled = module->has_ids = module->has_unique_names = false;
   return builder;
 }
 
@@ -82,12 +105,13 @@ const Shape *array_shape(Builder *builder, ElementType type, Ints dims) {
 }
 
 Value value_start(Builder *builder, HloOpcode opcode, Values operands, const Shape *shape) {
-  Value value = arena_alloc(builder->arena, sizeof *value + operands.count * sizeof(Value));
+  Value value = arena_alloc(builder->nodes, sizeof *value + operands.count * sizeof(Value));
   HloInstruction *instruction = &value->instruction;
   instruction->opcode = opcode;
   instruction->shape = shape;
   instruction->parent = &builder->scope->computation;
   instruction->metadata = builder->metadata;
+  instruction->at = builder->at;
   instruction->operands = (HloInstruction **)(value + 1);
   instruction->operand_count = (uint32_t)operands.count;
   value->is_constant = true;
@@ -100,7 +124,7 @@ Value value_start(Builder *builder, HloOpcode opcode, Values operands, const Sha
 }
 
 void value_set_callees(Value value, Scope *const *callees, size_t count) {
-  HloComputation **computations = NEW_ARRAY(builder_of(value)->arena, HloComputation *, count);
+  HloComputation **computations = NEW_ARRAY(builder_of(value)->nodes, HloComputation *, count);
   for (size_t i = 0; i < count; i++) computations[i] = &callees[i]->computation;
   value->instruction.callees = computations;
   value->instruction.callee_count = (uint32_t)count;
@@ -109,17 +133,15 @@ void value_set_callees(Value value, Scope *const *callees, size_t count) {
 // Passes on to a value's scope what its opcode and its callees bring.
 static void inherit(Value value) {
   Scope *scope = scope_of(value);
-  bool is_random = opcode_of(value) == HLO_RNG || opcode_of(value) == HLO_RNG_GET_AND_UPDATE_STATE;
   for (size_t i = 0; i < value->instruction.callee_count; i++) {
     const Scope *callee = (const Scope *)value->instruction.callees[i];
-    is_random |= callee->is_random;
     if (scope->height <= callee->height) scope->height = callee->height + 1;
   }
   check_nesting(scope->builder, scope->height);
-  if (!is_random) return;
-  scope->is_random = true;
+  if (!hlo_has_effect(&value->instruction)) return;
   value->is_constant = false;
-  value->origin = "random numbers";
+  value->origin = "random numbers"; // Lowering makes no other effect.
+  if (scope->builder->is_rewriting) scope_keep(value);
 }
 
 Value value_finish(Value value) {
@@ -139,6 +161,12 @@ Value value_finish(Value value) {
   }
   inherit(value);
   return value;
+}
+
+bool is_plain(Value value, HloOpcode opcode) {
+  if (opcode_of(value) != opcode || value->is_irregular) return false;
+  const Sharding *sharding = hlo_sharding(&value->instruction);
+  return !sharding || sharding == builder_of(value)->sharding;
 }
 
 Value parameter(Builder *builder, const Shape *shape, const char *origin) {

@@ -5,8 +5,7 @@
 #ifndef TFPREP_HLO_BUILD_BUILDER_H
 #define TFPREP_HLO_BUILD_BUILDER_H
 
-#include "base/table.h"
-#include "hlo/ir/module.h"
+#include "hlo/analysis/equality.h"
 
 // The result of an instruction. Values, and all lists that these functions return, last as long
 // as the module. Lists that they are given are copied.
@@ -31,17 +30,24 @@ typedef struct {
   Arena *arena; // The module's.
   HloModule *module;
   Span metadata;            // Given to each new instruction,
+  const char *at;           // as is this place in the module's input,
   const Sharding *sharding; // and this too, unless it is NULL.
   const char *error, *hint; // Why builder_try last returned false. Either may be NULL.
 
-  Scope *scope; // Where new instructions go.
+  Arena *nodes; // Holds the instructions themselves. Only a rewriter has it apart from `arena`.
+  bool is_rewriting; // Effects are kept though unused, and no constant is ever captured.
+  Scope *scope;      // Where new instructions go.
   jmp_buf *escape;
-  Table reducers, computations; // One copy of each.
+  Table reducers;
+  HloInterner computations;
   int64_t folded_bytes;
 } Builder;
 
 // Starts in the entry computation.
 Builder *builder_new(Arena *arena, Span module_name);
+
+// Starts in no computation, for a module that is to stand in for `old`: see hlo/passes/rewrite.h.
+Builder *builder_new_rewriting(Arena *arena, Arena *nodes, const HloModule *old);
 
 // Calls `work`, and returns false if it failed. All building happens inside it. Calls may nest.
 bool builder_try(Builder *builder, void (*work)(void *state), void *state);
@@ -65,6 +71,14 @@ const Shape *array_shape(Builder *builder, ElementType type, Ints dims);
 
 Builder *builder_of(Value value);
 static inline HloInstruction *instruction_of(Value value) { return (HloInstruction *)value; }
+static inline HloOpcode opcode_of(Value value) { return instruction_of(value)->opcode; }
+static inline Value operand_of(Value value, size_t index) {
+  return (Value)instruction_of(value)->operands[index];
+}
+static inline Values operands_of(Value value) {
+  return (Values){(const Value *)instruction_of(value)->operands,
+                  instruction_of(value)->operand_count};
+}
 static inline const Shape *shape_of(Value value) { return instruction_of(value)->shape; }
 static inline ElementType type_of(Value value) { return shape_of(value)->type; }
 static inline Ints dims_of(Value value) { return shape_of(value)->dims; }
@@ -85,7 +99,12 @@ const char *shape_text(Value value);
 // For an opcode that has no helper: start the instruction, set its attributes and callees through
 // instruction_of, and finish it. `shape` is as hlo_infer_shape wants it, and mostly NULL.
 Value value_start(Builder *builder, HloOpcode opcode, Values operands, const Shape *shape);
+void value_set_callees(Value value, Scope *const *callees, size_t count);
 Value value_finish(Value value);
+
+// Whether a value is made by this opcode, and may be looked past: it is regular, as
+// hlo/build/copy.h has it, or has no sharding but the builder's.
+bool is_plain(Value value, HloOpcode opcode);
 
 Value tuple(Builder *builder, Values elements);
 Value tuple_element(Value value, size_t index);

@@ -16,7 +16,7 @@ static void append_raw(Buffer *key, const void *data, size_t size) {
 
 // What tells constants apart, besides their elements.
 static Buffer start_key(Builder *builder, HloOpcode opcode, const Shape *shape) {
-  Buffer key = {.arena = builder->arena};
+  Buffer key = {.arena = builder->nodes};
   int64_t device = builder->sharding ? builder->sharding->devices.items[0] : -1;
   int64_t header[] = {opcode, shape->type, device, (int64_t)shape_rank(shape)};
   buffer_reserve(&key, sizeof header + shape_rank(shape) * sizeof(int64_t) + SAMPLE_BYTES);
@@ -73,10 +73,11 @@ Value constant(Builder *builder, const Literal *literal) {
 Value copy_light_constant(Value value) {
   bool is_repeated = opcode_of(value) == HLO_BROADCAST && rank_of(operand_of(value, 0)) == 0;
   Value source = is_repeated ? operand_of(value, 0) : value;
-  if (opcode_of(source) != HLO_CONSTANT) return NULL;
+  if (opcode_of(source) != HLO_CONSTANT || value->is_irregular || source->is_irregular) return NULL;
   const Literal *literal = source->memo.literal;
   if (is_repeated) return repeated_constant(builder_of(value), literal, dims_of(value));
-  return literal_byte_size(literal) <= LIGHT_BYTES ? constant(builder_of(value), literal) : NULL;
+  bool is_light = literal_byte_size(literal) <= LIGHT_BYTES || builder_of(value)->is_rewriting;
+  return is_light ? constant(builder_of(value), literal) : NULL;
 }
 
 Value scalar(Builder *builder, ElementType type, double value) {

@@ -53,7 +53,7 @@ Ints dims_remove(Builder *builder, Ints dims, int64_t position) {
 }
 
 Ints dims_concat(Builder *builder, Ints first, Ints second) {
-  return splice(builder, first, first.count, 0, second);
+  return ints_join(builder->arena, first, second);
 }
 
 Ints dims_insert(Builder *builder, Ints dims, int64_t position, int64_t value) {
@@ -72,10 +72,10 @@ Ints dims_from(Builder *builder, Ints dims, int64_t begin) {
 }
 
 Ints dims_pick(Builder *builder, Ints dims, Ints positions) {
-  int64_t *items = NEW_ARRAY(builder->arena, int64_t, positions.count);
+  int64_t *from_start = NEW_ARRAY(builder->arena, int64_t, positions.count);
   for (size_t i = 0; i < positions.count; i++)
-    items[i] = dims_at(builder, dims, positions.items[i]);
-  return (Ints){items, positions.count};
+    from_start[i] = (int64_t)locate_item(builder, dims, positions.items[i]);
+  return ints_pick(builder->arena, dims, (Ints){from_start, positions.count});
 }
 
 int64_t dims_product(Builder *builder, Ints dims) {
@@ -117,10 +117,7 @@ Ints axes_range(Builder *builder, int64_t begin, int64_t end) {
 }
 
 Ints axes_except(Builder *builder, int64_t rank, Ints axes) {
-  IntVec rest = {0};
-  for (int64_t axis = 0; axis < rank; axis++)
-    if (!ints_contain(axes, axis)) vec_push(builder->arena, &rest, axis);
-  return INTS_OF(rest);
+  return ints_except(builder->arena, (size_t)size_max(rank, 0), axes);
 }
 
 Ints axes_inverse(Builder *builder, Ints permutation) {

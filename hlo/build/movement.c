@@ -12,11 +12,11 @@ static Value finish_with_axes(Value value, Ints axes) {
 
 static Value emit_broadcast(Value x, Ints dims, Ints axes) {
   Builder *builder = builder_of(x);
-  if (is_plain(x, HLO_BROADCAST)) {
+  if (is_plain(x, HLO_BROADCAST) && ints_ascend(hlo_ints(&x->instruction, ATTR_DIMENSIONS))) {
     axes = dims_pick(builder, axes, hlo_ints(&x->instruction, ATTR_DIMENSIONS));
     x = operand_of(x, 0);
   }
-  if (opcode_of(x) == HLO_CONSTANT && !axes.count)
+  if (opcode_of(x) == HLO_CONSTANT && !x->is_irregular && !axes.count)
     return repeated_constant(builder, x->memo.literal, dims);
   if (ints_equal(dims_of(x), dims)) return x;
   const Shape *shape = array_shape(builder, type_of(x), dims);

@@ -6,7 +6,6 @@
 #include "hlo/build/elementwise.h"
 #include "hlo/build/movement.h"
 #include "hlo/build/scope.h"
-#include "proto/wire.h"
 
 void computation_open(Builder *builder, const char *name) {
   scope_open(builder, SCOPE_CLOSED, span_of(name));
@@ -16,45 +15,16 @@ Value scalar_parameter(Builder *builder, ElementType type) {
   return parameter(builder, shape_scalar(type), "an element");
 }
 
-// False for a kind of attribute that computations on scalars have no use for.
-static bool describe_attribute(Buffer *key, HloAttributeValue attribute) {
-  wire_append_varint(key, attribute.attribute);
-  ValueKind kind = hlo_attributes[attribute.attribute].kind;
-  if (kind == VALUE_LITERAL) {
-    const Literal *literal = attribute.value.literal;
-    buffer_append(key, (Span){(const char *)literal->data, literal_byte_size(literal)});
-    return true;
-  }
-  wire_append_varint(key, (uint64_t)attribute.value.integer);
-  return kind == VALUE_INT || kind == VALUE_INT32 || kind == VALUE_BOOL || kind == VALUE_ENUM ||
-         kind == VALUE_NAMED_ENUM;
-}
-
-// Appends all that sets an instruction's meaning, or returns false.
-static bool describe(Buffer *key, const HloInstruction *instruction) {
-  wire_append_varint(key, instruction->opcode);
-  shape_print(key, instruction->shape, false);
-  wire_append_varint(key, instruction->operand_count);
-  for (size_t i = 0; i < instruction->operand_count; i++)
-    wire_append_varint(key, instruction->operands[i]->index);
-  wire_append_varint(key, instruction->attribute_count);
-  for (size_t i = 0; i < instruction->attribute_count; i++)
-    if (!describe_attribute(key, instruction->attributes[i])) return false;
-  return instruction->callee_count == 0;
+Scope *computation_close_unshared(Value root) {
+  Scope *scope = builder_of(root)->scope;
+  scope_finish(scope, value_here(root));
+  scope_leave(scope);
+  return scope;
 }
 
 Scope *computation_close(Value root) {
-  Builder *builder = builder_of(root);
-  Scope *scope = builder->scope;
-  scope_finish(scope, value_here(root));
-  scope_leave(scope);
-  Buffer key = {.arena = builder->arena};
-  wire_append_varint(&key, scope->computation.root->index);
-  for (size_t i = 0; i < scope->computation.instructions.count; i++)
-    if (!describe(&key, scope->computation.instructions.items[i])) return scope;
-  TableEntry *entry = table_entry(&builder->computations, buffer_span(&key));
-  if (!entry->value) entry->value = scope;
-  return entry->value;
+  Scope *scope = computation_close_unshared(root);
+  return (Scope *)hlo_intern_computation(&scope->builder->computations, &scope->computation);
 }
 
 Scope *reducer(Builder *builder, HloOpcode opcode, ElementType type) {

@@ -10,6 +10,8 @@
 void computation_open(Builder *builder, const char *name);
 Value scalar_parameter(Builder *builder, ElementType type);
 Scope *computation_close(Value root);
+// For a fusion, which must have its computation to itself.
+Scope *computation_close_unshared(Value root);
 
 // (a, b) -> a `opcode` b
 Scope *reducer(Builder *builder, HloOpcode opcode, ElementType type);

@@ -5,13 +5,13 @@
 #include "hlo/build/scope.h"
 
 Scope *scope_open(Builder *builder, ScopeKind kind, Span name) {
-  Scope *scope = NEW(builder->arena, Scope);
+  Scope *scope = NEW(builder->nodes, Scope);
   scope->computation = (HloComputation){.name = name, .module = builder->module};
   scope->builder = builder;
   scope->parent = builder->scope;
   scope->kind = kind;
   scope->depth = scope->parent ? scope->parent->depth + 1 : 0;
-  scope->captured.arena = scope->constants.arena = builder->arena;
+  scope->captured.arena = scope->constants.arena = builder->nodes;
   check_nesting(builder, scope->depth);
   scope_enter(scope);
   if (kind == SCOPE_CAPTURING) parameter(builder, NULL, "a loop variable");
@@ -66,52 +66,92 @@ typedef struct {
   size_t next_operand;
 } Visit;
 
-void scope_mark(Scope *scope, Values roots) {
-  Arena *arena = scope->builder->arena;
+// An operand or, after those, a control predecessor; NULL after the last.
+static Value next_needed(Visit *visit) {
+  const HloInstruction *instruction = &visit->value->instruction;
+  size_t index = visit->next_operand++;
+  if (index < instruction->operand_count) return operand_of(visit->value, index);
+  if (!visit->value->is_irregular) return NULL;
+  HloInstructions before = hlo_control_predecessors(instruction);
+  index -= instruction->operand_count;
+  return index < before.count ? (Value)before.items[index] : NULL;
+}
+
+static void mark(Scope *scope, Values roots) {
+  Arena *arena = scope->builder->nodes;
   Vec(Visit) path = {0};
   for (size_t i = 0; i < roots.count; i++) {
     if (!roots.items[i]->is_live) vec_push(arena, &path, (Visit){roots.items[i]});
     while (path.count) {
-      Visit *visit = &vec_last(&path);
-      if (visit->next_operand < visit->value->instruction.operand_count) {
-        Value operand = operand_of(visit->value, visit->next_operand++);
-        if (!operand->is_live) vec_push(arena, &path, (Visit){operand});
+      Value needed = next_needed(&vec_last(&path));
+      if (needed) {
+        if (!needed->is_live) vec_push(arena, &path, (Visit){needed});
         continue;
       }
-      visit->value->is_live = true;
-      hlo_computation_append(&scope->computation, &visit->value->instruction);
-      path.count--;
+      Value value = vec_pop(&path).value;
+      value->is_live = true;
+      // So that the list grows among the nodes, and not in the module's arena.
+      vec_reserve(arena, &scope->computation.instructions,
+                  scope->computation.instructions.count + 1);
+      hlo_computation_append(&scope->computation, &value->instruction);
     }
   }
 }
 
+void scope_keep(Value value) { vec_push(builder_of(value)->nodes, &scope_of(value)->kept, value); }
+
+void scope_mark(Scope *scope, Values roots) {
+  mark(scope, VALUES_OF(scope->kept));
+  scope->kept.count = 0;
+  mark(scope, roots);
+}
+
 void scope_finish(Scope *scope, Value root) {
-  scope_mark(scope, VALUES_OF(scope->parameters));
+  mark(scope, VALUES_OF(scope->parameters));
   scope_mark(scope, VALUES(root));
   scope->computation.root = &root->instruction;
   hlo_computation_finish(&scope->computation);
 }
 
-// Lists a computation after its callees. A scope's height bounds the recursion.
-static void list_computation(Scope *scope) {
-  HloComputation *computation = &scope->computation;
-  if (scope->is_listed) return;
-  scope->is_listed = true;
-  for (size_t i = 0; i < computation->instructions.count; i++) {
-    const HloInstruction *instruction = computation->instructions.items[i];
-    for (size_t k = 0; k < instruction->callee_count; k++)
-      list_computation((Scope *)instruction->callees[k]);
+typedef struct {
+  Scope *scope;
+  size_t instruction, callee;
+} CalleeWalk;
+
+static Scope *next_callee(CalleeWalk *walk) {
+  const HloComputation *computation = &walk->scope->computation;
+  for (; walk->instruction < computation->instructions.count; walk->instruction++) {
+    const HloInstruction *caller = computation->instructions.items[walk->instruction];
+    if (walk->callee < caller->callee_count) return (Scope *)caller->callees[walk->callee++];
+    walk->callee = 0;
   }
-  computation->index = (uint32_t)computation->module->computations.count;
-  vec_push(scope->builder->arena, &computation->module->computations, computation);
+  return NULL;
+}
+
+void list_computations(Scope *entry) {
+  Builder *builder = entry->builder;
+  HloModule *module = builder->module;
+  Vec(CalleeWalk) path = {0};
+  vec_push(builder->nodes, &path, (CalleeWalk){entry});
+  module->computations.count = 0;
+  while (path.count) {
+    Scope *callee = next_callee(&vec_last(&path));
+    if (callee) {
+      if (!callee->is_listed) vec_push(builder->nodes, &path, (CalleeWalk){callee});
+      continue;
+    }
+    Scope *scope = vec_pop(&path).scope;
+    scope->is_listed = true;
+    scope->computation.index = (uint32_t)module->computations.count;
+    vec_push(builder->arena, &module->computations, &scope->computation);
+  }
 }
 
 HloModule *builder_finish(Value root) {
   Scope *entry = builder_of(root)->scope;
   HloModule *module = entry->builder->module;
   scope_finish(entry, value_here(root));
-  module->computations.count = 0;
-  list_computation(entry);
+  list_computations(entry);
   hlo_module_finish(module, &entry->computation);
   return module;
 }

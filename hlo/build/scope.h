@@ -19,6 +19,8 @@ struct ValueNode {
   bool is_constant;   // It can be folded.
   bool was_folded;    // Folding has looked through it to its alias.
   bool is_live;
+  bool is_irregular, has_odd_shape; // Of a copy: see hlo/build/copy.h.
+  uint32_t user_count;              // As a rewriter expects it.
 };
 
 typedef enum {
@@ -33,19 +35,15 @@ struct Scope {
   ScopeKind kind;
   int depth, height; // The scopes around it, and the longest chain of its callees.
   bool is_listed;
-  bool is_random;                 // It, or a callee, draws random numbers.
   const Sharding *outer_sharding; // The builder's, while this scope is the current one.
   Value predicate;                // Of a loop's condition: its result.
   ValueVec parameters;
+  ValueVec kept;  // What stays though no result needs it, in order, until it is marked.
   Table captured; // From an outer value's address to the element that has it as its alias.
   Table constants;
 };
 
 static inline Scope *scope_of(Value value) { return (Scope *)value->instruction.parent; }
-static inline HloOpcode opcode_of(Value value) { return value->instruction.opcode; }
-static inline Value operand_of(Value value, size_t index) {
-  return (Value)value->instruction.operands[index];
-}
 
 // A table's key for a pointer variable.
 #define ADDRESS_KEY(pointer) ((Span){(const char *)&(pointer), sizeof(pointer)})
@@ -55,9 +53,11 @@ Scope *scope_open(Builder *builder, ScopeKind kind, Span name);
 void scope_enter(Scope *scope);
 void scope_leave(Scope *scope);
 
-// Adds the roots, and all that they need, to the scope's computation, and sets `is_live` on them.
+// Adds what is kept, the roots, and all that they need, to the scope's computation, and sets
+// `is_live` on them.
 void scope_mark(Scope *scope, Values roots);
 
+void scope_keep(Value value);
 void scope_finish(Scope *scope, Value root);
 
 // A value as the current scope sees it: itself, a copy of a light constant, or a capture.
@@ -66,19 +66,14 @@ Value value_here(Value value);
 // An element of a capturing scope's parameter, whose index is set when the scope is finished.
 Value scope_element(Scope *scope, const Shape *shape);
 
-// A copy of a small or repeated constant in the current scope, or NULL for any other value.
+// A copy of a small or repeated constant in the current scope, or NULL for any other value. To a
+// rewriter every constant is small, since the copy shares its bytes.
 Value copy_light_constant(Value value);
 
 // If `x` is a broadcast scalar, that scalar broadcast to `dims`; else NULL.
 Value value_rebroadcast(Value x, Ints dims);
 
-void value_set_callees(Value value, Scope *const *callees, size_t count);
-
-// Whether a value is made by this opcode, and has no sharding that looking past it would lose.
-static inline bool is_plain(Value value, HloOpcode opcode) {
-  if (opcode_of(value) != opcode) return false;
-  const Sharding *sharding = hlo_sharding(&value->instruction);
-  return !sharding || sharding == scope_of(value)->builder->sharding;
-}
+// Lists in the module the computations that `entry` needs, each after its callees.
+void list_computations(Scope *entry);
 
 #endif

@@ -108,27 +108,6 @@ size_t view_offset(View view, const int64_t *index, size_t rank) {
   return offset;
 }
 
-Ints ints_pick(Arena *arena, Ints values, Ints axes) {
-  int64_t *picked = NEW_ARRAY(arena, int64_t, axes.count);
-  for (size_t i = 0; i < axes.count; i++) picked[i] = values.items[axes.items[i]];
-  return (Ints){picked, axes.count};
-}
-
-Ints ints_join(Arena *arena, Ints first, Ints second) {
-  int64_t *joined = NEW_ARRAY(arena, int64_t, first.count + second.count);
-  for (size_t i = 0; i < first.count; i++) joined[i] = first.items[i];
-  for (size_t i = 0; i < second.count; i++) joined[first.count + i] = second.items[i];
-  return (Ints){joined, first.count + second.count};
-}
-
-Ints ints_except(Arena *arena, size_t rank, Ints taken) {
-  int64_t *rest = NEW_ARRAY(arena, int64_t, rank);
-  size_t count = 0;
-  for (int64_t axis = 0; axis < (int64_t)rank; axis++)
-    if (!ints_contain(taken, axis)) rest[count++] = axis;
-  return (Ints){rest, count};
-}
-
 Array array_new(Arena *arena, ElementType type, Ints dims) {
   size_t count = box_count(dims);
   return (Array){type, dims, arena_array(arena, count, type_size(type)), count};

@@ -40,11 +40,6 @@ View view_whole(Arena *arena, Ints dims);
 View view_pick(Arena *arena, View view, Ints axes);
 size_t view_offset(View view, const int64_t *index, size_t rank);
 
-Ints ints_pick(Arena *arena, Ints values, Ints axes);
-Ints ints_join(Arena *arena, Ints first, Ints second);
-// The axes below `rank` that are not in `taken`, in order.
-Ints ints_except(Arena *arena, size_t rank, Ints taken);
-
 // Zeros. `dims` is not copied.
 Array array_new(Arena *arena, ElementType type, Ints dims);
 // These two return `array` itself if there is nothing to do.

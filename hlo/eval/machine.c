@@ -3,6 +3,7 @@
 #include "hlo/eval/machine.h"
 
 #include "base/limits.h"
+#include "hlo/analysis/liveness.h"
 #include "hlo/eval/convert.h"
 #include "hlo/eval/dynamic.h"
 #include "hlo/eval/ops/handlers.h"
@@ -117,35 +118,18 @@ Object *machine_step(Machine *machine, const HloInstruction *instruction, Object
   return step.result;
 }
 
-// An instruction that only acts must be reached, if only to be refused.
-static bool must_run(const HloInstruction *instruction) {
-  return eval_handler(instruction->opcode)->has_effect || instruction->callee_count ||
-         hlo_bool(instruction, ATTR_HAS_SIDE_EFFECT);
-}
-
-static bool *find_live(Arena *arena, const HloComputation *computation) {
-  bool *live = NEW_ARRAY(arena, bool, computation->instructions.count);
-  live[computation->root->index] = true;
-  for (size_t i = computation->instructions.count; i-- > 0;) {
-    const HloInstruction *instruction = computation->instructions.items[i];
-    live[i] = instruction->opcode != HLO_PARAMETER && (live[i] || must_run(instruction));
-    for (size_t j = 0; live[i] && j < instruction->operand_count; j++)
-      live[instruction->operands[j]->index] = true;
-  }
-  return live;
-}
-
 // Parameters are unpacked first, so that their tuples die and a loop's state has one owner, who
 // may then update it in place.
 static void plan_order(Arena *arena, const HloComputation *computation, Plan *plan) {
   size_t count = computation->instructions.count;
-  bool *live = find_live(arena, computation), *early = NEW_ARRAY(arena, bool, count);
+  bool *live = hlo_find_live(arena, computation), *early = NEW_ARRAY(arena, bool, count);
   for (size_t i = 0; i < count; i++) {
     const HloInstruction *instruction = computation->instructions.items[i];
     early[i] =
         instruction->opcode == HLO_PARAMETER ||
         (instruction->opcode == HLO_GET_TUPLE_ELEMENT && early[instruction->operands[0]->index]);
-    if (live[i] && early[i]) plan->order[plan->count++] = instruction;
+    if (live[i] && early[i] && instruction->opcode != HLO_PARAMETER)
+      plan->order[plan->count++] = instruction;
   }
   for (size_t i = 0; i < count; i++)
     if (live[i] && !early[i]) plan->order[plan->count++] = computation->instructions.items[i];
@@ -155,16 +139,12 @@ static Plan *plan_new(Arena *arena, const HloComputation *computation) {
   size_t count = computation->instructions.count, most_operands = 0;
   Plan *plan = NEW(arena, Plan);
   plan->order = NEW_ARRAY(arena, const HloInstruction *, count);
-  plan->last_user = NEW_ARRAY(arena, const HloInstruction *, count);
   plan->values = NEW_ARRAY(arena, Object *, count);
   plan_order(arena, computation, plan);
-  for (size_t i = 0; i < plan->count; i++) {
-    const HloInstruction *user = plan->order[i];
-    for (size_t j = 0; j < user->operand_count; j++)
-      plan->last_user[user->operands[j]->index] = user;
-    if (user->operand_count > most_operands) most_operands = user->operand_count;
-  }
-  plan->last_user[computation->root->index] = NULL;
+  plan->last_user = hlo_find_last_users(arena, computation, plan->order, plan->count);
+  for (size_t i = 0; i < plan->count; i++)
+    if (plan->order[i]->operand_count > most_operands)
+      most_operands = plan->order[i]->operand_count;
   plan->operands = NEW_ARRAY(arena, Object *, most_operands);
   return plan;
 }

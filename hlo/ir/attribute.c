@@ -32,6 +32,26 @@ const AttributeInfo hlo_attributes[ATTR_COUNT] = {
 #include "hlo/ir/attributes.def"
 };
 
+size_t value_item_size(ValueKind kind) {
+  static const uint8_t sizes[VALUE_KIND_COUNT] = {
+      [VALUE_STRING] = 1,
+      [VALUE_CONFIG] = 1,
+      [VALUE_STATISTICS] = 1,
+      [VALUE_ACCURACY] = 1,
+      [VALUE_ORIGIN] = 1,
+      [VALUE_INTERNAL] = 1,
+      [VALUE_INTS] = sizeof(int64_t),
+      [VALUE_ENUMS] = sizeof(int64_t),
+      [VALUE_BOOLS] = sizeof(int64_t),
+      [VALUE_WINDOW] = sizeof(WindowDimension),
+      [VALUE_SLICE] = sizeof(SliceDimension),
+      [VALUE_PADDING] = sizeof(PaddingDimension),
+      [VALUE_PAIRS] = sizeof(DevicePair),
+      [VALUE_SPARSITY] = sizeof(Sparsity),
+  };
+  return sizes[kind];
+}
+
 static bool is_same_word(Span word, const char *known, bool any_case) {
   if (!any_case || word.size != strlen(known)) return span_is(word, known);
   for (size_t i = 0; i < word.size; i++)

@@ -171,6 +171,10 @@ typedef struct {
 
 extern const AttributeInfo hlo_attributes[ATTR_COUNT];
 
+// For a string, or a list whose items point to nothing, the size of an item; else 0. The one
+// internal attribute that is no string is ATTR_ASYNC_START.
+size_t value_item_size(ValueKind kind);
+
 // The value that has this name, or -1.
 int64_t enum_value(const EnumNames *names, Span name);
 // NULL if the value has none.

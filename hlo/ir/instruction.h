@@ -73,6 +73,9 @@ static inline const Literal *hlo_literal(const HloInstruction *instruction) {
 static inline const Sharding *hlo_sharding(const HloInstruction *instruction) {
   return hlo_get(instruction, ATTR_SHARDING).sharding;
 }
+static inline HloInstructions hlo_control_predecessors(const HloInstruction *instruction) {
+  return hlo_get(instruction, ATTR_CONTROL_PREDECESSORS).instructions;
+}
 
 // Keeps `value` as it is, so what it points to must live as long as the module.
 void hlo_set(HloInstruction *instruction, HloAttribute attribute, HloValue value);

@@ -17,6 +17,27 @@ Ints ints_range(Arena *arena, int64_t first, size_t count) {
   return (Ints){items, count};
 }
 
+Ints ints_pick(Arena *arena, Ints values, Ints positions) {
+  int64_t *picked = NEW_ARRAY(arena, int64_t, positions.count);
+  for (size_t i = 0; i < positions.count; i++) picked[i] = values.items[positions.items[i]];
+  return (Ints){picked, positions.count};
+}
+
+Ints ints_join(Arena *arena, Ints first, Ints second) {
+  int64_t *joined = NEW_ARRAY(arena, int64_t, first.count + second.count);
+  for (size_t i = 0; i < first.count; i++) joined[i] = first.items[i];
+  for (size_t i = 0; i < second.count; i++) joined[first.count + i] = second.items[i];
+  return (Ints){joined, first.count + second.count};
+}
+
+Ints ints_except(Arena *arena, size_t count, Ints taken) {
+  int64_t *rest = NEW_ARRAY(arena, int64_t, count);
+  size_t kept = 0;
+  for (int64_t value = 0; value < (int64_t)count; value++)
+    if (!ints_contain(taken, value)) rest[kept++] = value;
+  return (Ints){rest, kept};
+}
+
 static int compare_ints(const void *left, const void *right) {
   int64_t a = *(const int64_t *)left, b = *(const int64_t *)right;
   return (a > b) - (a < b);
@@ -40,10 +61,18 @@ bool ints_equal(Ints a, Ints b) {
   return true;
 }
 
-bool ints_contain(Ints ints, int64_t value) {
+int64_t ints_find(Ints ints, int64_t value) {
   for (size_t i = 0; i < ints.count; i++)
-    if (ints.items[i] == value) return true;
-  return false;
+    if (ints.items[i] == value) return (int64_t)i;
+  return -1;
+}
+
+bool ints_contain(Ints ints, int64_t value) { return ints_find(ints, value) >= 0; }
+
+bool ints_ascend(Ints ints) {
+  for (size_t i = 1; i < ints.count; i++)
+    if (ints.items[i - 1] >= ints.items[i]) return false;
+  return true;
 }
 
 bool ints_are_permutation(Arena *arena, Ints ints) {

@@ -32,13 +32,24 @@ void hlo_computation_append(HloComputation *computation, HloInstruction *instruc
   vec_push(computation->module->arena, &computation->instructions, instruction);
 }
 
+bool hlo_has_effect(const HloInstruction *instruction) {
+  for (size_t i = 0; i < instruction->callee_count; i++)
+    if (instruction->callees[i] && instruction->callees[i]->has_effect) return true;
+  HloOpcode opcode = instruction->opcode;
+  if (hlo_opcode_is(opcode, OPCODE_COLLECTIVE)) return hlo_has(instruction, ATTR_CHANNEL_ID);
+  if (opcode == HLO_CUSTOM_CALL) return hlo_bool(instruction, ATTR_HAS_SIDE_EFFECT);
+  return hlo_opcode_is(opcode, OPCODE_EFFECT);
+}
+
 static const HloInstruction *index_parameters(HloComputation *computation) {
   Arena *arena = computation->module->arena;
   Vec(HloInstruction *) found = {0};
+  computation->has_effect = false;
   for (size_t i = 0; i < computation->instructions.count; i++) {
     hlo_prefetch(computation, i + INSTRUCTIONS_AHEAD);
-    if (computation->instructions.items[i]->opcode == HLO_PARAMETER)
-      vec_push(arena, &found, computation->instructions.items[i]);
+    HloInstruction *instruction = computation->instructions.items[i];
+    if (instruction->opcode == HLO_PARAMETER) vec_push(arena, &found, instruction);
+    computation->has_effect |= hlo_has_effect(instruction);
   }
   computation->parameter_count = found.count;
   computation->parameters = NEW_ARRAY(arena, HloInstruction *, found.count);

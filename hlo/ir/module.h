@@ -24,6 +24,7 @@ struct HloComputation {
   Span execution_thread; // Empty for "main".
   bool has_moved;        // A loader has put it, and its callees, on an async-start's thread.
   bool is_async_callee;  // Set by the loaders.
+  bool has_effect;       // One of its instructions has; set by hlo_computation_finish.
   Span unknown_fields;
   int64_t id; // Its id in a proto, if module->has_ids.
   const char *at;
@@ -112,6 +113,10 @@ void hlo_computation_append(HloComputation *computation, HloInstruction *instruc
 // computation in its module. Returns NULL, or else the first parameter whose number is repeated or
 // leaves a gap. May be called again after a change.
 const HloInstruction *hlo_computation_finish(HloComputation *computation);
+
+// Whether it, or anything that it calls, does more than give a result. Such an instruction runs
+// even if nothing reads it, and is never folded, merged or moved past another.
+bool hlo_has_effect(const HloInstruction *instruction);
 
 // Completes a built module, once: sets the entry and its layout, and names every instruction and
 // computation NAME.N, from the name that it has, if any, and a number that is its own.

@@ -19,6 +19,8 @@ enum {
   OPCODE_ASYNC = 4,       // async-start, async-update and async-done.
   OPCODE_NEEDS_SHAPE = 8, // Text must give the result shape.
   OPCODE_NEWER = 16,      // TensorFlow 2.19's XLA does not have it.
+  OPCODE_EFFECT = 32,     // It does more than give its result: see hlo_has_effect.
+  OPCODE_PAIRED = 64,     // It starts, continues or ends work, and means nothing without the rest.
 };
 
 // How an opcode uses an attribute.

@@ -37,23 +37,13 @@ static bool verify_fusion(Verifier *verifier, const HloInstruction *fusion) {
                 "the entry computation cannot be fused");
 }
 
-static bool has_side_effect(const HloInstruction *instruction) {
-  static const bool always[HLO_OPCODE_COUNT] = {
-      [HLO_SEND] = true,   [HLO_SEND_DONE] = true,
-      [HLO_RECV] = true,   [HLO_RECV_DONE] = true,
-      [HLO_INFEED] = true, [HLO_OUTFEED] = true,
-      [HLO_RNG] = true,    [HLO_RNG_GET_AND_UPDATE_STATE] = true};
-  return always[instruction->opcode] || hlo_has(instruction, ATTR_CHANNEL_ID) ||
-         hlo_bool(instruction, ATTR_HAS_SIDE_EFFECT);
-}
-
 bool verify_fused(Verifier *verifier, const HloInstruction *instruction) {
-  Users users = users_of(verifier, instruction);
+  HloInstructions users = users_of(verifier, instruction);
   if (instruction == instruction->parent->root)
     return VERIFY(verifier, instruction, !users.count, "it is the root of a fusion, but %s uses it",
-                  instruction_label(verifier, users.last));
+                  instruction_label(verifier, vec_last(&users)));
   return VERIFY(verifier, instruction,
-                users.count || (verifier->options.newer && has_side_effect(instruction)),
+                users.count || (verifier->options.newer && hlo_has_effect(instruction)),
                 "it is inside a fusion, and nothing uses it");
 }
 

@@ -43,12 +43,13 @@ static bool verify_user(Verifier *verifier, const HloInstruction *start, const P
   if (is_transfer(start->opcode) && start == start->parent->root &&
       role_of(verifier, start->parent)->async)
     return true;
-  Users users = users_of(verifier, start);
+  HloInstructions users = users_of(verifier, start);
   const char *end = hlo_opcode_name(partners->opcodes[0]);
   return VERIFY(verifier, start, users.count == 1, "it should have one user, its %s, but has %zu",
                 end, users.count) &&
-         VERIFY(verifier, start, is_partner(partners, users.last),
-                "its user should be its %s, not %s", end, instruction_label(verifier, users.last));
+         VERIFY(verifier, start, is_partner(partners, users.items[0]),
+                "its user should be its %s, not %s", end,
+                instruction_label(verifier, users.items[0]));
 }
 
 bool verify_pairing(Verifier *verifier, const HloInstruction *instruction) {

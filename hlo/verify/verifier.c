@@ -33,22 +33,10 @@ bool verifier_refuse_module(Verifier *verifier, const char *format, ...) {
   return false;
 }
 
-static Users *find_users(Arena *arena, const HloComputation *computation) {
-  Users *all = NEW_ARRAY(arena, Users, computation->instructions.count);
-  for (size_t i = 0; i < computation->instructions.count; i++) {
-    const HloInstruction *user = computation->instructions.items[i];
-    for (size_t j = 0; j < user->operand_count; j++) {
-      Users *users = &all[user->operands[j]->index];
-      if (users->last != user) *users = (Users){users->count + 1, user};
-    }
-  }
-  return all;
-}
-
-Users users_of(Verifier *verifier, const HloInstruction *instruction) {
-  Users **all = &verifier->users[instruction->parent->index];
-  if (!*all) *all = find_users(verifier->arena, instruction->parent);
-  return (*all)[instruction->index];
+HloInstructions users_of(Verifier *verifier, const HloInstruction *instruction) {
+  const HloUsers **users = &verifier->users[instruction->parent->index];
+  if (!*users) *users = hlo_find_users(verifier->arena, instruction->parent);
+  return hlo_users(*users, instruction);
 }
 
 const Layout *find_faulty_layout(const Shape *shape) {

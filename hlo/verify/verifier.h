@@ -6,6 +6,7 @@
 #include <inttypes.h>
 
 #include "base/table.h"
+#include "hlo/analysis/users.h"
 #include "hlo/verify/verify.h"
 
 typedef struct {
@@ -15,12 +16,6 @@ typedef struct {
   bool leaves_thread; // It, or something that it calls, starts work on another thread.
 } ComputationRole;
 
-// The instructions that have one as an operand.
-typedef struct {
-  size_t count;
-  const HloInstruction *last;
-} Users;
-
 typedef struct {
   Context *context;
   Arena *arena;   // Lasts for the whole run.
@@ -28,7 +23,7 @@ typedef struct {
   const HloModule *module;
   HloVerifyOptions options;
   ComputationRole *roles; // By a computation's index.
-  Users **users;          // Likewise, and then by an instruction's; see users_of.
+  const HloUsers **users; // Likewise; see users_of.
   Table channels;         // From a channel id to the first instruction on it.
   const HloInstruction *first_all_reduce;
   bool has_buffers;
@@ -52,7 +47,7 @@ static inline ComputationRole *role_of(Verifier *verifier, const HloComputation 
   return &verifier->roles[computation->index];
 }
 // Worked out for a whole computation when first asked for.
-Users users_of(Verifier *verifier, const HloInstruction *instruction);
+HloInstructions users_of(Verifier *verifier, const HloInstruction *instruction);
 
 // The first layout in `shape` that was written with something other than an order of dimensions.
 const Layout *find_faulty_layout(const Shape *shape);

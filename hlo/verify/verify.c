@@ -121,7 +121,7 @@ static Verdict verify_module(Context *context, const HloModule *module, HloVerif
                        .module = module,
                        .options = options,
                        .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
-                       .users = NEW_ARRAY(arena, Users *, module->computations.count),
+                       .users = NEW_ARRAY(arena, const HloUsers *, module->computations.count),
                        .channels = {.arena = arena}};
   bool is_sound = check_structure(&verifier);
   if (is_sound) {

@@ -3,7 +3,7 @@
 
 #include "hlo/eval/convert.h"
 
-#define NEEDS_A_PEER .has_effect = true, .refusal = "it needs a host or another device"
+#define NEEDS_A_PEER .refusal = "it needs a host or another device"
 
 // An elementwise opcode needs no row.
 static const EvalHandler handlers[HLO_OPCODE_COUNT] = {
@@ -69,7 +69,7 @@ static const EvalHandler handlers[HLO_OPCODE_COUNT] = {
     [HLO_REVERSE] = {eval_reverse},
     [HLO_RNG] = {eval_rng},
     [HLO_RNG_BIT_GENERATOR] = {eval_rng_bit_generator},
-    [HLO_RNG_GET_AND_UPDATE_STATE] = {eval_rng_get_and_update_state, .has_effect = true},
+    [HLO_RNG_GET_AND_UPDATE_STATE] = {eval_rng_get_and_update_state},
     [HLO_SCALED_DOT] = {eval_scaled_dot},
     [HLO_SCAN] = {eval_scan},
     [HLO_SCATTER] = {eval_scatter, MAKES},

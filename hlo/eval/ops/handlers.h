@@ -16,7 +16,6 @@ typedef enum {
 typedef struct {
   Evaluate *run;
   RuleStyle style;
-  bool has_effect;     // It is reached even if nothing reads its result.
   const char *refusal; // Why there is no `run`.
 } EvalHandler;
 
