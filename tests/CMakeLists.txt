@@ -2,7 +2,7 @@
 
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.c)
+file(GLOB_RECURSE support_sources CONFIGURE_DEPENDS support/*.c)
 add_library(tfprep_test_support STATIC ${support_sources})
 target_link_libraries(tfprep_test_support PUBLIC tfprep_library ${CMOCKA_LIBRARY})
 target_compile_definitions(tfprep_test_support PUBLIC TESTDATA="${PROJECT_SOURCE_DIR}/testdata")
