@@ -17,6 +17,7 @@ enum {
   LIMIT_CALL_DEPTH = 200,           // Calls, loops and branches inside each other, in a graph.
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
   LIMIT_SWITCH_OUTPUTS = 1 << 12,   // Of one _SwitchN.
+  LIMIT_MERGE_INPUTS = 256,         // On different predicates; each pair of them is compared.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.

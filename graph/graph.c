@@ -263,9 +263,7 @@ Rope graph_write(const Graph *graph, Arena *arena) {
 }
 
 Location graph_locate(const Graph *graph, const char *at) {
-  if (!graph->file.source || !report_has_room(graph->context, SEVERITY_ERROR))
-    return location_of_file(graph->file.source);
-  return proto_locate(graph->context, &graph->file, at);
+  return graph->file.source ? proto_locate(&graph->file, at) : NOWHERE;
 }
 
 Diagnostic *node_error(const Graph *graph, const Node *node, const char *format, ...) {

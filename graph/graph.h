@@ -104,7 +104,7 @@ void graph_set_function(Graph *graph, Span wire);
 // The GraphDef's wire bytes.
 Rope graph_write(const Graph *graph, Arena *arena);
 
-// Diagnostics. Locating reads the file again, so call these only to report.
+// Diagnostics.
 
 // Where the input holds the bytes at `at`, such as a node's name.data.
 Location graph_locate(const Graph *graph, const char *at);

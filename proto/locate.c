@@ -77,14 +77,17 @@ static bool search_message(Search *search, ProtoType type, Span rest) {
   return false;
 }
 
-Location proto_locate(Context *context, const ProtoFile *file, const char *at) {
+static Location find_place(Context *context, const void *proto_file, const char *at) {
+  const ProtoFile *file = proto_file;
   Search search = {.at = at};
   size_t offset = (uintptr_t)at - (uintptr_t)file->wire.data;
-  // Past the cap, a search for each error would make a long input take quadratic time.
-  if (!report_has_room(context, SEVERITY_ERROR)) return location_of_file(file->source);
   if (!at || offset > file->wire.size || !search_message(&search, file->type, file->wire))
     return location_of_file(file->source);
   if (file->form == PROTO_TEXT) return text_locate(context, file, search.ordinal);
   return location_in_binary(file->source, (size_t)(at - file->source->bytes.data),
                             path_to_field(context->arena, file->type, file->wire, search.tag));
+}
+
+Location proto_locate(const ProtoFile *file, const char *at) {
+  return (Location){file->source, .find = find_place, .file = file, .at = at};
 }

@@ -34,9 +34,9 @@ bool proto_read(Arena *arena, const Source *source, Span content, ProtoType type
 bool proto_is_valid(ProtoType type, Span wire);
 
 // Where in the user's file the value is whose wire bytes start at (or hold) `at`: the innermost
-// field there. A pointer outside file->wire gives the file as a whole. This reads the file again,
-// so it is for diagnostics only.
-Location proto_locate(Context *context, const ProtoFile *file, const char *at);
+// field there. A pointer outside file->wire gives the file as a whole. The file is read again if
+// a diagnostic with this location is kept.
+Location proto_locate(const ProtoFile *file, const char *at);
 
 typedef struct {
   size_t unknown_count; // Of the fields that text cannot hold, which are left out.

@@ -202,12 +202,9 @@ static const char *find_part(const ConfigEntry *entry, EntryPart part) {
 
 Location config_locate(const Config *config, const ConfigEntry *entry, EntryPart part) {
   if (!entry->wire.data || !config->file.source) return NOWHERE;
-  bool is_shown = report_has_room(config->context, SEVERITY_ERROR) &&
-                  report_has_room(config->context, SEVERITY_WARNING);
-  if (!is_shown) return location_of_file(config->file.source);
   const char *at = find_part(entry, part);
   // The byte before an entry is its length, which belongs to no field inside it.
-  return proto_locate(config->context, &config->file, at ? at : entry->wire.data - 1);
+  return proto_locate(&config->file, at ? at : entry->wire.data - 1);
 }
 
 const char *config_describe(const Config *config, const ConfigEntry *entry) {

@@ -6,6 +6,7 @@
 #include "proto/schema/xla_sharding.pb-c.h"
 
 #define SHARDING_ATTR SPAN("_XlaSharding")
+#define COLOCATION_PREFIX SPAN("loc:@")
 #define CORE_TYPE SPAN("REPLICATED_CORE")
 
 // A device is a path such as /job:worker/task:1/device:TPU_REPLICATED_CORE:3, where the number may
@@ -39,13 +40,33 @@ static bool read_sharding(Attr attr, Placement *placement) {
   return true;
 }
 
+// An XlaSharding node that has neither attr takes the op's default, which is to replicate.
+static Attr find_sharding(const Graph *graph, const Node *node, Span *name) {
+  *name = SHARDING_ATTR;
+  Attr general = attr_find(graph->arena, node->wire, NodeDef_attr, SHARDING_ATTR);
+  if (!node_is(node, "XlaSharding")) return general;
+  Attr own = attr_find(graph->arena, node->wire, NodeDef_attr, SPAN("sharding"));
+  if (general.wire.data && !own.wire.data) return general;
+  *name = SPAN("sharding");
+  return own.wire.data ? own : attr_read(graph->arena, SPAN("\x12\x00"));
+}
+
+bool node_asks_placement(const Graph *graph, const Node *node) {
+  ReportMark mark = report_mark(graph->context);
+  Placement placement;
+  bool asks = !node_placement(graph, node, &placement) || placement.is_sharded;
+  report_rewind(graph->context, mark);
+  return asks;
+}
+
 bool node_placement(const Graph *graph, const Node *node, Placement *placement) {
   Context *context = graph->context;
   *placement = (Placement){.core = NO_CORE};
-  Attr attr = attr_find(graph->arena, node->wire, NodeDef_attr, SHARDING_ATTR);
+  Span name;
+  Attr attr = find_sharding(graph, node, &name);
   if (attr.wire.data) {
     if (read_sharding(attr, placement)) return true;
-    node_error(graph, node, "the _XlaSharding attr of node %s is not a valid OpSharding",
+    node_error(graph, node, "the %s attr of node %s is not a valid OpSharding", name.data,
                quoted(context, node->name));
   } else {
     bool is_read = read_core(node->device, &placement->core);
@@ -59,21 +80,61 @@ bool node_placement(const Graph *graph, const Node *node, Placement *placement) 
   return false;
 }
 
-static bool holds_placement(const WireField *field) {
-  return wire_is(field, NodeDef_device, WIRE_BYTES) ||
-         (wire_is(field, NodeDef_attr, WIRE_BYTES) &&
-          span_equal(wire_get_bytes(field->bytes, MapEntry_key), SHARDING_ATTR));
+static bool is_attr(const WireField *field, Span name) {
+  return wire_is(field, NodeDef_attr, WIRE_BYTES) &&
+         span_equal(wire_get_bytes(field->bytes, MapEntry_key), name);
 }
 
-static void copy_fields(Buffer *out, Span node, bool of_placement) {
-  for (WireField field; wire_next(&node, &field);)
-    if (holds_placement(&field) == of_placement) buffer_append(out, field.whole);
+static bool holds_placement(const WireField *field) {
+  return wire_is(field, NodeDef_device, WIRE_BYTES) || is_attr(field, SHARDING_ATTR);
 }
 
 void node_copy_placement(Graph *graph, NodeId id, NodeId from) {
+  const Node *model = graph_node(graph, from);
+  Span rest = graph_node(graph, id)->wire, name;
   Buffer wire = {.arena = graph->arena};
-  buffer_reserve(&wire, graph_node(graph, id)->wire.size + graph_node(graph, from)->device.size);
-  copy_fields(&wire, graph_node(graph, id)->wire, false);
-  copy_fields(&wire, graph_node(graph, from)->wire, true);
+  buffer_reserve(&wire, rest.size + model->device.size);
+  for (WireField field; wire_next(&rest, &field);)
+    if (!holds_placement(&field)) buffer_append(&wire, field.whole);
+  if (model->device.size) wire_put_bytes(&wire, NodeDef_device, model->device);
+  Attr sharding = find_sharding(graph, model, &name);
+  if (sharding.wire.data) attr_put(&wire, SHARDING_ATTR, sharding.wire);
   graph_restate_node(graph, id, buffer_span(&wire));
+}
+
+static bool is_lost(const Graph *graph, Span group) {
+  return span_consume(&group, COLOCATION_PREFIX) && graph_find(graph, group) == NO_NODE;
+}
+
+static void drop_lost_colocations_of(Graph *graph, NodeId id) {
+  const Node *node = graph_node(graph, id);
+  Attr groups = attr_find(graph->arena, node->wire, NodeDef_attr, SPAN("_class"));
+  bool has_lost = false;
+  AttrItems items = attr_items(groups, ATTR_STRING);
+  for (Attr item; attr_next_item(&items, &item);) has_lost |= is_lost(graph, item.bytes);
+  if (!has_lost) return;
+  Buffer kept = {.arena = graph->arena};
+  items = attr_items(groups, ATTR_STRING);
+  for (Attr item; attr_next_item(&items, &item);)
+    if (!is_lost(graph, item.bytes)) wire_put_bytes(&kept, ListValue_s, item.bytes);
+  Buffer wire = {.arena = graph->arena};
+  Span rest = node->wire;
+  for (WireField field; wire_next(&rest, &field);)
+    if (!is_attr(&field, SPAN("_class"))) buffer_append(&wire, field.whole);
+  if (kept.size) {
+    AttrMark mark = attr_begin(&wire, SPAN("_class"));
+    wire_put_bytes(&wire, AttrValue_list, buffer_span(&kept));
+    attr_end(&wire, mark);
+  }
+  graph_restate_node(graph, id, buffer_span(&wire));
+}
+
+void graph_drop_lost_colocations(Graph *graph) {
+  // To search a short node is quicker than to read it, but a long one's weights must stay unread.
+  enum { LONGEST_SEARCHED = 1024 };
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    Span wire = graph_node(graph, id)->wire;
+    if (wire.size > LONGEST_SEARCHED || memchr(wire.data, '@', wire.size))
+      drop_lost_colocations_of(graph, id);
+  }
 }

@@ -64,7 +64,7 @@ Diagnostic *vreport(Context *context, Severity severity, Location where, const c
   Diagnostic *diagnostic = NEW(context->arena, Diagnostic);
   diagnostic->severity = severity;
   diagnostic->message = arena_vformat(context->arena, format, arguments).data;
-  place(context->arena, diagnostic, where);
+  place(context->arena, diagnostic, location_found(context, where));
   *(context->last_diagnostic ? &context->last_diagnostic->next : &context->first_diagnostic) =
       diagnostic;
   return context->last_diagnostic = diagnostic;

@@ -16,11 +16,15 @@ typedef enum {
   LOCATION_BINARY, // Shown as a byte offset and a field path.
 } LocationKind;
 
-typedef struct {
+typedef struct Location {
   const Source *source;
   LocationKind kind;
   size_t offset;    // Into source->bytes.
   const char *path; // Such as "node[3].input[0]", or NULL.
+  // A place that is costly to find is looked for only if its diagnostic is kept: find(file, at).
+  struct Location (*find)(Context *context, const void *file, const char *at);
+  const void *file;
+  const char *at;
 } Location;
 
 #define NOWHERE ((Location){0})
@@ -36,6 +40,10 @@ static inline Location location_in_text(const Source *source, const char *at) {
 
 static inline Location location_in_binary(const Source *source, size_t offset, const char *path) {
   return (Location){source, LOCATION_BINARY, offset, path};
+}
+
+static inline Location location_found(Context *context, Location where) {
+  return where.find ? where.find(context, where.file, where.at) : where;
 }
 
 typedef enum { SEVERITY_WARNING, SEVERITY_ERROR } Severity;
@@ -70,7 +78,7 @@ Diagnostic *report_system(Context *context, const char *file, const char *action
 // Does nothing if `diagnostic` is NULL.
 PRINTF_LIKE(3) void report_hint(Context *context, Diagnostic *diagnostic, const char *format, ...);
 
-// Whether one more would be kept. Ask before working out a costly location or suggestion.
+// Whether one more would be kept. Ask before working out a costly message or suggestion.
 bool report_has_room(const Context *context, Severity severity);
 
 // To try something whose failure is no error: take a mark, and rewind to it afterwards.

@@ -104,7 +104,7 @@ static void define_all(OpRegistry *registry, const ProtoFile *file) {
   size_t count = 0;
   for (WireField op; wire_next_of(&rest, OpList_op, WIRE_BYTES, &op); count++) {
     if (wire_get_bytes(op.bytes, OpDef_name).size) define(registry, op.bytes);
-    else report_error(context, proto_locate(context, file, op.bytes.data), "this op has no name");
+    else report_error(context, proto_locate(file, op.bytes.data), "this op has no name");
   }
   if (count == 0) report_error(context, location_of_file(file->source), "this OpList has no ops");
 }

@@ -110,7 +110,7 @@ void hlo_module_finish(HloModule *module, HloComputation *entry) {
 
 Location hlo_locate(const HloModule *module, const char *at) {
   HloInput input = module->input;
-  if (at && input.proto) return proto_locate(arena_context(module->arena), input.proto, at);
+  if (at && input.proto) return proto_locate(input.proto, at);
   if (!at || !input.text) return location_of_file(input.source);
   return location_in_text(input.source, input.source->bytes.data + (at - input.text));
 }

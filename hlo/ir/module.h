@@ -126,8 +126,7 @@ size_t hlo_instruction_count(const HloModule *module);
 bool *hlo_find_fused(Arena *arena, const HloModule *module);
 // The shapes of a computation's parameters and root.
 ProgramShape hlo_program_shape(const HloComputation *computation);
-// The place in the input of an instruction's, a computation's or the module's `at`. For a proto
-// this reads the input again, so ask report_has_room first.
+// The place in the input of an instruction's, a computation's or the module's `at`.
 Location hlo_locate(const HloModule *module, const char *at);
 // Puts zeros in place of every `{...}`. Returns NULL, or else a constant too large for that.
 const HloInstruction *hlo_module_zero_elided(HloModule *module);

@@ -177,7 +177,7 @@ bool hlo_program_shape_read(Arena *arena, const ProtoFile *file, Span module, Pr
     vec_push(arena, &parameters, shape_read(arena, field.bytes, &problem));
   shape->parameters = (Shapes){parameters.items, parameters.count};
   if (problem)
-    report_error(context, proto_locate(context, file, field.bytes.data), "bad shape: %s", problem);
+    report_error(context, proto_locate(file, field.bytes.data), "bad shape: %s", problem);
   return !problem;
 }
 

@@ -45,9 +45,25 @@ static void suggestions_forgive_slips_case_and_scopes(void **state) {
   assert_string_equal(nearest("labels"), "");
 }
 
+static Location count_search(Context *context, const void *file, const char *at) {
+  (void)context;
+  (void)at;
+  ++*(size_t *)file;
+  return NOWHERE;
+}
+
+static void only_what_is_kept_is_located(void **state) {
+  size_t searches = 0;
+  Location where = {.find = count_search, .file = &searches};
+  for (int i = 0; i < 3 * LIMIT_DIAGNOSTICS; i++) report_warning(*state, where, "odd");
+  assert_int_equal(searches, LIMIT_DIAGNOSTICS);
+  for (int i = 0; i < 3 * LIMIT_DIAGNOSTICS; i++) report_error(*state, where, "wrong");
+  assert_int_equal(searches, 2 * LIMIT_DIAGNOSTICS);
+}
+
 int main(void) {
-  return RUN_TESTS(TEST(a_column_counts_characters_after_any_line_ending),
-                   TEST(escape_codes_do_not_reach_the_terminal),
-                   TEST(errors_past_the_cap_are_counted), TEST(json_strings_are_always_valid),
-                   TEST(suggestions_forgive_slips_case_and_scopes));
+  return RUN_TESTS(
+      TEST(only_what_is_kept_is_located), TEST(a_column_counts_characters_after_any_line_ending),
+      TEST(escape_codes_do_not_reach_the_terminal), TEST(errors_past_the_cap_are_counted),
+      TEST(json_strings_are_always_valid), TEST(suggestions_forgive_slips_case_and_scopes));
 }

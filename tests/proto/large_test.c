@@ -40,7 +40,8 @@ static void long_text_reads_as_its_nodes_do_one_by_one(void **state) {
   assert_true(read_message(*state, GRAPH, text, PROTO_TEXT, &file));
   assert_bytes_equal(file.wire, buffer_span(&expected));
   assert_int_equal(file.message_count, NODES + 1);
-  assert_int_equal(proto_locate(*state, &file, span_end(file.wire) - 1).offset, text.size - 3);
+  assert_int_equal(location_found(*state, proto_locate(&file, span_end(file.wire) - 1)).offset,
+                   text.size - 3);
 }
 
 static void long_text_is_judged_as_a_whole(void **state) {

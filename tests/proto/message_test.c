@@ -85,7 +85,7 @@ static const char located_text[] = "version: 0 versions { bad_consumers: [4, 300
 static Location locate_bytes(Context *context, const ProtoFile *file, Span bytes, size_t skipped) {
   size_t offset = span_find(file->wire, bytes);
   assert_true(offset != SPAN_NOT_FOUND);
-  return proto_locate(context, file, file->wire.data + offset + skipped);
+  return location_found(context, proto_locate(file, file->wire.data + offset + skipped));
 }
 
 static void assert_points_at(Location location, const char *text) {
@@ -101,9 +101,10 @@ static void locates_values_in_text(void **state) {
   assert_points_at(locate_bytes(*state, &file, SPAN("y"), 0), "'y'");
   assert_points_at(locate_bytes(*state, &file, SPAN("\x1a\x00"), 2), "'', 'y'");
   assert_points_at(locate_bytes(*state, &file, SPAN("\xac\x02"), 0), "300");
-  assert_points_at(proto_locate(*state, &file, wire_get_bytes(file.wire, GraphDef_node).data),
-                   "node {");
-  assert_int_equal(proto_locate(*state, &file, located_text).kind, LOCATION_FILE);
+  assert_points_at(
+      location_found(*state, proto_locate(&file, wire_get_bytes(file.wire, GraphDef_node).data)),
+      "node {");
+  assert_int_equal(location_found(*state, proto_locate(&file, located_text)).kind, LOCATION_FILE);
 }
 
 static void locates_values_in_binary(void **state) {

@@ -1,9 +1,8 @@
 // A Merge that does not simply end one fork: its inputs lie under different predicates, or
 // constants leave some of them dead. Those that may have a value were exported, and a select picks
 // among them.
+#include "base/limits.h"
 #include "tf2xla/flow/run.h"
-
-enum { MOST_CANDIDATES = 256 }; // Each pair of them is compared.
 
 // An input that may have a value, and the parts of its guard on which that depends.
 typedef struct {
@@ -29,8 +28,9 @@ static void consider_input(Lowering *op, LooseMerge *work, size_t index) {
     if (side == SIDE_AT_RUN_TIME && !guard_find(work->merge->guard, predicate))
       vec_push(op->arena, &candidate.open, guard);
   }
-  require(op, work->candidates.count < MOST_CANDIDATES,
-          "more than %d of its inputs, on different predicates, may have a value", MOST_CANDIDATES);
+  require(op, work->candidates.count < LIMIT_MERGE_INPUTS,
+          "more than %d of its inputs, on different predicates, may have a value",
+          LIMIT_MERGE_INPUTS);
   vec_push(op->arena, &work->candidates, candidate);
 }
 

@@ -93,12 +93,19 @@ bool run_block(Run *run, const Block *block) {
   return is_sound;
 }
 
+// A side of a LoopCond is part of its loop, and no branch inside it.
+static bool is_loop_side(const Block *block) {
+  const Vertex *origin = block->owner ? block->owner->predicate->origin.vertex : NULL;
+  return origin && origin == origin->frame->condition;
+}
+
 // A constant predicate opens no computation, so the builder's own limit does not see its depth.
 void run_inner_block(Lowering *op, Run *run, const Block *block) {
-  check_nesting(op->builder, op->translation->block_depth + 1);
-  op->translation->block_depth++;
+  int levels = !is_loop_side(block);
+  check_nesting(op->builder, op->translation->block_depth + levels);
+  op->translation->block_depth += levels;
   bool is_sound = run_block(run, block);
-  op->translation->block_depth--;
+  op->translation->block_depth -= levels;
   if (!is_sound) builder_abandon(op->builder);
 }
 

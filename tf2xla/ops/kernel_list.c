@@ -85,9 +85,9 @@ static void append_types(Buffer *out, const Tf__AttrValue__ListValue *list) {
   static const struct {
     const char *name;
     TypeSet types;
-  } groups[] = {{"any", ANY_TENSOR},     {"integers", INTEGER}, {"signed", SIGNED},
-                {"unsigned", UNSIGNED},  {"floats", FLOATING},  {"complex", COMPLEX},
-                {"quantized", QUANTIZED}};
+  } groups[] = {{"any", ANY_TENSOR},      {"integers", INTEGER}, {"signed", SIGNED},
+                {"unsigned", UNSIGNED},   {"floats", FLOATING},  {"complex", COMPLEX},
+                {"quantized", QUANTIZED}, {"narrow", NARROW}};
   TypeSet rest = 0;
   for (size_t i = 0; i < list->n_type; i++) rest |= TYPE_BIT(list->type[i]);
   for (size_t i = 0; i < COUNT_OF(groups); i++) {

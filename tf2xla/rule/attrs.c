@@ -104,6 +104,13 @@ int choice_attr(Lowering *op, const char *name, const char *choices) {
          quoted(op->graph->context, value), choices);
 }
 
+// The other bits of a 4-bit element's byte may hold its sign.
+static Span low_nibbles(Arena *arena, Span bytes) {
+  char *copy = arena_alloc(arena, bytes.size);
+  for (size_t i = 0; i < bytes.size; i++) copy[i] = (char)(bytes.data[i] & 0xf);
+  return (Span){copy, bytes.size};
+}
+
 Value tensor_attr(Lowering *op, const char *name) {
   Builder *builder = op->builder;
   Tensor tensor;
@@ -111,6 +118,7 @@ Value tensor_attr(Lowering *op, const char *name) {
   require(op, !problem, "attr \"%s\" is not a valid tensor: %s", name, problem);
   ElementType type = held_type(op, name, tensor.type);
   Ints dims = {tensor.shape.dims, tensor.shape.rank};
+  if (type_bits(type) == 4) tensor.data = low_nibbles(op->arena, tensor.data);
   const char *data = tensor.count ? tensor.data.data : "";
   if (tensor.stored == tensor.count)
     return constant(builder, literal_view(op->arena, array_shape(builder, type, dims), data));

@@ -5,7 +5,7 @@
 #include "proto/schema/xla_sharding.pb-c.h"
 #include "tf2xla/placement.h"
 
-const Sharding *decode_sharding(Builder *builder, Span wire) {
+static const Sharding *decode_sharding(Builder *builder, Span wire) {
   const char *problem = "it is not an OpSharding";
   const Sharding *sharding = proto_is_valid(&xla__op_sharding__descriptor, wire)
                                  ? sharding_read(builder->arena, wire, &problem)

@@ -6,11 +6,8 @@
 
 // Each of these fails through the builder.
 
-// From the node's _XlaSharding attr or its device; NULL if it asks for none.
+// From the node's attrs or its device; NULL if it asks for none.
 const Sharding *node_sharding(Translation *translation, const Graph *graph, const Node *node);
-
-// An encoded xla.OpSharding.
-const Sharding *decode_sharding(Builder *builder, Span wire);
 
 // Puts a sharding on a value's own instruction, if it fits the value.
 void set_sharding(Value value, const Sharding *sharding);

@@ -122,10 +122,8 @@ static void add_placeholder(Model *model, FedTensor *fed) {
   attr_end(&node, shape);
   fed->placeholder = graph_add_node(model->graph, buffer_span(&node));
   // The shard stage will not run again, so what it found for the old placeholder must carry over.
-  Placement old;
   if (model->is_sharded &&
-      node_placement(model->graph, graph_node(model->graph, fed->tensor.node), &old) &&
-      old.core != NO_CORE)
+      node_asks_placement(model->graph, graph_node(model->graph, fed->tensor.node)))
     node_copy_placement(model->graph, fed->placeholder, fed->tensor.node);
 }
 
@@ -262,6 +260,20 @@ bool stage_feed(Model *model, Severity contradiction) {
 }
 
 bool stage_feed_inner_tensors(Model *model) { return feed_tensors(model, false, SEVERITY_WARNING); }
+
+void stage_place_feeds(Model *model) {
+  Graph *graph = model->graph;
+  for (size_t i = 0; i < model->config->feeds.count; i++) {
+    FedTensor fed = find_feed(model, &model->config->feeds.items[i]);
+    if (fed.placeholder == NO_NODE || fed.tensor.node == NO_NODE) continue;
+    const Node *original = graph_node(graph, fed.tensor.node);
+    bool is_input = node_is_placeholder(original) || node_is(original, "PlaceholderWithDefault") ||
+                    node_is(original, "_Arg");
+    if (is_input && node_asks_placement(graph, original) &&
+        !node_asks_placement(graph, graph_node(graph, fed.placeholder)))
+      node_copy_placement(graph, fed.placeholder, fed.tensor.node);
+  }
+}
 
 void remappings_to_json(const Model *model, Buffer *out) {
   const char *separator = "\n  ";

@@ -18,6 +18,7 @@ typedef struct {
   Vec(Store *) variables;
   ValueVec parameters, results;
   HloModule *module;
+  bool has_failed; // Perhaps for a fault that was reported before lowering began.
 } Entry;
 
 // Makes a feed's or a variable's parameter. `node` may be NULL.
@@ -56,7 +57,8 @@ static void add_feed(void *state) {
   walk_bind(&entry->walk, id, (Datum){value});
   // A control edge may still lead to the placeholder that the feed replaced.
   NodeId original = graph_find(graph, user_tensor_id(entry->entry->id).node);
-  if (original != NO_NODE && node_is_placeholder(graph_node(graph, original)))
+  const Node *replaced = original == NO_NODE ? NULL : graph_node(graph, original);
+  if (replaced && (node_is_placeholder(replaced) || node_is(replaced, "_Arg")))
     entry->walk.results[original] = entry->walk.results[id];
 }
 
@@ -88,14 +90,16 @@ static void add_parameters(Entry *entry, const ConfigEntries *entries, void (*ad
   Builder *builder = entry->translation->builder;
   for (size_t i = 0; i < entries->count; i++) {
     entry->entry = &entries->items[i];
-    if (builder_try(builder, add_one, entry) || !builder->error) continue;
+    if (builder_try(builder, add_one, entry)) continue;
+    entry->has_failed = true;
+    if (!builder->error) continue;
     report_error(entry->config->context, config_locate(entry->config, entry->entry, PART_NODE),
                  "%s cannot be a parameter: %s", config_describe(entry->config, entry->entry),
                  builder->error);
   }
 }
 
-static Schedule lower_nodes(const Model *model, Walk *walk) {
+static Schedule lower_nodes(const Model *model, Entry *entry) {
   const ConfigEntries *fetches = &model->config->fetches;
   NodeId *roots = NEW_ARRAY(model->arena, NodeId, fetches->count);
   Edge *results = NEW_ARRAY(model->arena, Edge, fetches->count);
@@ -105,8 +109,7 @@ static Schedule lower_nodes(const Model *model, Walk *walk) {
   }
   Schedule schedule = schedule_nodes(model->arena, model->graph, roots, fetches->count);
   const FlowPlan *plan = flow_plan(model->graph, schedule, results, fetches->count);
-  if (plan) flow_run(walk, plan);
-  else walk_run(walk, schedule);
+  entry->has_failed |= !(plan ? flow_run(&entry->walk, plan) : walk_run(&entry->walk, schedule));
   return schedule;
 }
 
@@ -130,6 +133,7 @@ static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
   if (!result.outputs && !config->context->error_count)
     report_error(config->context, config_locate(config, fetch, PART_NODE), "%s gets no value",
                  config_describe(config, fetch));
+  entry->has_failed |= !result.outputs;
   if (!result.outputs) return;
   if ((size_t)edge.port >= result.count) {
     report_error(config->context, config_locate(config, fetch, PART_PORT),
@@ -195,11 +199,13 @@ HloModule *lower_model(Model *model) {
   Entry entry = {translation, config, walk_new(translation, model->graph)};
   add_parameters(&entry, &config->feeds, add_feed);
   add_parameters(&entry, &config->variables, add_variable);
-  Schedule schedule = lower_nodes(model, &entry.walk);
+  Schedule schedule = lower_nodes(model, &entry);
   if (model->lowered_shapes) record_shapes(&entry.walk, model->lowered_shapes);
   blockers_report(translation, schedule);
   for (size_t i = 0; i < config->fetches.count; i++) add_fetch(&entry, &config->fetches.items[i]);
-  if (!no_errors_since(model->context, mark)) return NULL;
+  if (entry.has_failed && !model->context->error_count)
+    report_error(model->context, NOWHERE, "a node that the fetches need gets no value");
+  if (entry.has_failed || !no_errors_since(model->context, mark)) return NULL;
   if (!builder_try(translation->builder, finish_module, &entry))
     report_error(model->context, NOWHERE, "%s", translation->builder->error);
   return entry.module;

@@ -1,13 +1,14 @@
 // The prune stage: a walk back from the fetches, over data and control edges alike.
 #include "proto/fields.h"
 #include "proto/wire.h"
+#include "tf2xla/placement.h"
 #include "tf2xla/stages/stages.h"
 
 typedef struct {
   const Model *model;
   Arena *scratch;
   bool *needed;
-  bool *has_fed_output; // NULL if the walk does not stop at fed tensors.
+  bool *has_fed_output; // NULL unless the walk is TensorFlow's, which stops at fed tensors.
   NodeId swept;         // The sweep has passed this node and all after it.
   Vec(NodeId) pending;  // Found to be needed once it had passed them.
 } Walk;
@@ -60,6 +61,7 @@ static bool finish_walk(Walk *walk, ReportMark mark) {
   }
   bool is_sound = no_errors_since(model->context, mark);
   if (is_sound) graph_keep(model->graph, walk->needed);
+  if (is_sound && !walk->has_fed_output) graph_drop_lost_colocations(model->graph);
   arena_free(walk->scratch);
   return graph_end_stage(model->graph, is_sound);
 }
@@ -67,6 +69,7 @@ static bool finish_walk(Walk *walk, ReportMark mark) {
 bool stage_prune(Model *model) {
   graph_begin_stage(model->graph, "prune");
   if (!stage_feed_inner_tensors(model)) return false;
+  stage_place_feeds(model);
   Walk walk = start_walk(model);
   for (Role role = ROLE_FEED; role <= ROLE_FETCH; role++)
     for (size_t i = 0; i < model->config->by_role[role].count; i++)

@@ -109,6 +109,7 @@ bool stage_shard(Model *model, Buffer *explanation) {
   if (model->is_sharded) return true;
   if (model->config && !model->is_checked && !model_check_nodes(model)) return false;
   graph_begin_stage(model->graph, "shard");
+  if (model->config) stage_place_feeds(model);
   Sharder sharder = start_sharding(model->graph, explanation);
   shard_boundary(&sharder, model, ROLE_FEED, "_Arg", FROM_OUTPUTS);
   shard_boundary(&sharder, model, ROLE_FETCH, "_Retval", FROM_INPUTS);

@@ -14,6 +14,10 @@ bool stage_feed(Model *model, Severity contradiction);
 // The same, but a feed of a Placeholder is left as it is.
 bool stage_feed_inner_tensors(Model *model);
 
+// Gives each new placeholder the sharding of the one that it replaced. TensorFlow's feed stage does
+// not, so this is left to whichever of prune and shard comes first.
+void stage_place_feeds(Model *model);
+
 // A scalar tensor, or the feed of that name, and its value as text.
 typedef struct {
   Span name, value;

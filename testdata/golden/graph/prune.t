@@ -48,3 +48,16 @@ Two nodes of one name:
         |              ^
     hint: they are node[0] and node[1]; rename or remove one
   [1]
+
+A colocation with a node that is gone goes too, and the others stay. --exact leaves them all.
+
+  $ beside() { printf 'attr { key: "_class" value { list { s: [%s] } } }' "$1"; }
+  $ { node x Placeholder ''; node unused Abs '' x; ATTRS=$(beside '"loc:@x"') node a Neg '' x
+  >   ATTRS=$(beside '"loc:@unused", "loc:@a"') node b Neg '' a; } > beside.pbtxt
+  $ groups() { tfprep "$@" beside.pbtxt --feed 'x=[2]' --fetch b --to pbtxt | grep -oE '_class|loc:@\w+' | xargs; }
+  $ groups prune
+  _class loc:@x _class loc:@a
+  $ groups prepare
+  _class loc:@a
+  $ groups prune --exact
+  _class loc:@x _class loc:@unused loc:@a

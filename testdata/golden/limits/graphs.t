@@ -78,3 +78,24 @@ The same goes for the nodes that restore and initialise variables, so that none 
   $ tfprep freeze deep.meta --fetch v -o out.pb
   deep.meta: error: cannot follow the nodes that set the variables: the limit is 200 nested calls
   [1]
+
+TensorFlow 1 loops inside each other count once each.
+
+  $ nested() { node x Placeholder ''; local from=x i
+  >   for i in $(seq "$1"); do
+  >     ATTRS=$(attr frame_name "s: 'f$i'") node "enter$i" Enter '' "$from"; node "merge$i" Merge '' "enter$i" "next$i"
+  >     node "less$i" Less '' "merge$i" "merge$i"; echo "node { name: 'cond$i' op: 'LoopCond' input: 'less$i' }"
+  >     node "switch$i" Switch '' "merge$i" "cond$i"; node "exit$i" Exit '' "switch$i"; from=switch$i:1
+  >   done
+  >   node inner Neg '' "$from"; from=inner
+  >   for i in $(seq "$1" -1 1); do node "next$i" NextIteration '' "$from"; from=exit$i; done; }
+  $ nested 200 | lowered --feed 'x=[]' --fetch exit1 | grep -c ' while('
+  200
+  $ nested 201 | refused --feed 'x=[]' --fetch exit1
+  error: cannot find the control flow around node "enter201": loops nest more than 200 deep
+
+The inputs of a Merge that lie under different predicates.
+
+  $ { node x Placeholder ''; for i in $(seq 257); do node "p$i" IsNan '' x; node "s$i" Switch '' x "p$i"; done
+  >   ATTRS=$(attr N 'i: 257') node y Merge '' $(seq -f s%g 257); } | refused --feed 'x=[]' --fetch y
+  error: cannot lower node "y" (Merge): more than 256 of its inputs, on different predicates, may have a value

@@ -106,3 +106,18 @@ So does a scatter into a list at run-time indices, since the module cannot lengt
   > } | lowered --feed 'x=[2,1]' --feed 'i=[2]' --fetch y 2>&1 | grep -E 'warning|error|hint'
   <stdin>:6:14: warning: node "new" is lowered as if its indices always lie within the list
     hint: TensorFlow lengthens the list to fit, but the module skips such an element
+
+A feed that validation refuses ends the lowering, whatever else the Config holds.
+
+  $ { node x Placeholder ''; echo 'node { name: "v" op: "VarHandleOp" }'; } > state.pbtxt
+  $ echo 'feed { id { node_name: "x" } shape { dim { size: -1 } } } fetch { id { node_name: "x" } }
+  >   variable { node_name: "v" type: DT_FLOAT shape {} }' > open.pbtxt
+  $ tfprep lower state.pbtxt -c open.pbtxt -o out.pb 2> said; echo $?; grep -o 'error: .*' said
+  1
+  error: dimension 0 of feed "x:0" is -1, but compiling needs every size
+
+A control edge may lead to an argument that is fed.
+
+  $ { ATTRS='attr { key: "index" value { i: 0 } }' node x _Arg ''; node y Neg '' x ^x; } |
+  >   lowered --feed 'x=[2]' --fetch y | grep -c 'negate('
+  1

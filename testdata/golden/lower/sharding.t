@@ -57,6 +57,32 @@ The XlaSharding op is a custom call, whichever of its attrs holds the sharding.
     ROOT %tuple.4 = (f32[4,2]) tuple(%custom-call.3), sharding={{maximal device=3}}
   }
 
+Its `sharding` attr comes before its other attr, its device and its neighbours, even when it is
+empty. As a neighbour, it hands that sharding on.
+
+  $ own() { printf 'attr { key: "sharding" value { s: "%s" } }' "$1"; }
+  $ shardings() { lowered --feed 'x=[4,2]' --fetch y | grep -oP '(parameter|custom-call)(?=\()|sharding=\{(?!\{)[^}]*\}' | xargs; }
+  $ { node x Placeholder ''; ATTRS="$(own "$by_rows") $(sharding "$replicated")" node y XlaSharding 1 x; } | shardings
+  parameter custom-call sharding={devices=[2,1]0,1}
+  $ { node x Placeholder ''; ATTRS="$(own '') $(sharding "$on_core_3")" node y XlaSharding '' x; } | shardings
+  parameter custom-call sharding={replicated}
+  $ { node x Placeholder ''; node n Neg 1 x; ATTRS=$(own "$by_rows") node y XlaSharding '' n; } | shardings
+  parameter sharding={maximal device=1} sharding={maximal device=1} custom-call sharding={devices=[2,1]0,1}
+  $ { node x Placeholder ''; ATTRS=$(own "$on_core_3") node y XlaSharding 1 x; } | shardings
+  parameter sharding={maximal device=3} custom-call sharding={maximal device=3}
+
+A fed Placeholder keeps its own, whichever way the stages are run.
+
+  $ { ATTRS=$(sharding "$by_rows") node x Placeholder ''; node y Neg 1 x; } > fed.pbtxt
+  $ shardings < fed.pbtxt
+  parameter sharding={devices=[2,1]0,1} sharding={maximal device=1}
+  $ for stages in 'feed prune' 'feed shard' 'prune shard' 'shard feed' 'prepare prune'; do
+  >   tfprep "${stages% *}" fed.pbtxt --feed 'x=[4,2]' --fetch y | tfprep "${stages#* }" -o staged.pb
+  >   shardings < staged.pb; done | uniq
+  parameter sharding={devices=[2,1]0,1} sharding={maximal device=1}
+  $ { node x Placeholder 2; node y Neg 1 x; } | shardings
+  parameter sharding={maximal device=2} sharding={maximal device=1}
+
 A sharding that does not fit is refused.
 
   $ refused --feed 'x=[2,4]' --fetch halves < pair.pbtxt

@@ -1,6 +1,5 @@
 // The ops through which a graph asks for one HLO instruction by name, with no function to apply.
 #include "tf2xla/ops/xla/attributes.h"
-#include "tf2xla/rule/sharding.h"
 
 static void lower_dynamic_slice(Lowering *op) {
   Value x = input(op, 0);
@@ -162,6 +161,7 @@ static void lower_dequantize(Lowering *op) {
   set_output(op, 0, bool_attr(op, "transpose_output") ? transpose(x, INTS_OF(backwards)) : x);
 }
 
+// Its sharding is put on its result like any other node's.
 static void lower_sharding(Lowering *op) {
   Value x = input(op, 0);
   Value marked = value_start(op->builder, HLO_CUSTOM_CALL, VALUES(x), shape_of(x));
@@ -172,10 +172,6 @@ static void lower_sharding(Lowering *op) {
     hlo_set(instruction_of(marked), ATTR_BACKEND_CONFIG, (HloValue){.string = config});
   }
   set_output(op, 0, value_finish(marked));
-  // The node's own sharding, if it has one, is put on its result like any other node's.
-  Span wanted = string_attr(op, "sharding");
-  if (!has_attr(op, "_XlaSharding") && (wanted.size || !op->builder->sharding))
-    set_sharding(marked, decode_sharding(op->builder, wanted));
 }
 
 // No size is dynamic in a lowered module, so there is none to bound or to forget.
