@@ -1,0 +1,98 @@
+// Elementary functions of vectors. docs/kernels.md states their errors.
+#ifndef TFPREP_AOT_RUNTIME_VECTOR_FUNCTIONS_H
+#define TFPREP_AOT_RUNTIME_VECTOR_FUNCTIONS_H
+
+#include "aot/runtime/coefficients.h"
+#include "aot/runtime/vector/arithmetic.h"
+
+#ifdef TFP_LARGE_PROGRAM
+#define VEC_FUNCTION TFP_NOINLINE
+#else
+#define VEC_FUNCTION TFP_INLINE
+#endif
+
+static TFP_INLINE vec_f32 vec_polynomial(vec_f32 x, const float *coefficients, int count) {
+  vec_f32 sum = vec_splat(coefficients[0]);
+  TFP_UNROLL
+  for (int i = 1; i < count; i++) sum = vec_fma(sum, x, vec_splat(coefficients[i]));
+  return sum;
+}
+
+// For `n` from -126 to 127.
+static TFP_INLINE vec_f32 vec_two_to(vec_u32 n) { return vec_from_bits((n + 127) << 23); }
+
+// Returns q and sets n, such that exp(x) is 2^n * (1 + q). The first part of log(2) has so few bits
+// that its product with n is exact.
+static TFP_INLINE vec_f32 vec_split_exp(vec_f32 x, vec_u32 *n) {
+  *n = vec_bits(vec_fma(x, vec_splat(1.44269504f), vec_splat(0x1.8p23f))) - 0x4B400000u;
+  vec_f32 whole = vec_from_s32(*n);
+  vec_f32 r = vec_fma(whole, vec_splat(-0x1.62e4p-1f), x);
+  r = vec_fma(whole, vec_splat(-1.42860682e-6f), r);
+  return vec_fma(vec_polynomial(r, exp_coefficients, 5), r * r, r);
+}
+
+// 2^n is applied in two halves, so that the result may be subnormal or infinite.
+static TFP_INLINE vec_f32 vec_exp_in_range(vec_f32 x) {
+  vec_u32 n;
+  vec_f32 q = vec_split_exp(x, &n);
+  vec_u32 half = (n + 254) >> 1;
+  vec_f32 scale = vec_from_bits(half << 23);
+  return vec_fma(q, scale, scale) * vec_from_bits((n + 254 - half) << 23);
+}
+
+static VEC_FUNCTION vec_f32 vec_exp(vec_f32 x) {
+  return vec_exp_in_range(vec_at_most(vec_at_least(x, vec_splat(-105)), vec_splat(89)));
+}
+
+// A positive result is worked out halved, as 2^n alone may overflow.
+static VEC_FUNCTION vec_f32 vec_expm1(vec_f32 x) {
+  vec_u32 n;
+  vec_f32 q = vec_split_exp(vec_at_most(vec_at_least(x, vec_splat(-20)), vec_splat(89)), &n);
+  vec_u32 shift = VEC_TEST((vec_s32)n > 0);
+  vec_f32 scale = vec_two_to(n + shift);
+  return vec_or_sign(vec_fma(q, scale, scale - vec_two_to(shift)) * vec_two_to(0u - shift), x);
+}
+
+static VEC_FUNCTION vec_f32 vec_tanh(vec_f32 x) {
+  vec_u32 n;
+  vec_f32 size = vec_at_most(vec_abs(x), vec_splat(10));
+  vec_f32 q = vec_split_exp(size * -2.0f, &n), scale = vec_two_to(n);
+  return vec_or_sign(vec_fma(q, -scale, 1.0f - scale) / vec_fma(q, scale, 1.0f + scale), x);
+}
+
+static VEC_FUNCTION vec_f32 vec_logistic(vec_f32 x) {
+  vec_f32 small = vec_exp_in_range(vec_at_least(-vec_abs(x), vec_splat(-105)));
+  return vec_select(VEC_TEST(x < 0.0f), small, vec_splat(1)) / (1.0f + small);
+}
+
+// x is 2^n * (1 + f), with 1 + f from sqrt(1/2) to sqrt(2).
+static VEC_FUNCTION vec_f32 vec_log(vec_f32 x) {
+  vec_pred is_tiny = VEC_TEST(x < 0x1p-126f);
+  vec_u32 bits = vec_bits(x * vec_select(is_tiny, vec_splat(0x1p23f), vec_splat(1)));
+  bits += 0x3F800000u - 0x3F3504F3u;
+  vec_f32 n = vec_from_s32((bits >> 23) - 127 - (is_tiny & 23));
+  vec_f32 f = vec_from_bits((bits & 0x7FFFFFu) + 0x3F3504F3u) - 1.0f;
+  vec_f32 rest = vec_fma(vec_polynomial(f, log_coefficients, 9), f * f, n * 1.42860682e-6f);
+  vec_f32 y = vec_fma(n, vec_splat(0x1.62e4p-1f), rest + f);
+  y = vec_select(VEC_TEST(x < INFINITY), y, x);
+  y = vec_select(VEC_TEST(x == 0.0f), vec_splat(-INFINITY), y);
+  return vec_select(VEC_TEST(x < 0.0f), vec_splat(NAN), y);
+}
+
+// What 1 + x loses in rounding is put back, to first order.
+static VEC_FUNCTION vec_f32 vec_log1p(vec_f32 x) {
+  vec_f32 sum = vec_from_bits(vec_bits(1.0f + x)), lost = (x - (sum - 1.0f)) / sum;
+  return vec_or_sign(vec_log(sum) + vec_keep(vec_is_finite(lost), lost), x);
+}
+
+static VEC_FUNCTION vec_f32 vec_erf(vec_f32 x) {
+  vec_f32 size = vec_at_most(vec_abs(x), vec_splat(4)), square = size * size;
+  vec_f32 y =
+      size * vec_polynomial(square, erf_numerator, 6) / vec_polynomial(square, erf_denominator, 6);
+  y = vec_select(VEC_TEST(size == 4.0f), vec_splat(1), vec_at_most(y, vec_splat(1)));
+  return vec_or_sign(y, x);
+}
+
+static TFP_INLINE vec_f32 vec_rsqrt(vec_f32 x) { return 1.0f / vec_sqrt(x); }
+
+#endif
