@@ -24,6 +24,22 @@ add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC VERBATIM
 target_sources(base_number_test PRIVATE ${locales}/de_DE/LC_NUMERIC)
 target_compile_definitions(base_number_test PRIVATE LOCALES="${locales}")
 
+set(vector_paths PLAIN WIDE)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  list(APPEND vector_paths SSE2 AVX2 AVX512)
+elseif(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64)
+  list(APPEND vector_paths NEON)
+endif()
+foreach(path ${vector_paths})
+  string(TOLOWER aot_vector_${path} name)
+  add_executable(${name} aot/vector_check.c)
+  target_link_libraries(${name} PRIVATE tfprep_settings)
+  target_compile_definitions(${name} PRIVATE TFP_PATH=TFP_${path})
+  target_compile_options(${name} PRIVATE -Wno-psabi)
+  add_test(NAME ${name} COMMAND ${name})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+
 add_subdirectory(fuzz)
 
 set(testdata ${PROJECT_SOURCE_DIR}/testdata)

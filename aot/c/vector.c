@@ -140,9 +140,8 @@ const char *vector_first_lanes(Arena *arena, ElementType type, const char *count
 
 static const char *compare(Arena *arena, const HloInstruction *instruction,
                            const char *const *operands) {
-  static const char *const signs[] = {
-      [COMPARE_EQ] = "==", [COMPARE_NE] = "!=", [COMPARE_GE] = ">=",
-      [COMPARE_GT] = ">",  [COMPARE_LE] = "<=", [COMPARE_LT] = "<"};
+  static const char *const signs[] = {[COMPARE_EQ] = "==", [COMPARE_NE] = "!=", [COMPARE_GE] = ">=",
+                                      [COMPARE_GT] = ">",  [COMPARE_LE] = "<=", [COMPARE_LT] = "<"};
   bool is_total = hlo_comparison_type(instruction) == COMPARE_TOTAL_ORDER;
   Forms key = {is_total ? "vec_total_order($0)" : "$0", "(vec_s32)$0", "$0", "$0"};
   ElementType type = hlo_operand_shape(instruction, 0)->type;
@@ -195,7 +194,7 @@ const char *vector_expression(Arena *arena, const HloInstruction *instruction,
                    sources[2]);
   case HLO_MAXIMUM:
   case HLO_MINIMUM: {
-    size_t bound = isnan(known_value(sources[0]));
+    bool bound = isnan(known_value(sources[0]));
     return bounded(arena, instruction->opcode, operands[!bound], operands[bound], sources[bound]);
   }
   default: return fill(arena, forms[instruction->opcode], from, operands);

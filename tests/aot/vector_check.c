@@ -23,7 +23,9 @@ TFP_BEGIN_AVX512
 static double logistic(double x) { return 1 / (1 + exp(-x)); }
 static double rsqrt(double x) { return 1 / sqrt(x); }
 static double sign(double x) { return x > 0 ? 1 : x < 0 ? -1 : x; }
-static double to_s32(double x) { return isnan(x) ? 0 : (float)(trunc(fmax(fmin(x, INT32_MAX), INT32_MIN)) + 0); }
+static double to_s32(double x) {
+  return isnan(x) ? 0 : (float)(trunc(fmax(fmin(x, INT32_MAX), INT32_MIN)) + 0);
+}
 static double to_u32(double x) { return x >= 1 ? (float)trunc(fmin(x, UINT32_MAX)) : 0; }
 static vec_f32 through_s32(vec_f32 x) { return vec_from_s32(vec_to_s32(x)); }
 static vec_f32 through_u32(vec_f32 x) { return vec_from_u32(vec_to_u32(x)); }
@@ -54,10 +56,10 @@ static const Function functions[] = {
     {"to_u32", through_u32, to_u32, 0},
 };
 
-static const float special[] = {0,          0x1p-149f,      FLT_MIN, 0.49999997f, 0.5f,     1,
-                                1.5f,       2.5f,           4,       88.72283f,   88.72284f, 103.9f,
-                                8388607.5f, 0x1.000002p23f, 0x1p31f, 0x1p32f,     FLT_MAX,  INFINITY,
-                                NAN};
+static const float special[] = {
+    0,       0x1p-149f, FLT_MIN,   0.49999997f, 0.5f,   1,          1.5f,
+    2.5f,    4,         88.72283f, 88.72284f,   103.9f, 8388607.5f, 0x1.000002p23f,
+    0x1p31f, 0x1p32f,   FLT_MAX,   INFINITY,    NAN};
 enum { SPECIAL_COUNT = 2 * sizeof special / sizeof *special };
 
 static float special_value(int i) { return i % 2 ? -special[i / 2] : special[i / 2]; }
@@ -95,8 +97,10 @@ static bool extremes_are_exact(void) {
     float a = special_value(i / SPECIAL_COUNT), b = special_value(i % SPECIAL_COUNT);
     bool is_less = a < b || (a == b && signbit(a)), is_nan = isnan(a) || isnan(b);
     float least = is_less ? a : b, most = is_less ? b : a;
-    if (error_in_ulps(vec_first(vec_minimum(vec_splat(a), vec_splat(b))), is_nan ? NAN : least) ||
-        error_in_ulps(vec_first(vec_maximum(vec_splat(a), vec_splat(b))), is_nan ? NAN : most)) {
+    if (error_in_ulps(vec_first(vec_minimum(vec_splat(a), vec_splat(b))), is_nan ? NAN : least) >
+            0 ||
+        error_in_ulps(vec_first(vec_maximum(vec_splat(a), vec_splat(b))), is_nan ? NAN : most) >
+            0) {
       printf("wrong minimum or maximum of %a and %a\n", a, b);
       return false;
     }

@@ -233,7 +233,7 @@ static TFP_INLINE void vec_store_pred(void *to, vec_pred x, int count) {
 // a * b + c, rounded once where the path has an instruction for that.
 static TFP_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {
 #if TFP_PATH == TFP_AVX512
-  return TFP_X86(_mm512_fmadd_ps(a, b, c), __builtin_ia32_vfmaddps512_mask(a, b, c, 0xFFFF, 4));
+  return TFP_X86(_mm512_fmadd_ps(a, b, c), __builtin_ia32_vfmaddps512_mask(a, b, c, -1, 4));
 #elif TFP_PATH == TFP_AVX2
   return TFP_X86(_mm256_fmadd_ps(a, b, c), __builtin_ia32_vfmaddps256(a, b, c));
 #elif TFP_PATH == TFP_NEON
@@ -248,7 +248,7 @@ static TFP_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {
 // A NaN in `x` stays. `bound` is not one, and of two zeros either may come back.
 static TFP_INLINE vec_f32 vec_at_least(vec_f32 x, vec_f32 bound) {
 #if TFP_PATH == TFP_AVX512
-  return TFP_X86(_mm512_max_ps(bound, x), __builtin_ia32_maxps512_mask(bound, x, x, 0xFFFF, 4));
+  return TFP_X86(_mm512_max_ps(bound, x), __builtin_ia32_maxps512_mask(bound, x, x, -1, 4));
 #elif TFP_PATH == TFP_AVX2
   return TFP_X86(_mm256_max_ps(bound, x), __builtin_ia32_maxps256(bound, x));
 #elif TFP_PATH == TFP_SSE2
@@ -262,7 +262,7 @@ static TFP_INLINE vec_f32 vec_at_least(vec_f32 x, vec_f32 bound) {
 
 static TFP_INLINE vec_f32 vec_at_most(vec_f32 x, vec_f32 bound) {
 #if TFP_PATH == TFP_AVX512
-  return TFP_X86(_mm512_min_ps(bound, x), __builtin_ia32_minps512_mask(bound, x, x, 0xFFFF, 4));
+  return TFP_X86(_mm512_min_ps(bound, x), __builtin_ia32_minps512_mask(bound, x, x, -1, 4));
 #elif TFP_PATH == TFP_AVX2
   return TFP_X86(_mm256_min_ps(bound, x), __builtin_ia32_minps256(bound, x));
 #elif TFP_PATH == TFP_SSE2
@@ -292,7 +292,7 @@ static TFP_NOINLINE vec_f32 vec_apply2(float (*function)(float, float), vec_f32 
 
 static TFP_INLINE vec_f32 vec_sqrt(vec_f32 x) {
 #if TFP_PATH == TFP_AVX512
-  return TFP_X86(_mm512_sqrt_ps(x), __builtin_ia32_sqrtps512_mask(x, x, 0xFFFF, 4));
+  return TFP_X86(_mm512_sqrt_ps(x), __builtin_ia32_sqrtps512_mask(x, x, -1, 4));
 #elif TFP_PATH == TFP_AVX2
   return TFP_X86(_mm256_sqrt_ps(x), __builtin_ia32_sqrtps256(x));
 #elif TFP_PATH == TFP_SSE2
