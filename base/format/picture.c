@@ -6,6 +6,7 @@
 #include "base/table.h"
 
 enum { READABLE_BOXES = 200, DEEPEST_SCOPE = 16, LONGEST_LABEL = 36, MOST_DASHED_ARROWS = 8 };
+enum { FEW_APART = READABLE_BOXES / 8 };
 
 // The arrows between the boxes that have new ids, each once.
 static void copy_arrows(const Picture *from, const uint32_t *new_ids, Picture *to) {
@@ -111,6 +112,72 @@ Picture picture_fold(const Picture *picture, int64_t depth) {
     folded.boxes.items[group->id].name = group->scope;
     folded.boxes.items[group->id].look = LOOK_SCOPE;
     folded.boxes.items[group->id].detail = arena_format(folded.arena, "%zu nodes", group->members);
+    folded.boxes.items[group->id].members = group->members;
+  }
+  copy_arrows(picture, new_ids, &folded);
+  return folded;
+}
+
+// Runs do not mix these.
+typedef enum { RUN_NEEDED, RUN_FADED, RUN_INPUTS, RUN_OUTPUTS, RUN_KIND_COUNT } RunKind;
+
+static RunKind run_kind(const Box *box) {
+  if (box->look == LOOK_INPUT || box->look == LOOK_OUTPUT)
+    return box->look == LOOK_INPUT ? RUN_INPUTS : RUN_OUTPUTS;
+  return box->is_faded ? RUN_FADED : RUN_NEEDED;
+}
+
+// Gives one new id to each `length` boxes of a kind, and returns how many ids that takes. Inputs,
+// outputs and clusters stay apart while they are few, so a long enough run always fits.
+static size_t number_runs(const Picture *picture, size_t length, bool keeps_clusters,
+                          uint32_t *new_ids) {
+  size_t totals[RUN_KIND_COUNT] = {0}, room[RUN_KIND_COUNT] = {0}, count = 0;
+  uint32_t open[RUN_KIND_COUNT] = {0};
+  for (size_t i = 0; i < picture->boxes.count; i++) totals[run_kind(&picture->boxes.items[i])]++;
+  for (size_t i = 0; i < picture->boxes.count; i++) {
+    const Box *box = &picture->boxes.items[i];
+    RunKind kind = run_kind(box);
+    if (keeps_clusters && i && !span_equal(box->cluster, box[-1].cluster))
+      memset(room, 0, sizeof room);
+    if (room[kind] == 0) {
+      room[kind] = kind >= RUN_INPUTS && totals[kind] <= FEW_APART ? 1 : length;
+      open[kind] = (uint32_t)count++;
+    }
+    room[kind]--;
+    new_ids[i] = open[kind];
+  }
+  return count;
+}
+
+static Picture fold_runs(const Picture *picture) {
+  Arena *arena = picture->arena;
+  const Box *boxes = picture->boxes.items;
+  size_t count = picture->boxes.count, clusters = 1, length = 2;
+  for (size_t i = 1; i < count; i++)
+    clusters += !span_equal(boxes[i].cluster, boxes[i - 1].cluster);
+  uint32_t *new_ids = NEW_ARRAY(arena, uint32_t, count);
+  while (number_runs(picture, length, clusters <= FEW_APART, new_ids) > READABLE_BOXES)
+    length += (length / 4) + 1;
+  Picture folded = {.arena = arena};
+  Span last_names[READABLE_BOXES] = {0};
+  vec_reserve(arena, &folded.boxes, READABLE_BOXES);
+  for (size_t i = 0; i < count; i++) {
+    if (new_ids[i] == folded.boxes.count) {
+      vec_push(arena, &folded.boxes, boxes[i]);
+      if (clusters > FEW_APART) vec_last(&folded.boxes).cluster = (Span){0};
+      continue;
+    }
+    Box *run = &folded.boxes.items[new_ids[i]];
+    run->members = (run->members ? run->members : 1) + (boxes[i].members ? boxes[i].members : 1);
+    if (run->core != boxes[i].core) run->core = -1;
+    if (run_kind(run) < RUN_INPUTS) run->look = LOOK_SCOPE;
+    last_names[new_ids[i]] = boxes[i].name;
+  }
+  for (size_t i = 0; i < folded.boxes.count; i++) {
+    Box *run = &folded.boxes.items[i];
+    if (last_names[i].data)
+      run->detail =
+          arena_format(arena, "to %.*s: %zu nodes", SPAN_ARGS(last_names[i]), run->members);
   }
   copy_arrows(picture, new_ids, &folded);
   return folded;
@@ -119,6 +186,7 @@ Picture picture_fold(const Picture *picture, int64_t depth) {
 Picture picture_fold_to_fit(const Picture *picture) {
   if (picture->boxes.count <= READABLE_BOXES / 4) return *picture;
   Picture best = picture_fold(picture, 1);
+  if (best.boxes.count > READABLE_BOXES) return fold_runs(&best);
   for (int64_t depth = 2; depth <= DEEPEST_SCOPE && best.boxes.count < READABLE_BOXES; depth++) {
     Picture deeper = picture_fold(picture, depth);
     if (deeper.boxes.count > READABLE_BOXES) break;

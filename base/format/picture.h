@@ -14,6 +14,7 @@ typedef struct {
   bool is_faded; // Not needed.
   int64_t core;  // Negative for none.
   bool is_centre;
+  size_t members; // How many boxes were folded into it; 0 if it is no fold.
 } Box;
 
 typedef struct {
@@ -33,7 +34,8 @@ Picture picture_around(const Picture *picture, uint32_t centre, int64_t radius);
 // One box for each scope that is `depth` levels down. Inputs and outputs stay apart.
 Picture picture_fold(const Picture *picture, int64_t depth);
 
-// Folded to the greatest depth at which a person can still read it.
+// Folded to the greatest depth at which a person can still read it. If even the top scopes are too
+// many, each run of them, in the picture's order, is folded further.
 Picture picture_fold_to_fit(const Picture *picture);
 
 // In the DOT language. Names are data there, whatever they hold.

@@ -4,7 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/format/number.h"
-#include "graph/ops/signature.h"
+#include "graph/ops/input_ops.h"
 #include "graph/ops/variables.h"
 #include "graph/saved/restore.h"
 #include "graph/value/attr.h"
@@ -17,7 +17,7 @@ enum { MOST_OUTPUTS = 1000 };
 
 void describe_tensor(Buffer *out, DataType type, TensorShape shape) {
   buffer_append_text(out, type ? data_type_short_name(type) : "?");
-  if (!shape.unknown_rank) buffer_append_text(out, tensor_shape_text(out->arena, shape));
+  buffer_append_text(out, tensor_shape_text(out->arena, shape));
 }
 
 void describe_tensor_json(Buffer *out, DataType type, TensorShape shape) {
@@ -92,7 +92,7 @@ static TensorShape shape_of_output(const Model *model, const Node *node, int64_t
 
 static void describe_outputs(const Model *model, const Node *node, bool as_json, Buffer *out) {
   for (int64_t port = 0; port < MOST_OUTPUTS; port++) {
-    OutputInfo output = node_output(model->graph, node, port);
+    OutputInfo output = input_tensor(model->graph, node, port);
     if (output.status == OUTPUT_NO_SUCH_PORT || (port && output.status != OUTPUT_FOUND)) return;
     TensorShape shape = shape_of_output(model, node, port, output.shape);
     buffer_append_text(out, port ? ", " : as_json ? "" : " -> ");

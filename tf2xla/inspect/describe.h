@@ -4,7 +4,7 @@
 
 #include "tf2xla/model.h"
 
-// "f32[?,4]", with "?" for an unknown type and no brackets for an unknown rank.
+// "f32[?,4]", with "?" for an unknown type and "[...]" for an unknown rank.
 void describe_tensor(Buffer *out, DataType type, TensorShape shape);
 
 // The JSON members "type" and "shape", with null for what is unknown.

@@ -5,8 +5,8 @@
 #include "tf2xla/model.h"
 
 // Starts from the model's Config, if it has one. Guesses the fetches if there are none, then adds
-// the placeholders that they need, and the variables unless those will be frozen. Warns of each
-// size that is left for the user to fill in.
+// the placeholders and dequeued tensors that they need, and the variables unless those will be
+// frozen. Warns of each size that is left for the user to fill in.
 void draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out);
 
 #endif

@@ -3,18 +3,7 @@
 #define TFPREP_TF2XLA_INSPECT_GUESS_H
 
 #include "graph/ops/signature.h"
-
-// What a node is there for. All but the first are set aside.
-typedef enum {
-  FOR_MODEL,
-  FOR_SAVER,
-  FOR_OPTIMISER,
-  FOR_SUMMARY,
-  FOR_INITIALISER,
-  PURPOSE_COUNT
-} Purpose;
-
-const char *purpose_name(Purpose purpose);
+#include "tf2xla/inspect/facts.h"
 
 typedef struct {
   TensorId id;
@@ -22,6 +11,7 @@ typedef struct {
   OutputInfo declared;
   int64_t score;
   bool is_likely;
+  const char *inference_value; // Of a training flag, and else NULL.
 } Candidate;
 
 typedef Vec(Candidate) Candidates;

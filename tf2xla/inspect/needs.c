@@ -1,6 +1,9 @@
 // Searches breadth first from the fetches, to explain or draw what they need.
 #include "tf2xla/inspect/needs.h"
 
+#include <stdlib.h>
+
+#include "graph/ops/input_ops.h"
 #include "graph/traversal.h"
 #include "tf2xla/placement.h"
 
@@ -41,6 +44,38 @@ Needs model_needs(const Model *model) {
       need(model, &needs, &queue, node_inputs(graph, node)[i], id);
   }
   return needs;
+}
+
+static int compare_edges(const void *left, const void *right) {
+  const Edge *a = left, *b = right;
+  if (a->node != b->node) return a->node < b->node ? -1 : 1;
+  return (a->port > b->port) - (a->port < b->port);
+}
+
+EdgeList model_dequeued_needs(const Model *model) {
+  const Graph *graph = model->graph;
+  bool *is_seen = NEW_ARRAY(model->arena, bool, graph_size(graph));
+  Table listed = {.arena = model->arena};
+  EdgeList pending = {0}, dequeued = {0};
+  for (size_t i = 0; i < model->config->fetches.count; i++)
+    vec_push(model->arena, &pending, model_find_tensor(model, &model->config->fetches.items[i]));
+  while (pending.count) {
+    Edge edge = vec_pop(&pending);
+    if (edge.node == NO_NODE || is_seen[edge.node]) continue;
+    const Node *node = graph_node(graph, edge.node);
+    if (model_find_feed(model, (TensorId){node->name, edge.port})) continue;
+    if (node_is_dequeue(graph, node)) {
+      TableEntry *slot = table_entry(&listed, (Span){(const char *)&edge, sizeof edge});
+      if (!slot->value && !edge_is_control(edge)) vec_push(model->arena, &dequeued, edge);
+      slot->value = slot;
+      continue;
+    }
+    is_seen[edge.node] = true;
+    for (size_t i = 0; i < node->input_count; i++)
+      vec_push(model->arena, &pending, node_inputs(graph, node)[i]);
+  }
+  if (dequeued.count) qsort(dequeued.items, dequeued.count, sizeof(Edge), compare_edges);
+  return dequeued;
 }
 
 static bool takes_data_from(const Graph *graph, NodeId user, NodeId producer) {

@@ -16,6 +16,11 @@ typedef struct {
 // The walk stops at fed tensors. The model may have no Config, and then needs nothing.
 Needs model_needs(const Model *model);
 
+// The unfed outputs of dequeues that the fetches need, short of what lies behind those, in the
+// graph's order.
+typedef Vec(Edge) EdgeList;
+EdgeList model_dequeued_needs(const Model *model);
+
 // Appends the shortest path by which a fetch needs a node, or that none does. Returns false after
 // reporting that there is no such node.
 bool explain_need(const Model *model, Span name, Buffer *out);

@@ -30,7 +30,11 @@ static void print_candidates(const char *heading, Candidates candidates, Buffer 
     buffer_append_name(out, each->node->op);
     buffer_append_text(out, "  ");
     describe_tensor(out, each->declared.type, each->declared.shape);
-    buffer_append_text(out, each->is_likely ? "\n" : "  (less likely)\n");
+    if (each->inference_value)
+      buffer_format(out, "  (a training flag: pass --constant %s=%s)",
+                    quoted(arena_context(out->arena), each->id.node), each->inference_value);
+    else if (!each->is_likely) buffer_append_text(out, "  (less likely)");
+    buffer_append_byte(out, '\n');
   }
   print_overflow(candidates.count, MOST_LINES, out);
 }

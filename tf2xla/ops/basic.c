@@ -1,5 +1,5 @@
 // Ops that bring values into a graph, or pass them on unchanged.
-#include "graph/ops/signature.h"
+#include "graph/ops/input_ops.h"
 #include "tf2xla/rule/translation.h"
 
 static void lower_const(Lowering *op) {
@@ -33,6 +33,11 @@ static void lower_device_index(Lowering *op) {
 
 static void hint_feed(Lowering *op, Diagnostic *error) {
   Context *context = op->graph->context;
+  if (node_is_training_flag(op->graph, op->node)) {
+    report_hint(context, error, "it is a training flag: for inference, pass --constant %s=%s",
+                quoted(context, op->node->name), training_flag_off(op->graph, op->node));
+    return;
+  }
   OutputInfo output = node_output(op->graph, op->node, 0);
   const int64_t unknown = UNKNOWN_DIM;
   ConfigEntry feed = {ROLE_FEED, user_tensor_id((TensorId){op->node->name, 0}),

@@ -38,3 +38,15 @@ A module.
     n1 -> n2;
     n2 -> n3;
   }
+
+Where the top scopes are too many, runs of them are folded, and no node goes uncounted.
+
+  $ { node layer0/b Placeholder ''; for i in {1..600}; do node layer$i/a Neg '' layer$((i - 1))/b; node layer$i/b Neg '' layer$i/a; done; } > deep.pbtxt
+  $ tfprep dot deep.pbtxt | grep label > boxes; wc -l < boxes; head -2 boxes
+  151
+    n0 [label="layer0/b\nPlaceholder" shape=invhouse color=darkgreen penwidth=2];
+    n1 [label="layer1/\nto layer4/: 8 nodes" shape=folder];
+  $ grep -c ' 8 nodes' boxes
+  150
+  $ for i in {1..500}; do node x$i Placeholder ''; done | tfprep dot | grep -c 'to x.*invhouse'
+  167

@@ -17,12 +17,12 @@ A training graph: the saver, optimiser, summary and initialiser are set aside, a
   Set aside: 3 initialiser nodes
   
   Likely inputs
-    x:0  Placeholder  f32
-    labels:0  Placeholder  f32  (less likely)
+    x:0  Placeholder  f32[...]
+    labels:0  Placeholder  f32[...]  (less likely)
   
   Likely outputs
-    probabilities:0  Softmax  f32
-    loss:0  SquaredDifference  f32  (less likely)
+    probabilities:0  Softmax  f32[...]
+    loss:0  SquaredDifference  f32[...]  (less likely)
   
   Ops
          3  Placeholder
@@ -70,7 +70,7 @@ A SavedModel's signatures.
 Nodes, with their shapes once there is a Config.
 
   $ tfprep inspect graph.pbtxt --nodes Mat
-  dense/MatMul = MatMul(x, dense/kernel) -> f32
+  dense/MatMul = MatMul(x, dense/kernel) -> f32[...]
   $ tfprep inspect graph.pbtxt --nodes 'dense/[MR]*' -c config.pbtxt
   dense/MatMul = MatMul(x, dense/kernel) -> f32[2,3]
   dense/Relu = Relu(dense/BiasAdd) -> f32[2,3]
@@ -83,7 +83,7 @@ Names are data.
 
   $ node 'a\"\n\033[2J&' Placeholder '' > odd.pbtxt
   $ tfprep inspect odd.pbtxt --nodes a
-  "a\"\n\033[2J&" = Placeholder() -> f32
+  "a\"\n\033[2J&" = Placeholder() -> f32[...]
   $ tfprep inspect odd.pbtxt --nodes a --json
   [
     {"name": "a\"\u000a\u001b[2J&", "op": "Placeholder", "inputs": [], "outputs": [{"type": "f32", "shape": null}]}
