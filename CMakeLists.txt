@@ -20,19 +20,20 @@ tfprep_layer(graph base proto)
 tfprep_layer(hlo base proto)
 tfprep_layer(tf2xla graph hlo)
 tfprep_layer(aot hlo)
-tfprep_layer(api tf2xla)
+tfprep_layer(driver tf2xla aot)
+tfprep_layer(api driver)
 set_target_properties(tfprep_api PROPERTIES C_VISIBILITY_PRESET default)
 # After a longjmp, a public function touches none of the variables that GCC warns of.
 target_compile_options(tfprep_api PRIVATE $<$<C_COMPILER_ID:GNU>:-Wno-clobbered>)
 
 # Every internal name is open to the program and the tests, which link this archive.
-set(layers base proto graph hlo tf2xla aot api)
+set(layers base proto graph hlo tf2xla aot driver api)
 list(TRANSFORM layers PREPEND tfprep_)
 add_library(tfprep_library STATIC)
 set_target_properties(tfprep_library PROPERTIES OUTPUT_NAME tfprep)
 target_link_libraries(tfprep_library PUBLIC ${layers})
 
-tfprep_layer(cli tf2xla)
+tfprep_layer(cli driver)
 add_executable(tfprep)
 target_link_libraries(tfprep PRIVATE tfprep_cli tfprep_library)
 

@@ -21,9 +21,10 @@ bool api_hlo_form(Context *context, tfp_form form, HloForm *result) {
   return is_known;
 }
 
-static HloVerifyOptions verify_options(const tfp_hlo_verify_options *given) {
+HloVerifyOptions api_verify_options(const Context *context, const tfp_hlo_verify_options *given) {
   return (HloVerifyOptions){.layout_sensitive = given && given->layout_sensitive,
-                            .allow_mixed_precision = given && given->allow_mixed_precision};
+                            .allow_mixed_precision = given && given->allow_mixed_precision,
+                            .newer = context->reading.takes_newer_xla};
 }
 
 typedef struct {
@@ -51,9 +52,8 @@ HloGroup *api_hlo_load(Arena *arena, const Source *source, const tfp_hlo_load_op
   ConfigEdits edits = {given ? *given : (tfp_hlo_load_options){0}, 0};
   HloLoadOptions options = {.edit_config = edit_config, .state = &edits};
   if (!source || !api_hlo_form(context, edits.given.form, &options.form)) return NULL;
-  HloGroup *group =
-      verifies ? hlo_load_group(arena, source, options, verify_options(&edits.given.verify))
-               : hlo_load_group_unverified(arena, source, options);
+  HloVerifyOptions checks = api_verify_options(context, &edits.given.verify);
+  HloGroup *group = driver_load_modules(arena, source, options, verifies ? &checks : NULL);
   if (!group || !edits.given.configs || edits.given.config_count == group->modules.count)
     return group;
   report_usage(context, "%zu config%s cannot serve %zu module%s", edits.given.config_count,
@@ -103,7 +103,7 @@ void tfp_hlo_free(tfp_hlo_module *module) {
 
 tfp_status tfp_hlo_verify(const tfp_hlo_module *module, const tfp_hlo_verify_options *options) {
   API_BEGIN(call, arena_context(module->module->arena));
-  hlo_verify(call.context, module->module, verify_options(options));
+  hlo_verify(call.context, module->module, api_verify_options(call.context, options));
   return api_end(&call);
 }
 
@@ -139,16 +139,26 @@ bool api_hlo_write_options(Context *context, const tfp_hlo_write_options *given,
   return api_hlo_form(context, wanted.form, &options->form);
 }
 
-tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *options,
-                         tfp_buffer **buffer) {
+static tfp_status write_module(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                               bool allows_losses, tfp_buffer **buffer) {
   *buffer = NULL;
   API_BEGIN(call, arena_context(module->module->arena));
   HloWriteOptions chosen;
+  if (!api_hlo_write_options(call.context, options, &chosen)) return api_end(&call);
+  chosen.allows_losses = allows_losses;
   Rope content = {.arena = api_scratch_arena(&call)};
-  if (api_hlo_write_options(call.context, options, &chosen) &&
-      hlo_write(&content, module->module, chosen))
-    *buffer = api_buffer(&call, &content);
+  if (driver_write_module(&content, module->module, chosen)) *buffer = api_buffer(&call, &content);
   return api_end(&call);
+}
+
+tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                         tfp_buffer **buffer) {
+  return write_module(module, options, false, buffer);
+}
+
+tfp_status tfp_hlo_convert(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                           tfp_buffer **buffer) {
+  return write_module(module, options, true, buffer);
 }
 
 static tfp_buffer *rewrite_fragment(ApiCall *call, FragmentKind kind, Span text, tfp_form form) {

@@ -3,8 +3,8 @@
 #define TFPREP_API_HLO_H
 
 #include "api/call.h"
-#include "hlo/write.h"
-#include "tfprep/hlo.h"
+#include "driver/module.h"
+#include "tfprep/run.h"
 
 // The modules of one input share its arena, which is freed with the last of them.
 struct tfp_hlo_module {
@@ -15,6 +15,12 @@ struct tfp_hlo_module {
 
 // A handle for a module that has its arena to itself. NULL for NULL.
 tfp_hlo_module *api_hlo_handle(HloModule *module);
+
+// A list in `arena`, with copies of the arrays.
+tfp_arrays *api_arrays(Arena *arena, Literals literals);
+
+// `given` may be NULL.
+HloVerifyOptions api_verify_options(const Context *context, const tfp_hlo_verify_options *given);
 
 // Each returns false or NULL after reporting.
 bool api_hlo_form(Context *context, tfp_form form, HloForm *result);

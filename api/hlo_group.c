@@ -108,7 +108,7 @@ tfp_status tfp_hlo_group_write(tfp_hlo_group *group, const tfp_hlo_write_options
   HloWriteOptions chosen;
   if (!all.name.size) report_error(call.context, NOWHERE, "the module group has no name");
   else if (api_hlo_write_options(call.context, options, &chosen) &&
-           hlo_write_group(&content, &all, chosen))
+           driver_write_modules(&content, &all, chosen))
     *buffer = api_buffer(&call, &content);
   return api_end(&call);
 }

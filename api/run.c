@@ -21,7 +21,7 @@ void tfp_arrays_free(tfp_arrays *arrays) {
 
 uint64_t tfp_random_seed(void) { return seed_draw(); }
 
-static tfp_arrays *copy_arrays(Arena *arena, Literals literals) {
+tfp_arrays *api_arrays(Arena *arena, Literals literals) {
   tfp_arrays *arrays = NEW(arena, tfp_arrays);
   *arrays = (tfp_arrays){arena, NEW_ARRAY(arena, tfp_array, literals.count), literals.count};
   for (size_t i = 0; i < literals.count; i++) {
@@ -59,13 +59,6 @@ static const Literal *literal_of(Arena *arena, const tfp_array *array) {
   return literal_view(arena, shape, array_with_clean_bits(arena, given).data);
 }
 
-static bool make_runnable(HloModule *module, tfp_run_options options) {
-  HloVerifyOptions checks = {.strict = true,
-                             .allow_mixed_precision = options.allow_mixed_precision};
-  return hlo_verify(arena_context(module->arena), module, checks) &&
-         hlo_require_values(module, options.zero_elided, "run");
-}
-
 static tfp_arrays *run(ApiCall *call, HloModule *module, const tfp_array *given, size_t count,
                        tfp_run_options options) {
   Arena *scratch = api_scratch_arena(call);
@@ -74,8 +67,13 @@ static tfp_arrays *run(ApiCall *call, HloModule *module, const tfp_array *given,
     if (!(arguments[i] = literal_of(scratch, &given[i]))) return NULL;
   RunRequest request = {{arguments, count}, .seed = options.has_seed ? options.seed : seed_draw()};
   Literals results;
-  if (!make_runnable(module, options) || !hlo_run(scratch, module, request, &results)) return NULL;
-  return copy_arrays(api_result_arena(call), results);
+  HloVerifyOptions checks = api_verify_options(
+      call->context,
+      &(tfp_hlo_verify_options){.allow_mixed_precision = options.allow_mixed_precision});
+  if (!driver_make_runnable(module, checks, options.zero_elided, "run") ||
+      !hlo_run(scratch, module, request, &results))
+    return NULL;
+  return api_arrays(api_result_arena(call), results);
 }
 
 tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_t count,

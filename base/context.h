@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   bool ignores_unknown_fields; // In text protos, where they are otherwise errors.
   bool warns_if_unportable;    // Of each liberty that is taken with a file.
+  bool takes_newer_xla;        // For the library, whose verifier options cannot grow.
 } Reading;
 
 typedef struct tfp_context {
@@ -43,7 +44,8 @@ typedef struct tfp_context {
   size_t error_count, warning_count; // With those past LIMIT_DIAGNOSTICS, which are not kept.
   StageWatcher watcher;              // All NULL if there is none.
   Reading reading;
-  struct InputLog *input_log; // Or NULL: see base/io/input.h.
+  const struct InputAdvice *input_advice; // Or NULL: see proto/kind.h.
+  struct InputLog *input_log;             // Or NULL: see base/io/input.h.
 } Context;
 
 // Returns NULL if there is no memory.

@@ -8,6 +8,7 @@
 #include "cli/frame/files.h"
 #include "cli/frame/progress.h"
 #include "cli/frame/signals.h"
+#include "driver/context.h"
 
 static bool asks_for_help(Words line, size_t index) {
   return is_word(line, index, "--help") || is_word(line, index, "-h");
@@ -27,6 +28,7 @@ static const Command *find_command(Context *context, Span name) {
 
 static void run_command(Invocation *call) {
   if (!build_options_check(call)) return;
+  call->context->reading.ignores_unknown_fields = option_given(call, &ignore_unknown_fields_option);
   call->command->run(call);
   if (call->context->status == STATUS_OK) build_options_apply(call);
 }
@@ -87,7 +89,7 @@ static void show_diagnostics(Context *context, void *state) {
 int main(int argc, char **argv) {
   Words line = {(const char *const *)argv + 1, argc > 1 ? (size_t)argc - 1 : 0};
   signals_start();
-  Context *context = context_new();
+  Context *context = driver_context_new();
   if (context) {
     context_run(context, run, &line);
     progress_stop();

@@ -8,17 +8,12 @@
 #include "base/decode/unportable.h"
 #include "proto/wire.h"
 
-static const FileDescription kinds[] = {
-    [KIND_CONFIG] = {"a Config", "`tfprep validate` takes it, and the graph commands after -c"},
-    [KIND_GRAPH] = {"a GraphDef", "`tfprep lower` and the other graph commands take it as GRAPH"},
-    [KIND_META_GRAPH] = {"a MetaGraphDef", "`tfprep lower` and `tfprep freeze` take it as GRAPH"},
-    [KIND_SAVED_MODEL] = {"a SavedModel", "`tfprep lower` and `tfprep freeze` take its folder"},
-    [KIND_OP_LIST] = {"an OpList", "the graph commands take it after --op-defs"},
-    [KIND_HLO] = {"an HLO module", "`tfprep hlo verify` and the other hlo commands take it"},
-    [KIND_NPY] = {"a NumPy array", "`tfprep hlo run` takes it after the module"},
-    [KIND_CHECKPOINT] = {"part of a checkpoint",
-                         "`tfprep freeze GRAPH` takes the files' prefix after --checkpoint"},
-    [KIND_ONNX] = {"an ONNX model", "give the SavedModel or graph that it was converted from"},
+static const char *const kind_names[KIND_COUNT] = {
+    [KIND_CONFIG] = "a Config",           [KIND_GRAPH] = "a GraphDef",
+    [KIND_META_GRAPH] = "a MetaGraphDef", [KIND_SAVED_MODEL] = "a SavedModel",
+    [KIND_OP_LIST] = "an OpList",         [KIND_HLO] = "an HLO module",
+    [KIND_NPY] = "a NumPy array",         [KIND_CHECKPOINT] = "part of a checkpoint",
+    [KIND_ONNX] = "an ONNX model",
 };
 
 // A short binary message can be all printable, and end in a NUL that belongs to it.
@@ -46,8 +41,8 @@ static void report_mistaken(Context *context, const Source *source, const FileDe
                             FileKind wanted, ReportMark start) {
   report_rewind(context, start);
   Diagnostic *error = report_error(context, location_of_file(source), "expected %s, but this is %s",
-                                   kinds[wanted].name, found->name);
-  report_hint(context, error, "%s", found->advice);
+                                   kind_names[wanted], found->name);
+  if (found->advice) report_hint(context, error, "%s", found->advice);
 }
 
 static bool report_foreign(Context *context, const Source *source, Span head, FileKind wanted,
@@ -136,7 +131,9 @@ bool intake_finish(Context *context, const Source *source, FileKind wanted, Repo
                    bool is_read) {
   FileKind kind = file_kind(source->bytes);
   if (kind && kind != wanted) {
-    report_mistaken(context, source, &kinds[kind], wanted, start);
+    const InputAdvice *advice = context->input_advice;
+    FileDescription found = {kind_names[kind], advice ? advice->by_kind[kind] : NULL};
+    report_mistaken(context, source, &found, wanted, start);
   } else if (is_read) {
     // Once LF has become CR, the first tag is an unknown field's, and so may all the others be.
     if (span_starts_with(source->bytes, SPAN("\r")) && !kind) report_damage(context, source, start);

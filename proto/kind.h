@@ -15,7 +15,14 @@ typedef enum {
   KIND_NPY,
   KIND_CHECKPOINT,
   KIND_ONNX, // Not ours, but a message that can pass for one of ours.
+  KIND_COUNT,
 } FileKind;
+
+// The hints that only the program around the readers can give, since they name its commands.
+typedef struct InputAdvice {
+  const char *by_kind[KIND_COUNT]; // What takes a file that was given in place of another kind.
+  const char *unknown_field;       // How to have one skipped.
+} InputAdvice;
 
 // How a binary stream starts: the tag of its header's field.
 #define STREAM_HEADER_TAG SPAN("\x82\x92\xf4\x01")

@@ -12,14 +12,20 @@ static const char *take_word(Words *rest) {
   return *rest->items++;
 }
 
+bool hint_at_help(const Invocation *call) {
+  Diagnostic *error = call->context->last_diagnostic;
+  if (call->context->status == STATUS_USAGE && error && !error->hints.count)
+    report_hint(call->context, error, "see tfprep %s --help", call->command->name);
+  return false;
+}
+
 bool usage_error(const Invocation *call, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
   Span message = arena_vformat(call->arena, format, arguments);
   va_end(arguments);
-  Diagnostic *error = report_usage(call->context, "%s", message.data);
-  report_hint(call->context, error, "see tfprep %s --help", call->command->name);
-  return false;
+  report_usage(call->context, "%s", message.data);
+  return hint_at_help(call);
 }
 
 // `name` is a long name, or one letter if `is_short`.

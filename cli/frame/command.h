@@ -75,6 +75,9 @@ bool option_integer(const Invocation *call, const Option *option, int64_t least,
 // Reports wrong usage, with a pointer to the command's help. Always returns false.
 PRINTF_LIKE(2) bool usage_error(const Invocation *call, const char *format, ...);
 
+// Adds that pointer to wrong usage that the driver has reported. Always returns false.
+bool hint_at_help(const Invocation *call);
+
 // The help for one command, and the list of those whose names start with `prefix`.
 void help_for_command(const Command *command, Buffer *out);
 void help_for_program(const char *prefix, Buffer *out);

@@ -15,26 +15,26 @@ const Option format_option = {"format", 0, "pb|pbtxt|hlo|txt",
 const Option ignore_unknown_fields_option = {"ignore-unknown-fields", 0, NULL,
                                              "skip a newer TensorFlow's fields in text"};
 
-const Source *open_path(Invocation *call, const char *path) {
-  bool is_stdin = strcmp(path, "-") == 0;
-  if (is_stdin && call->has_read_stdin) {
+const char *claim_input(Invocation *call, const char *path) {
+  if (path && strcmp(path, "-") != 0) return path;
+  if (!path && isatty(STDIN_FILENO)) {
+    usage_error(call, "there is no input: name a file, pipe one in, or pass - to type it");
+    return NULL;
+  }
+  if (call->has_read_stdin) {
     usage_error(call, "only one input can come from standard input");
     return NULL;
   }
-  call->has_read_stdin |= is_stdin;
-  call->context->reading.ignores_unknown_fields = option_given(call, &ignore_unknown_fields_option);
-  return input_open(call->arena, path);
+  call->has_read_stdin = true;
+  return "-";
 }
 
-const Source *open_input(Invocation *call) {
-  return call->operands.count ? open_path(call, call->operands.items[0]) : open_stdin(call);
+const Source *open_path(Invocation *call, const char *path) {
+  path = claim_input(call, path);
+  return path ? input_open(call->arena, path) : NULL;
 }
 
-const Source *open_stdin(Invocation *call) {
-  if (!isatty(STDIN_FILENO)) return open_path(call, "-");
-  usage_error(call, "there is no input: name a file, pipe one in, or pass - to type it");
-  return NULL;
-}
+const Source *open_input(Invocation *call) { return open_path(call, operand_or_null(call, 0)); }
 
 static Form form_named(const char *name, Form text) {
   if (!name) return FORM_UNKNOWN;

@@ -12,10 +12,11 @@ extern const Option output_option;                               // -o
 extern const Option to_option;                                   // --to
 extern const Option format_option, ignore_unknown_fields_option; // --format
 
-// Opens a file that the user named, or standard input for "-". Each returns NULL after reporting.
+// The path to open for one that the user gave: "-" for NULL, unless standard input is a terminal or
+// has been taken already. Each of these three returns NULL after reporting.
+const char *claim_input(Invocation *call, const char *path);
 const Source *open_path(Invocation *call, const char *path);
 const Source *open_input(Invocation *call); // The first operand, or standard input.
-const Source *open_stdin(Invocation *call); // Unless it is a terminal, which is wrong usage.
 
 // Each of these takes the text form of what is read or written, which is what "txt" means.
 // Those that return a bool have reported if it is false.

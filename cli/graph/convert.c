@@ -12,6 +12,14 @@ static void convert_config(Invocation *call, const Source *source, Form from) {
   if (config) write_message(call, output_path(call), &tf__config__descriptor, config->wire, to);
 }
 
+// As a stream with this state, if the output is standard output.
+static void write_graph(Invocation *call, const Rope *graph, Span state, Form form) {
+  Rope content = {.arena = call->arena};
+  bool is_encoded = writes_to_stdout(call) ? stream_encode(graph, state, proto_form(form), &content)
+                                           : graph_encode(graph, proto_form(form), &content);
+  if (is_encoded) outputs_add(&call->outputs, output_path(call), &content);
+}
+
 static void convert_graph(Invocation *call, const Source *source, Form from) {
   Form to;
   Stream stream;
@@ -26,19 +34,20 @@ static void convert_graph(Invocation *call, const Source *source, Form from) {
 // With its variables still variables: `freeze` is the command that makes them constants.
 static void convert_meta_graph(Invocation *call, const Source *source) {
   Form to;
-  MetaGraph meta;
-  Stream stream;
-  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) ||
-      !read_meta_graph(call, source, FORM_UNKNOWN, &meta, &stream))
+  ModelOptions options;
+  OpenedModel opened;
+  if (!output_form(call, FORM_PBTXT, FORM_PB, &to) || !read_model_options(call, &options) ||
+      !driver_read(source, &options, OPEN_UNFROZEN, &opened))
     return;
-  Rope graph = graph_write(meta.graph, call->arena);
+  Rope graph = graph_write(opened.model->graph, call->arena);
   write_graph(call, &graph, SPAN(""), to);
 }
 
 static void run(Invocation *call) {
   Form from;
-  const char *path = operand_or_null(call, 0);
-  const Source *source = input_form(call, FORM_PBTXT, &from) ? open_graph(call, path, from) : NULL;
+  const char *path =
+      input_form(call, FORM_PBTXT, &from) ? claim_input(call, operand_or_null(call, 0)) : NULL;
+  const Source *source = path ? driver_open_source(call->arena, path, proto_form(from)) : NULL;
   if (!source) return;
   const char *given = option_value(call, &kind_option);
   FileKind kind = graph_source_kind(source);

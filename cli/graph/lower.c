@@ -3,11 +3,7 @@
 
 #include "cli/graph/model_files.h"
 #include "cli/hlo/module_files.h"
-#include "tf2xla/interface.h"
-#include "tf2xla/stages/stages.h"
 
-static const Option signature_out_option = {"signature-out", 0, "FILE",
-                                            "write the parameters and results, as JSON"};
 static const Option prepared_out_option = {"prepared-out", 0, "FILE",
                                            "write the graph that `prepare` would"};
 static const Option graph_option = {"graph", 0, "GRAPH", "the graph, as tfcompile takes it"};
@@ -20,13 +16,17 @@ static int compare_names(const void *a, const void *b) {
   return span_compare(*(const Span *)a, *(const Span *)b);
 }
 
+static const Config *read_fetches(Invocation *call) {
+  const char *path = option_value(call, &config_option);
+  if (path && !option_given(call, &fetch_option))
+    return driver_read_config(call->arena, open_path(call, path), PROTO_DETECT);
+  const Model *model = read_model(call, OPEN_WITH_CONFIG);
+  return model ? model->config : NULL;
+}
+
 // Sorted, each once, and with no line end: scripts paste the text into other commands.
 static void dump_fetch_nodes(Invocation *call) {
-  const char *path = option_value(call, &config_option);
-  bool needs_graph = !path || option_given(call, &fetch_option);
-  const Model *model = needs_graph ? read_model(call, CONFIG_REQUIRED) : NULL;
-  const Config *config = model ? model->config : NULL;
-  if (!needs_graph) config = read_config(call, path, FORM_UNKNOWN);
+  const Config *config = read_fetches(call);
   if (!config || !config_validate(config)) return;
   size_t count = config->fetches.count;
   Span *names = NEW_ARRAY(call->arena, Span, count);
@@ -47,36 +47,24 @@ static void write_snapshot(Invocation *call, const char *path, HloModule *module
     outputs_add(&call->outputs, path, &content);
 }
 
-static void write_signature(Invocation *call, const char *path, const Model *model,
-                            const HloModule *module) {
-  Buffer json = {.arena = call->arena};
-  HloSignature signature = hlo_signature(module);
-  if (interface_print_json(&json, model->config, &signature))
-    outputs_add_span(&call->outputs, path, buffer_span(&json));
-}
-
 static void write_prepared(Invocation *call, const char *path, const Model *model) {
-  Rope graph = graph_write(model->graph, call->arena), content = {.arena = call->arena};
+  Rope content = {.arena = call->arena};
   bool is_text = form_of_path(path, FORM_PBTXT) == FORM_PBTXT;
-  if (graph_encode(&graph, is_text ? PROTO_TEXT : PROTO_BINARY, &content))
+  if (driver_write_model(&content, model, is_text ? PROTO_TEXT : PROTO_BINARY, false))
     outputs_add(&call->outputs, path, &content);
 }
 
 static void lower(Invocation *call) {
   HloWriteOptions early; // Wrong usage should not wait for the work.
-  if (!module_write_options(call, FORM_PB, &early)) return;
-  Model *model = read_model(call, CONFIG_TO_LOWER);
-  HloModule *module = model ? stage_lower(model) : NULL;
-  if (!module) return;
+  LoweredModel lowered;
+  if (!module_write_options(call, FORM_PB, &early) || !read_lowered_model(call, &lowered)) return;
   const char *snapshot = option_value(call, &session_module_option);
-  const char *signature = option_value(call, &signature_out_option);
   const char *prepared = option_value(call, &prepared_out_option);
   bool has_snapshot = snapshot && *snapshot; // For tfcompile, an empty path asks for none.
-  if (!has_snapshot || option_given(call, &output_option)) write_module(call, module);
-  if (has_snapshot) write_snapshot(call, snapshot, module);
-  if (signature) write_signature(call, signature, model, module);
-  if (prepared) write_prepared(call, prepared, model);
-  write_model_notes(call, model);
+  if (!has_snapshot || option_given(call, &output_option)) write_module(call, lowered.module);
+  if (has_snapshot) write_snapshot(call, snapshot, lowered.module);
+  if (prepared) write_prepared(call, prepared, lowered.opened.model);
+  write_model_notes(call, lowered.opened.model);
 }
 
 static void run(Invocation *call) {

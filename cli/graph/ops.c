@@ -2,7 +2,6 @@
 #include "cli/graph/model_files.h"
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/ops/kernel_list.h"
-#include "tf2xla/stages/stages.h"
 
 static void list_ops(Invocation *call) {
   Form form;
@@ -18,9 +17,9 @@ static void list_ops(Invocation *call) {
 }
 
 static void try_graph(Invocation *call) {
-  Model *model = read_model(call, CONFIG_TO_LOWER);
-  if (!model || !stage_lower(model)) return;
-  size_t count = graph_size(model->graph);
+  LoweredModel lowered;
+  if (!read_lowered_model(call, &lowered)) return;
+  size_t count = graph_size(lowered.opened.model->graph);
   outputs_add_span(&call->outputs, output_path(call),
                    arena_format(call->arena,
                                 "the graph lowers: its fetches and feeds need %zu node%s\n", count,

@@ -3,7 +3,7 @@
 
 static void run(Invocation *call) {
   HloGroup *group = read_modules(call, false);
-  if (group) write_modules(call, group, SEVERITY_WARNING);
+  if (group) write_modules(call, group, true);
 }
 
 const Command hlo_convert_command = {

@@ -14,7 +14,7 @@ static void run(Invocation *call) {
     for (size_t k = 0; part && k < part->modules.count; k++)
       hlo_group_append(&group, part->modules.items[k]);
   }
-  if (!call->context->error_count) write_modules(call, &group, SEVERITY_WARNING);
+  if (!call->context->error_count) write_modules(call, &group, true);
 }
 
 const Command hlo_group_command = {

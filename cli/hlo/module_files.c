@@ -51,40 +51,34 @@ HloVerifyOptions module_verify_options(const Invocation *call) {
                             .newer = option_given(call, &newer_xla_option)};
 }
 
-static size_t count_instructions(const HloGroup *group) {
-  size_t count = 0;
-  for (size_t i = 0; i < group->modules.count; i++)
-    count += hlo_instruction_count(group->modules.items[i]);
-  return count;
-}
-
 HloGroup *read_modules(Invocation *call, bool verifies) {
   HloLoadOptions options;
+  HloVerifyOptions checks = module_verify_options(call);
   const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
-  if (!source) return NULL;
-  context_begin_stage(call->context, verifies ? "verify" : "read", 0);
-  HloGroup *group = verifies
-                        ? hlo_load_group(call->arena, source, options, module_verify_options(call))
-                        : hlo_load_group_unverified(call->arena, source, options);
-  if (group) context_end_stage(call->context, count_instructions(group), source->bytes.size);
-  return group;
+  return driver_load_modules(call->arena, source, options, verifies ? &checks : NULL);
 }
 
-void write_modules(Invocation *call, const HloGroup *group, Severity of_losses) {
+HloModule *read_runnable_module(Invocation *call, const char *purpose) {
+  HloModule *module = hlo_only_module(read_modules(call, false));
+  bool is_runnable =
+      module && driver_make_runnable(module, module_verify_options(call),
+                                     option_given(call, &zero_elided_option), purpose);
+  return is_runnable ? module : NULL;
+}
+
+void write_modules(Invocation *call, const HloGroup *group, bool allows_losses) {
   HloWriteOptions options;
   if (!module_write_options(call, FORM_PB, &options)) return;
   if (hlo_is_group(group) && option_given(call, &wrap_option)) {
     usage_error(call, "--wrap is for one module: a group is always an HloModuleGroupProto");
     return;
   }
-  options.allows_losses = of_losses == SEVERITY_WARNING;
+  options.allows_losses = allows_losses;
   Rope content = {.arena = call->arena};
-  context_begin_stage(call->context, "encode", count_instructions(group));
-  if (!hlo_write_group(&content, group, options)) return;
-  context_end_stage(call->context, count_instructions(group), content.size);
-  outputs_add(&call->outputs, output_path(call), &content);
+  if (driver_write_modules(&content, group, options))
+    outputs_add(&call->outputs, output_path(call), &content);
 }
 
 void write_module(Invocation *call, HloModule *module) {
-  write_modules(call, &(HloGroup){call->arena, .modules = {&module, 1, 1}}, SEVERITY_ERROR);
+  write_modules(call, &(HloGroup){call->arena, .modules = {&module, 1, 1}}, false);
 }

@@ -3,7 +3,7 @@
 #define TFPREP_CLI_HLO_MODULE_FILES_H
 
 #include "cli/frame/files.h"
-#include "hlo/write.h"
+#include "driver/module.h"
 
 extern const Option wrap_option, portable_option, zero_elided_option;
 extern const Option replicas_option, partitions_option;
@@ -22,8 +22,11 @@ HloVerifyOptions module_verify_options(const Invocation *call);
 // The modules of the command's input, or NULL.
 HloGroup *read_modules(Invocation *call, bool verifies);
 
-// Queues the command's output. `of_losses` is how to report a proto that would change the meaning.
-void write_modules(Invocation *call, const HloGroup *group, Severity of_losses);
+// Its one module, fit to be run or compiled, or NULL. `purpose` is as in "cannot be run".
+HloModule *read_runnable_module(Invocation *call, const char *purpose);
+
+// Queues the command's output. `allows_losses` is as in HloWriteOptions.
+void write_modules(Invocation *call, const HloGroup *group, bool allows_losses);
 void write_module(Invocation *call, HloModule *module);
 
 #endif

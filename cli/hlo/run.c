@@ -2,8 +2,8 @@
 #include "base/format/number.h"
 #include "cli/hlo/module_files.h"
 #include "hlo/eval/eval.h"
-#include "hlo/eval/npy.h"
 #include "hlo/eval/seed.h"
+#include "hlo/npy.h"
 
 static const Option prefix_option = {"output", 'o', "PREFIX",
                                      "write the results to PREFIX.0.npy, PREFIX.1.npy, ..."};
@@ -17,16 +17,6 @@ static bool check_options(const Invocation *call, uint64_t *seed) {
   return !text || parse_uint64(span_of(text), seed) ||
          usage_error(call, "--seed takes a whole number from 0 to 2^64 - 1, not %s",
                      quoted(call->context, span_of(text)));
-}
-
-static HloModule *read_runnable_module(Invocation *call) {
-  HloLoadOptions options;
-  HloVerifyOptions checks = module_verify_options(call);
-  checks.strict = true;
-  const Source *source = module_load_options(call, &options) ? open_input(call) : NULL;
-  HloModule *module = source ? hlo_load(call->arena, source, options, checks) : NULL;
-  bool zero_elided = option_given(call, &zero_elided_option);
-  return module && hlo_require_values(module, zero_elided, "run") ? module : NULL;
 }
 
 static bool read_arguments(Invocation *call, const HloModule *module, RunRequest *request) {
@@ -50,7 +40,8 @@ static bool read_arguments(Invocation *call, const HloModule *module, RunRequest
 static void run(Invocation *call) {
   RunRequest request = {0};
   Literals results;
-  const HloModule *module = check_options(call, &request.seed) ? read_runnable_module(call) : NULL;
+  const HloModule *module =
+      check_options(call, &request.seed) ? read_runnable_module(call, "run") : NULL;
   if (!module || !read_arguments(call, module, &request) ||
       !hlo_run(call->arena, module, request, &results))
     return;

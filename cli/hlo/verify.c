@@ -4,7 +4,7 @@
 static void run(Invocation *call) {
   HloGroup *group = read_modules(call, true);
   bool passes_on = option_given(call, &output_option) || option_given(call, &to_option);
-  if (group && passes_on) write_modules(call, group, SEVERITY_ERROR);
+  if (group && passes_on) write_modules(call, group, false);
 }
 
 const Command hlo_verify_command = {

@@ -31,6 +31,11 @@ typedef enum {
   TFP_FORM_HLO = 3 // HLO text.
 } tfp_form;
 
+// One of the command's options, by its long name without the dashes. A flag's value is NULL.
+typedef struct {
+  const char *name, *value;
+} tfp_option;
+
 // Such as "0.1.0".
 const char *tfp_version(void);
 
@@ -42,7 +47,9 @@ typedef enum {
   // Skip the fields of a text proto that tfprep does not know, with a warning.
   TFP_READ_IGNORE_UNKNOWN_FIELDS = 1,
   // Warn of a file that tfprep reads and TensorFlow would refuse, as `tfprep validate` does.
-  TFP_READ_WARN_IF_UNPORTABLE = 2
+  TFP_READ_WARN_IF_UNPORTABLE = 2,
+  // Wherever a module is verified, also take what only a newer XLA does, as --newer-xla does.
+  TFP_READ_NEWER_XLA = 4
 } tfp_read_flag;
 
 // Sets the sum of flags that later calls read their input with. At first it is 0.

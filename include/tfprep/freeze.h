@@ -19,8 +19,9 @@ typedef struct {
   const tfp_config *config;   // In place of a signature's.
 } tfp_freeze_options;
 
-// `path` is a SavedModel's folder, or a MetaGraphDef or a GraphDef, which need a checkpoint. The
-// files are mapped, and must not change while the model lives. `options` may be NULL.
+// `path` is a SavedModel's folder, or a MetaGraphDef or a GraphDef, which need a checkpoint: for
+// PREFIX.meta that is PREFIX by default. tfp_model_open has more options. The files are mapped, and
+// must not change while the model lives. `options` may be NULL.
 tfp_status tfp_model_freeze(tfp_context *context, const char *path,
                             const tfp_freeze_options *options, tfp_model **model);
 

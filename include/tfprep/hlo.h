@@ -74,6 +74,9 @@ typedef struct {
 
 tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *options,
                          tfp_buffer **buffer);
+// The same, but as in `hlo convert`, a proto that would mean something else gets only a warning.
+tfp_status tfp_hlo_convert(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                           tfp_buffer **buffer);
 
 // Signatures: the entry computation's parameters and result. A proto needs only its program shape.
 

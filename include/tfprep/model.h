@@ -4,13 +4,20 @@
 #define TFPREP_MODEL_H
 
 #include "tfprep/config.h"
-#include "tfprep/hlo.h"
+#include "tfprep/run.h"
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
 typedef struct tfp_model tfp_model;
+
+// Reads a model as `tfprep lower PATH` does, and freezes it where that would. `config`, which may
+// be NULL, is as -c. The options are "config", "feed", "fetch", "constant", "batch", "op-defs",
+// "format", "signature", "tags", "checkpoint" and "keep-variables", and the flag "variable-values",
+// for tfp_model_variable_values. The files are mapped, and must not change while the model lives.
+tfp_status tfp_model_open(tfp_context *context, const char *path, const tfp_config *config,
+                          const tfp_option *options, size_t count, tfp_model **model);
 
 // Each reads a GraphDef, a stream with its Config, or the graph of a MetaGraphDef or a SavedModel,
 // which it does not freeze. A file is mapped, and must not change while the model lives. `name`,
@@ -26,6 +33,13 @@ tfp_status tfp_model_add_op_defs(tfp_model *model, const void *data, size_t size
 // Validates a copy of the Config, which replaces any other. `batch`, unless it is 0, is the size of
 // the feeds' unknown leading dimensions.
 tfp_status tfp_model_set_config(tfp_model *model, const tfp_config *config, int64_t batch);
+
+// As --constant NAME=VALUE. It drops any feed of the tensor from the Config that the model has now.
+tfp_status tfp_model_set_constant(tfp_model *model, const char *name, const char *value);
+
+// What --variables-out writes: the checkpoint's value of each of the Config's variables, in order.
+// The model must have been opened with "variable-values", and must still have that Config.
+tfp_status tfp_model_variable_values(const tfp_model *model, tfp_arrays **values);
 
 // The stages. Those but the shard stages need a Config.
 tfp_status tfp_model_feed(tfp_model *model);

@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "base/report/suggest.h"
+#include "proto/kind.h"
 #include "proto/text/skip.h"
 
 enum {
@@ -197,8 +198,8 @@ static void report_unknown_field(const Scanner *scanner, ProtoType type, Span na
   for (unsigned i = 0; i < type->n_fields && i <= MOST_LISTED; i++)
     buffer_format(&names, "%s%s", i ? ", " : "", i < MOST_LISTED ? type->fields[i].name : "...");
   if (names.size) report_hint(scanner->context, error, "it has %s", buffer_text(&names));
-  report_hint(scanner->context, error,
-              "if a newer TensorFlow wrote it, --ignore-unknown-fields skips it");
+  const InputAdvice *advice = scanner->context->input_advice;
+  if (advice) report_hint(scanner->context, error, "%s", advice->unknown_field);
 }
 
 static bool parse_unknown_field(TextProtoParser *parser, ProtoType type) {

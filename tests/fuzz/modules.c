@@ -1,6 +1,6 @@
 // The targets for HLO modules and their arrays.
-#include "hlo/eval/npy.h"
 #include "hlo/fragment.h"
+#include "hlo/npy.h"
 #include "hlo/picture.h"
 #include "hlo/signature.h"
 #include "hlo/write.h"

@@ -4,7 +4,7 @@
 
 #include "base/io/input.h"
 #include "graph/saved/sorted_table.h"
-#include "hlo/eval/npy.h"
+#include "hlo/npy.h"
 #include "hlo/write.h"
 #include "proto/fields.h"
 #include "proto/wire.h"

@@ -1,4 +1,4 @@
-#include "hlo/eval/npy.h"
+#include "hlo/npy.h"
 
 #include "base/io/input.h"
 #include "tests/support/fixture.h"

@@ -1,9 +1,11 @@
 #include "tests/support/fixture.h"
 
+#include "driver/context.h"
+
 #include "base/io/input.h"
 
 int fixture_set_up(void **state) {
-  *state = context_new();
+  *state = driver_context_new();
   return *state ? 0 : -1;
 }
 

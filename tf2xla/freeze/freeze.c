@@ -16,6 +16,7 @@ typedef struct {
   Handle handle;
   NodeId node; // The first of those that stand for it.
   bool is_in_config;
+  size_t index; // Among the Config's variables, if it is.
 } Variable;
 
 typedef struct {
@@ -92,6 +93,9 @@ static bool collect_variables(Freezer *freezer) {
     if (!kept) continue;
     variable->handle.is_frozen = false;
     variable->is_in_config |= kept->value != NULL;
+    if (kept->value)
+      variable->index =
+          (size_t)((ConfigEntry *)kept->value - freezer->model->config->variables.items);
   }
   bool *is_kept_reference = NEW_ARRAY(freezer->arena, bool, count);
   for (NodeId id = 0; id < count; id++) {
@@ -147,7 +151,9 @@ static void keep_variable(Freezer *freezer, const Variable *variable, Table *nam
   if (needs_value && saved_values_read(&freezer->values, node, &value)) {
     entry.shape = value.shape;
     vec_push(freezer->arena, &frozen->kept_values,
-             (KeptValue){entry.name, entry.type, entry.shape, value.bytes});
+             (KeptValue){entry.name, entry.type, entry.shape, value.bytes,
+                         variable->is_in_config ? variable->index
+                                                : freezer->model->config->variables.count});
   }
   if (!variable->is_in_config) config_add(freezer->model->config, entry);
 }

@@ -23,11 +23,14 @@ typedef struct {
   DataType type;
   TensorShape shape;
   Span bytes;
+  size_t variable; // Its index among the Config's.
 } KeptValue;
+
+typedef Vec(KeptValue) KeptValues;
 
 typedef struct {
   Model *model; // Pruned to what its fetches need.
-  Vec(KeptValue) kept_values;
+  KeptValues kept_values;
 } Frozen;
 
 // The result lives in the graph's arena, and the graph is used up. Returns false after reporting.

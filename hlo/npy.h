@@ -1,7 +1,7 @@
 // NumPy's .npy files, versions 1 to 3. A type that NumPy has no name for, such as bf16, is stored
 // as raw elements of its size ("|V2"), which is also how ml_dtypes arrays are saved.
-#ifndef TFPREP_HLO_EVAL_NPY_H
-#define TFPREP_HLO_EVAL_NPY_H
+#ifndef TFPREP_HLO_NPY_H
+#define TFPREP_HLO_NPY_H
 
 #include "base/report/diagnostic.h"
 #include "base/rope.h"

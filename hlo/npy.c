@@ -1,6 +1,6 @@
 // A .npy file is a signature, a version, the length of a header, the header, and the elements. The
 // header is a Python dictionary: {'descr': '<f4', 'fortran_order': False, 'shape': (2, 3), }
-#include "hlo/eval/npy.h"
+#include "hlo/npy.h"
 
 #include "base/format/number.h"
 #include "base/limits.h"

@@ -1,0 +1,191 @@
+// The Config is the one that the options give, or else the stream's, or else a signature's. Feeds
+// and fetches that are given one by one replace those of the first two, and amend the third.
+#include "driver/model.h"
+
+#include "base/decode/unportable.h"
+#include "base/io/input.h"
+#include "proto/intake.h"
+#include "tf2xla/rule/types.h"
+
+const Source *driver_open_source(Arena *arena, const char *path, ProtoForm form) {
+  const char *file = graph_file_at(arena, path);
+  return file ? intake_decode(arena, input_open(arena, file), form) : NULL;
+}
+
+void driver_report_no_config(const ModelOptions *options) {
+  report_usage(arena_context(options->arena),
+               "%s needs a Config: pass -c FILE, or --feed and --fetch", options->job);
+}
+
+static bool read_graph(const Source *source, const ModelOptions *options, MetaGraph *meta,
+                       Stream *stream) {
+  Arena *arena = options->arena;
+  GraphReading reading = {op_registry_new(arena), options->form, options->tags};
+  for (size_t i = 0; i < options->op_defs.count; i++) {
+    const Source *op_defs = input_open(arena, options->op_defs.items[i]);
+    if (!op_defs || !op_registry_add(reading.ops, op_defs)) return false;
+  }
+  return graph_source_read(arena, source, reading, meta, stream);
+}
+
+static bool has_changes(const ModelOptions *options) {
+  return options->changes->feeds.count || options->changes->fetches.count;
+}
+
+// `base` may be NULL, and so is the result if there are no changes either.
+static Config *apply_changes(Config *base, const ModelOptions *options) {
+  Config *changes = config_copy(options->arena, options->changes);
+  if (!base) return has_changes(options) ? changes : NULL;
+  if (changes->feeds.count) base->feeds = changes->feeds;
+  if (changes->fetches.count) base->fetches = changes->fetches;
+  return base;
+}
+
+static Config *whole_config(const ModelOptions *options, const Stream *stream) {
+  return options->config ? options->config : stream_config(options->arena, stream);
+}
+
+static bool needs_freezing(const Source *source, const ModelOptions *options, OpenMode mode) {
+  if (mode == OPEN_UNFROZEN || mode == OPEN_TO_INSPECT) return false;
+  FileKind kind = graph_source_kind(source);
+  // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
+  bool wants_signature = mode != OPEN_CONFIG_OPTIONAL && !options->config && !has_changes(options);
+  return mode == OPEN_FROZEN || kind == KIND_SAVED_MODEL ||
+         (kind == KIND_META_GRAPH && wants_signature) || options->signature || options->tags ||
+         options->checkpoint || options->keep_variables || options->values == VALUES_REQUIRED;
+}
+
+static bool read_frozen(const Source *source, const ModelOptions *options, OpenedModel *opened) {
+  Stream stream;
+  const MetaGraph *meta = &opened->meta;
+  if (!read_graph(source, options, &opened->meta, &stream)) return false;
+  FreezeOptions freezing = {.changes = options->changes,
+                            .pins = options->pins,
+                            .signature = options->signature,
+                            .batch = options->batch,
+                            .checkpoint = options->checkpoint,
+                            .keep = options->keep_variables};
+  Config *whole = whole_config(options, &stream);
+  bool has_signature = options->signature || meta_graph_signatures(meta).count;
+  if (options->config || (!has_signature && (whole || options->changes->fetches.count)))
+    freezing.config = apply_changes(whole, options);
+  if (!freezing.config && !has_signature && !meta->checkpoint && options->job) {
+    driver_report_no_config(options);
+    return false;
+  }
+  if (!freezing.checkpoint && span_ends_with(span_of(source->name), SPAN(".meta")))
+    freezing.checkpoint = source->name;
+  freezing.wants_kept_values =
+      options->values == VALUES_REQUIRED ||
+      (options->values == VALUES_IF_SAVED && (freezing.checkpoint || meta->checkpoint));
+  Frozen frozen;
+  if (!freeze(meta, freezing, &frozen)) return false;
+  opened->model = frozen.model;
+  opened->kept_values = frozen.kept_values;
+  return true;
+}
+
+static bool set_config(Model *model, Config *config, const ModelOptions *options, OpenMode mode) {
+  if (!config) {
+    bool can_do_without = mode == OPEN_CONFIG_OPTIONAL || mode == OPEN_UNFROZEN;
+    if (can_do_without && !options->pins.count) return true;
+    driver_report_no_config(options);
+    return false;
+  }
+  model_attach_config(model, config);
+  if (!stage_pin_constants(model, options->pins)) return false;
+  if (model_set_config(model, config, options->batch)) return true;
+  if (mode == OPEN_TO_LOWER) stage_find_faults(model);
+  else model_check_nodes(model);
+  return false;
+}
+
+// Unless a signature is named, a model that has no default one is only left without a Config.
+static Config *config_of_signature(const MetaGraph *meta, const ModelOptions *options) {
+  Context *context = meta->graph->context;
+  FreezeOptions amending = {.changes = options->changes, .allows_unknown_sizes = true};
+  Signature signature;
+  ReportMark mark = report_mark(context);
+  Config *config = meta_graph_find_signature(meta, options->signature, &signature)
+                       ? signature_config(meta->graph, &signature, amending)
+                       : NULL;
+  if (!config && !options->signature) report_rewind(context, mark);
+  return config;
+}
+
+static bool set_config_to_inspect(const OpenedModel *opened, Config *whole,
+                                  const ModelOptions *options, bool is_as_streamed) {
+  Model *model = opened->model;
+  Config *config = whole ? NULL : config_of_signature(&opened->meta, options);
+  if (model->context->status != STATUS_OK) return false;
+  if (!config) config = apply_changes(whole, options);
+  if (!config) return true;
+  for (size_t i = 0; i < config->feeds.count; i++)
+    config->feeds.items[i].shape =
+        tensor_shape_with_batch(model->arena, config->feeds.items[i].shape, options->batch);
+  model_attach_config(model, config);
+  // A stream's own Config has been checked, and `prune --exact` may since have cut its feeds.
+  return is_as_streamed || model_check_nodes(model);
+}
+
+static bool read_unfrozen(const Source *source, const ModelOptions *options, OpenMode mode,
+                          OpenedModel *opened) {
+  Context *context = arena_context(options->arena);
+  Stream stream;
+  context_begin_stage(context, "read", 0);
+  if (!read_graph(source, options, &opened->meta, &stream)) return false;
+  context_end_stage(context, graph_size(opened->meta.graph), source->bytes.size);
+  if (mode != OPEN_UNFROZEN && stream.graph.source) warn_if_misnamed(context, &stream.graph);
+  else if (mode != OPEN_UNFROZEN)
+    report_unportable(context, location_of_file(source), "it is a MetaGraphDef, not a GraphDef");
+  opened->model = model_new(opened->meta.graph);
+  Config *whole = whole_config(options, &stream);
+  bool is_as_streamed = whole && !options->config && !has_changes(options);
+  if (mode == OPEN_TO_INSPECT) return set_config_to_inspect(opened, whole, options, is_as_streamed);
+  if (is_as_streamed) stream_restore(&stream, opened->model);
+  return set_config(opened->model, apply_changes(whole, options), options, mode);
+}
+
+bool driver_read(const Source *source, const ModelOptions *options, OpenMode mode,
+                 OpenedModel *opened) {
+  *opened = (OpenedModel){0};
+  if (!source) return false;
+  return needs_freezing(source, options, mode) ? read_frozen(source, options, opened)
+                                               : read_unfrozen(source, options, mode, opened);
+}
+
+bool driver_open(const char *path, const ModelOptions *options, OpenMode mode,
+                 OpenedModel *opened) {
+  return driver_read(driver_open_source(options->arena, path, options->form), options, mode,
+                     opened);
+}
+
+const Literal *driver_kept_value(Arena *arena, const KeptValue *value) {
+  Context *context = arena_context(arena);
+  ElementType type = element_type_of(value->type);
+  Ints dims = {value->shape.dims, value->shape.rank};
+  if (type) return literal_view(arena, shape_array(arena, type, dims), value->bytes.data);
+  report_error(context, NOWHERE, "variable %s is %s, which cannot be written as .npy",
+               quoted(context, value->name), data_type_name(value->type));
+  return NULL;
+}
+
+const Literal **driver_variable_values(Arena *arena, const OpenedModel *opened) {
+  const Literal **values =
+      NEW_ARRAY(arena, const Literal *, opened->model->config->variables.count);
+  for (size_t i = 0; i < opened->kept_values.count; i++) {
+    const KeptValue *kept = &opened->kept_values.items[i];
+    values[kept->variable] = driver_kept_value(arena, kept);
+    if (!values[kept->variable]) return NULL;
+  }
+  return values;
+}
+
+bool driver_write_model(Rope *out, const Model *model, ProtoForm form, bool as_stream) {
+  graph_begin_stage(model->graph, "encode");
+  Rope graph = graph_write(model->graph, out->arena);
+  bool is_encoded = as_stream ? stream_encode(&graph, stream_state_of_model(model), form, out)
+                              : graph_encode(&graph, form, out);
+  context_end_stage(model->context, graph_size(model->graph), graph.size);
+  return is_encoded;
+}

@@ -1,0 +1,107 @@
+#include "driver/model_options.h"
+
+#include "base/decode/unportable.h"
+#include "base/format/number.h"
+#include "base/io/input.h"
+#include "base/report/suggest.h"
+
+ModelOptions model_options_new(Arena *arena, const char *job) {
+  return (ModelOptions){arena, job, PROTO_DETECT, .changes = config_new(arena)};
+}
+
+// A pipe's name, or a compressed file's, says nothing.
+void warn_if_misnamed(Context *context, const ProtoFile *file) {
+  Span name = span_of(file->source->name);
+  bool is_text = file->form == PROTO_TEXT;
+  if (is_text == span_ends_with(name, SPAN(".pbtxt")) || file->content.size == 0 ||
+      span_is(name, "<stdin>") || span_starts_with(name, SPAN("/dev/")) ||
+      span_starts_with(name, SPAN("/proc/")) || span_ends_with(name, SPAN(".gz")))
+    return;
+  report_unportable(context, location_of_file(file->source),
+                    is_text ? "it is text, and its name does not end in .pbtxt"
+                            : "it is binary, and its name ends in .pbtxt");
+}
+
+Config *driver_read_config(Arena *arena, const Source *source, ProtoForm form) {
+  Config *config = source ? config_read(arena, source, form) : NULL;
+  if (config) warn_if_misnamed(config->context, &config->file);
+  return config;
+}
+
+static bool refuse_value(const ModelOptions *options, const char *rule, Span value) {
+  Context *context = arena_context(options->arena);
+  report_usage(context, "%s, not %s", rule, quoted(context, value));
+  return false;
+}
+
+static bool set_config(ModelOptions *options, Span path) {
+  Arena *arena = options->arena;
+  options->config = driver_read_config(arena, input_open(arena, path.data), PROTO_DETECT);
+  return options->config != NULL;
+}
+
+static bool add_feed(ModelOptions *options, Span spec) {
+  return config_add_spec(options->changes, ROLE_FEED, spec);
+}
+
+static bool add_fetch(ModelOptions *options, Span spec) {
+  return config_add_spec(options->changes, ROLE_FETCH, spec);
+}
+
+static bool add_constant(ModelOptions *options, Span spec) {
+  size_t equals = span_find_last_byte(spec, '=');
+  if (equals == SPAN_NOT_FOUND) return refuse_value(options, "--constant takes NAME=VALUE", spec);
+  vec_push(options->arena, &options->pins,
+           (Pin){span_take(spec, equals), span_drop(spec, equals + 1)});
+  return true;
+}
+
+static bool set_batch(ModelOptions *options, Span text) {
+  return (parse_int64(text, &options->batch) && options->batch >= 1) ||
+         refuse_value(options, "--batch takes a whole number from 1 up", text);
+}
+
+static bool add_op_defs(ModelOptions *options, Span path) {
+  vec_push(options->arena, &options->op_defs, path.data);
+  return true;
+}
+
+static bool set_format(ModelOptions *options, Span name) {
+  options->form = span_is(name, "pb") ? PROTO_BINARY : PROTO_TEXT;
+  return span_is(name, "pb") || span_is(name, "pbtxt") || span_is(name, "txt") ||
+         refuse_value(options, "--format takes pb or pbtxt", name);
+}
+
+bool model_options_set(ModelOptions *options, const char *name, const char *value) {
+  const struct {
+    const char *name;
+    bool (*set)(ModelOptions *options, Span value);
+    const char **text; // For one that is only kept.
+  } known[] = {
+      {"config", set_config},
+      {"feed", add_feed},
+      {"fetch", add_fetch},
+      {"constant", add_constant},
+      {"batch", set_batch},
+      {"op-defs", add_op_defs},
+      {"format", set_format},
+      {"tags", .text = &options->tags},
+      {"signature", .text = &options->signature},
+      {"checkpoint", .text = &options->checkpoint},
+      {"keep-variables", .text = &options->keep_variables},
+  };
+  Span copy = arena_copy_span(options->arena, span_of(value));
+  Suggestions near = {.typed = span_of(name)};
+  for (size_t i = 0; i < COUNT_OF(known); i++) {
+    if (!span_is(near.typed, known[i].name)) {
+      suggest_offer(&near, span_of(known[i].name));
+      continue;
+    }
+    if (known[i].text) *known[i].text = copy.data;
+    return known[i].text || known[i].set(options, copy);
+  }
+  Context *context = arena_context(options->arena);
+  suggest_hint(context, report_usage(context, "there is no option %s", quoted(context, near.typed)),
+               &near);
+  return false;
+}

@@ -1,0 +1,38 @@
+// The options that a model is read with. The command and the library both set them by name, so an
+// option that is added here is in both.
+#ifndef TFPREP_DRIVER_MODEL_OPTIONS_H
+#define TFPREP_DRIVER_MODEL_OPTIONS_H
+
+#include "tf2xla/stages/stages.h"
+
+// Whether the values of the variables that stay variables are read from the checkpoint.
+typedef enum { VALUES_UNREAD, VALUES_IF_SAVED, VALUES_REQUIRED } ValueNeed;
+
+typedef struct {
+  Arena *arena; // Of the model too.
+  // What is said to need a Config, such as "lower". With OPEN_FROZEN it may be NULL, and then the
+  // input is at fault for having no signature.
+  const char *job;
+  ProtoForm form;
+  Vec(const char *) op_defs; // Paths.
+  Config *config;            // In place of a stream's or a signature's; or NULL.
+  Config *changes;           // The feeds and fetches that are given one by one.
+  int64_t batch;             // 0 for none.
+  Pins pins;
+  const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.
+  ValueNeed values;
+} ModelOptions;
+
+ModelOptions model_options_new(Arena *arena, const char *job);
+
+// Sets the option that the command line calls --NAME, from a copy of `value`. Returns false after
+// reporting.
+bool model_options_set(ModelOptions *options, const char *name, const char *value);
+
+// NULL after reporting.
+Config *driver_read_config(Arena *arena, const Source *source, ProtoForm form);
+
+// Where the context asks for such warnings: tfcompile takes a file's form from its suffix.
+void warn_if_misnamed(Context *context, const ProtoFile *file);
+
+#endif
