@@ -1,4 +1,6 @@
 // Opcodes about devices and asynchrony, as they behave on one device that does each thing at once.
+#include "hlo/eval/ops/devices.h"
+
 #include "hlo/eval/ops/handlers.h"
 
 static bool names_only_device_zero(const HloInstruction *instruction) {
@@ -8,15 +10,18 @@ static bool names_only_device_zero(const HloInstruction *instruction) {
   return true;
 }
 
-static bool is_alone(Step *step) {
-  if (step->machine->is_folding) return step_refuse(step, "it depends on the devices that run it");
-  const HloInstruction *instruction = step->instruction;
+bool needs_no_other_device(Arena *scratch, const HloInstruction *instruction) {
   HloConfig config = instruction->parent->module->config;
   const ReplicaGroups *groups = hlo_get(instruction, ATTR_REPLICA_GROUPS).replica_groups;
-  IntsList lists = groups ? replica_groups_expand(step_scratch(step), groups) : (IntsList){0};
+  IntsList lists = groups ? replica_groups_expand(scratch, groups) : (IntsList){0};
   bool alone = config.replica_count <= 1 && config.partition_count <= 1;
   for (size_t i = 0; i < lists.count; i++) alone = alone && ints_equal(lists.items[i], INTS(0));
-  return (alone && names_only_device_zero(instruction)) ||
+  return alone && names_only_device_zero(instruction);
+}
+
+static bool is_alone(Step *step) {
+  if (step->machine->is_folding) return step_refuse(step, "it depends on the devices that run it");
+  return needs_no_other_device(step_scratch(step), step->instruction) ||
          step_refuse(step, "it needs several devices");
 }
 
@@ -124,12 +129,16 @@ bool eval_ragged_all_to_all(Step *step) {
   return true;
 }
 
-// Only the targets that say where a value lives, and leave it as it is.
-bool eval_custom_call(Step *step) {
+bool is_annotation(const HloInstruction *custom_call) {
   static const char *const annotations[] = {"Sharding", "LayoutConstraint", "MoveToDevice",
                                             "MoveToHost", "annotate_device_placement"};
-  Span target = hlo_get(step->instruction, ATTR_CUSTOM_CALL_TARGET).string;
+  Span target = hlo_get(custom_call, ATTR_CUSTOM_CALL_TARGET).string;
   for (size_t i = 0; i < COUNT_OF(annotations); i++)
-    if (span_is(target, annotations[i]) && step->operand_count == 1) return eval_identity(step);
+    if (span_is(target, annotations[i]) && custom_call->operand_count == 1) return true;
+  return false;
+}
+
+bool eval_custom_call(Step *step) {
+  if (is_annotation(step->instruction)) return eval_identity(step);
   return step_refuse(step, "it calls code outside the module");
 }
