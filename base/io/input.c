@@ -211,14 +211,21 @@ static char *copy_part(Arena *arena, const InputFile *file, size_t room, size_t 
   return part;
 }
 
-Span input_read_part(Arena *arena, const InputFile *file, Span prefix, size_t offset, size_t size) {
-  bool is_worth_mapping = file->descriptor >= 0 && size >= SMALLEST_MAPPED;
-  char *part = is_worth_mapping ? map_part(arena, file, prefix.size, offset, size) : NULL;
-  if (!part) part = copy_part(arena, file, prefix.size, offset, size);
-  if (!part) {
+void input_close_between_reads(InputFile *file) { close_descriptor(file); }
+
+Span input_read_part(Arena *arena, InputFile *file, Span prefix, size_t offset, size_t size) {
+  bool is_closed = file->descriptor < 0 && !file->source.bytes.data;
+  if (is_closed) file->descriptor = open(file->source.name, O_RDONLY | O_CLOEXEC);
+  if (is_closed && file->descriptor < 0) {
     report_unread(arena, file);
     return (Span){0};
   }
+  bool is_worth_mapping = file->descriptor >= 0 && size >= SMALLEST_MAPPED;
+  char *part = is_worth_mapping ? map_part(arena, file, prefix.size, offset, size) : NULL;
+  if (!part) part = copy_part(arena, file, prefix.size, offset, size);
+  if (!part) report_unread(arena, file);
+  if (is_closed) close_descriptor(file);
+  if (!part) return (Span){0};
   if (prefix.size) memcpy(part - prefix.size, prefix.data, prefix.size);
   return (Span){part - prefix.size, prefix.size + size};
 }

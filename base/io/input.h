@@ -35,8 +35,11 @@ InputFile *input_open_parts(Arena *arena, const char *path);
 InputFile *input_parts_of(Arena *arena, const Source *source); // The same over bytes in memory.
 const Source *input_source(const InputFile *file); // With its size, and bytes only if in memory.
 
+// From now on each read opens the file anew, for one who has more files than may be open at once.
+void input_close_between_reads(InputFile *file);
+
 // `prefix` and then a part that lies within the file, as one run of bytes. A large part is mapped
 // and not copied. The data is NULL after reporting.
-Span input_read_part(Arena *arena, const InputFile *file, Span prefix, size_t offset, size_t size);
+Span input_read_part(Arena *arena, InputFile *file, Span prefix, size_t offset, size_t size);
 
 #endif

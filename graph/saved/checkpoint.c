@@ -15,6 +15,8 @@
 #include "proto/schema/tf_checkpoint.pb-c.h"
 #include "proto/wire.h"
 
+enum { MOST_OPEN_SHARDS = 4 };
+
 struct Checkpoint {
   Context *context;
   Arena *arena;
@@ -120,18 +122,19 @@ bool checkpoint_find(Checkpoint *checkpoint, Span key, Span slice, StoredTensor 
          report_entry(checkpoint, key, "passes protobuf's limit of 2 GiB");
 }
 
-static const InputFile *open_shard(Checkpoint *checkpoint, uint64_t shard) {
+static InputFile *open_shard(Checkpoint *checkpoint, uint64_t shard) {
   Span path = arena_format(checkpoint->arena, "%s.data-%05" PRIu64 "-of-%05" PRIu64,
                            checkpoint->prefix.data, shard, checkpoint->shard_count);
   size_t known = table_count(&checkpoint->shards);
   TableEntry *slot = table_entry(&checkpoint->shards, path);
-  if (table_count(&checkpoint->shards) > known)
-    slot->value = input_open_parts(checkpoint->arena, path.data);
+  if (table_count(&checkpoint->shards) == known) return slot->value;
+  slot->value = input_open_parts(checkpoint->arena, path.data);
+  if (slot->value && known >= MOST_OPEN_SHARDS) input_close_between_reads(slot->value);
   return slot->value;
 }
 
 // The data is NULL after reporting.
-static Span read_from_shard(Checkpoint *checkpoint, const InputFile *file, Span key, Span entry,
+static Span read_from_shard(Checkpoint *checkpoint, InputFile *file, Span key, Span entry,
                             Span prefix) {
   Context *context = checkpoint->context;
   uint64_t offset = wire_get_varint(entry, BundleEntryProto_offset);
@@ -156,7 +159,7 @@ static Span read_from_shard(Checkpoint *checkpoint, const InputFile *file, Span 
 // A shard is bare numbers, so only after a fault can its first bytes show that it is something
 // else. Returns what it unpacks to, if it is gzip. Any other is given up, since one fault in a
 // shard is likely to be many.
-static const InputFile *reconsider_shard(Checkpoint *checkpoint, const InputFile *file,
+static InputFile *reconsider_shard(Checkpoint *checkpoint, InputFile *file,
                                          ReportMark before) {
   enum { HEAD_BYTES = 512 };
   Arena *arena = checkpoint->arena;
@@ -181,7 +184,7 @@ static Span read_entry(Checkpoint *checkpoint, Span key, Span entry, size_t size
     report_entry(checkpoint, key, "has a damaged entry");
     return (Span){0};
   }
-  for (const InputFile *file = open_shard(checkpoint, shard); file;) {
+  for (InputFile *file = open_shard(checkpoint, shard); file;) {
     ReportMark before = report_mark(checkpoint->context);
     Span bytes = read_from_shard(checkpoint, file, key, entry, prefix);
     if (bytes.data) return bytes;

@@ -33,15 +33,6 @@ typedef struct {
 
 typedef Vec(Span) Strings;
 
-Span variable_identity(const Graph *graph, const Node *node) {
-  Span shared_name = node_attr(graph, node, "shared_name").bytes;
-  Buffer identity = {.arena = graph->arena};
-  buffer_append(&identity, node_attr(graph, node, "container").bytes);
-  buffer_append_byte(&identity, 0);
-  buffer_append(&identity, shared_name.size ? shared_name : node->name);
-  return buffer_span(&identity);
-}
-
 static Frame *new_frame(Tracer *tracer, const Graph *graph) {
   Frame *frame = NEW(tracer->arena, Frame);
   *frame = (Frame){graph, .callees = NEW_ARRAY(tracer->arena, Frame *, graph_size(graph)),
@@ -145,7 +136,7 @@ static void trace_node(Tracer *tracer, Frame *frame, NodeId id) {
       replaces ? trace_value(tracer, input_of(frame, node, 1)) : (Assignment){0};
   // Of several savers, the last is the one that was made for saving.
   if (assignment.is_restored || !tracer->wants_only_restores)
-    table_set(tracer->assignments, variable_identity(target.frame->graph, variable),
+    table_set(tracer->assignments, resource_identity(target.frame->graph, variable),
               arena_copy(tracer->arena, &assignment, sizeof assignment));
 }
 

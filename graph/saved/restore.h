@@ -4,9 +4,6 @@
 
 #include "graph/value/attr.h"
 
-// What tells variables apart: nodes with the same container and shared name are one variable.
-Span variable_identity(const Graph *graph, const Node *node);
-
 // The value is computed, unless it is one of these two.
 typedef struct {
   bool is_restored; // Straight from the checkpoint,
@@ -15,7 +12,7 @@ typedef struct {
 } Assignment;
 
 // Adds each assignment that running `root` makes, also in the functions it calls, to a table from
-// variable_identity to Assignment. With NO_NODE it adds all in the graph that restore a variable.
+// resource_identity to Assignment. With NO_NODE it adds all in the graph that restore a variable.
 // Reports if it cannot follow them all.
 void trace_assignments(const Graph *graph, NodeId root, Table *assignments);
 

@@ -9,4 +9,7 @@
 // verified. Returns false after reporting.
 bool sorted_table_read(const Source *source, Table *entries);
 
+// Unpacks a block. Returns false if `packed` is not valid. The result is at most 22 times as large.
+bool snappy_unpack(Arena *arena, Span packed, Span *result);
+
 #endif

@@ -1,7 +1,7 @@
 #include "base/io/crc32c.h"
 #include "base/io/input.h"
 #include "graph/saved/slice.h"
-#include "graph/saved/snappy.h"
+#include "graph/saved/sorted_table.h"
 #include "tests/support/fixture.h"
 
 static Arena *arena_of(void **state) { return ((Context *)*state)->arena; }

@@ -27,7 +27,7 @@ typedef struct {
   FreezeOptions options;
   SavedValues values;
   Table kept_names; // Those that the Config gives map to their entries.
-  Table variables;  // variable_identity to Variable.
+  Table variables;  // resource_identity to Variable.
 } Freezer;
 
 static TableEntry *find_kept_name(const Freezer *freezer, const Node *node) {
@@ -76,7 +76,7 @@ static void read_kept_names(Freezer *freezer) {
 static Variable *variable_of(Freezer *freezer, NodeId id) {
   const Node *node = graph_node(freezer->graph, id);
   if (node_variable_kind(node) == NOT_A_VARIABLE) return NULL;
-  TableEntry *slot = table_entry(&freezer->variables, variable_identity(freezer->graph, node));
+  TableEntry *slot = table_entry(&freezer->variables, resource_identity(freezer->graph, node));
   DataType type = data_type_base((DataType)node_attr(freezer->graph, node, "dtype").integer);
   Handle handle = {type, !keeps_all(freezer), node_variable_kind(node) == VARIABLE_REFERENCE};
   if (!slot->value)

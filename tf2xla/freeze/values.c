@@ -40,7 +40,7 @@ static bool open_checkpoint(SavedValues *values, const Node *variable) {
 static bool find_assignment(const SavedValues *values, const Node *variable,
                             Assignment *assignment) {
   const Graph *graph = values->graph;
-  const Assignment *traced = table_get(&values->assignments, variable_identity(graph, variable));
+  const Assignment *traced = table_get(&values->assignments, resource_identity(graph, variable));
   *assignment = traced ? *traced : (Assignment){values->goes_by_name, variable->name};
   if (assignment->is_restored || assignment->constant.kind == ATTR_TENSOR) return true;
   Diagnostic *error = node_error(

@@ -6,7 +6,6 @@
 #include "base/format/number.h"
 #include "graph/ops/input_ops.h"
 #include "graph/ops/variables.h"
-#include "graph/saved/restore.h"
 #include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
@@ -57,7 +56,7 @@ static bool keep_variables(Model *model) {
     const Node *node = graph_node(graph, id);
     if (node_variable_kind(node) == NOT_A_VARIABLE) continue;
     is_reference[id] = node_variable_kind(node) == VARIABLE_REFERENCE;
-    TableEntry *slot = table_entry(&seen, variable_identity(graph, node));
+    TableEntry *slot = table_entry(&seen, resource_identity(graph, node));
     if (slot->value) continue;
     slot->value = slot;
     TensorShape shape = tensor_shape_read(model->arena, node_attr(graph, node, "shape").bytes);

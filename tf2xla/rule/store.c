@@ -3,7 +3,7 @@
 
 static const char *const kind_names[] = {
     [STORE_VARIABLE] = "a variable", [STORE_ARRAY] = "a TensorArray",  [STORE_STACK] = "a stack",
-    [STORE_LIST] = "a TensorList",   [STORE_OPTIONAL] = "an optional",
+    [STORE_LIST] = "a TensorList",   [STORE_OPTIONAL] = "an optional", [STORE_TABLE] = "a lookup table",
 };
 
 const char *store_kind_name(StoreKind kind) { return kind_names[kind]; }
@@ -45,7 +45,10 @@ void set_store_output(Lowering *op, size_t index, Store *store) {
 }
 
 Value read_variable(Lowering *op, size_t index) {
-  return store_input(op, index, STORE_VARIABLE)->contents;
+  const Store *variable = store_input(op, index, STORE_VARIABLE);
+  require(op, variable->contents, "it reads the variable %s, which has no value yet",
+          quoted(op->graph->context, variable->name));
+  return variable->contents;
 }
 
 void write_variable(Lowering *op, size_t index, Value value) {
@@ -56,8 +59,12 @@ void write_variable(Lowering *op, size_t index, Value value) {
     op->builder->hint = "remove \"readonly: true\" from its entry in the Config";
     refuse(op, "it writes the variable %s, which is read-only", quoted(context, variable->name));
   }
-  require(op, shape_equal(shape_of(value), shape_of(variable->contents)),
+  bool is_local = variable->flags & STORE_LOCAL;
+  require(op,
+          is_local ? type_of(value) == variable->type
+                   : shape_equal(shape_of(value), shape_of(variable->contents)),
           "it writes %s to the variable %s, which is %s", shape_text(value),
-          quoted(context, variable->name), shape_text(variable->contents));
+          quoted(context, variable->name),
+          is_local ? type_name(variable->type) : shape_text(variable->contents));
   variable->contents = value;
 }

@@ -1,4 +1,4 @@
-// State that is more than a tensor: a variable, a TensorArray, a stack or a TensorList. Calls,
+// State that is more than a tensor: a variable, a table, a TensorArray, a stack or a list. Calls,
 // branches and loops carry a store as its parts, and treat all kinds alike.
 //
 // A resource is one Store that its ops change in place, in the order of the control edges. A list
@@ -8,7 +8,7 @@
 
 #include "tf2xla/rule/rule.h"
 
-typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_LIST, STORE_OPTIONAL } StoreKind;
+typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_TABLE, STORE_LIST, STORE_OPTIONAL } StoreKind;
 
 enum { STORE_PARTS = 3 };
 
@@ -20,6 +20,9 @@ typedef struct Store {
       Value contents; // A variable's value, or all the elements along a leading axis.
       Value size;     // The number of elements in use, as an s32 scalar, if the kind counts them.
       Value gradient; // The contents of an array's gradient.
+    };
+    struct {
+      Value keys, values; // Of a table, once it is filled. Of equal keys the last counts.
     };
     Value parts[STORE_PARTS];
   };
@@ -37,6 +40,7 @@ enum {
   STORE_READ_ONLY = 1,
   STORE_COUNTED = 2, // Its length is `size`, and not its capacity.
   STORE_GROWS = 4,   // A write past the end lengthens it.
+  STORE_LOCAL = 8,   // A variable that starts out unset, and takes the shape of each value.
 };
 
 static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }

@@ -22,7 +22,7 @@ typedef struct Translation {
   const LoweringRule *(*find_rule)(const Graph *graph, Span op);
   const Caller *caller; // NULL in the graph itself.
   Table ops;            // Name to OpInfo.
-  Table variables;      // Node name or shared name to Store.
+  Table variables;      // The resource_identity of a variable or a table, to its Store.
   Table instances;      // The functions that have been instantiated.
   Table blockers;       // Op name to Blocker.
   Table scanned;        // The nodes and functions that have been searched for blockers.

@@ -1,4 +1,5 @@
-// Variables. Each is a parameter that the Config lists, and its latest value is kept in its store.
+// Variables. Each is a parameter that the Config lists, or is local to a run, and its latest value
+// is kept in its store.
 #include "graph/ops/signature.h"
 #include "graph/ops/variables.h"
 #include "tf2xla/ops/array/indexing.h"
@@ -16,13 +17,14 @@ _Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape s
   refuse(op, "a fetch needs this variable, but the Config does not list it");
 }
 
+static Store *listed_variable(Lowering *op) {
+  return table_get(&op->translation->variables, resource_identity(op->graph, op->node));
+}
+
 static Store *find_variable(Lowering *op) {
-  const Table *variables = &op->translation->variables;
-  Span shared_name = string_attr(op, "shared_name");
   DataType type = (DataType)attr_of_kind(op, "dtype", ATTR_TYPE).integer;
   TensorShape shape = shape_attr(op, "shape");
-  Store *variable = table_get(variables, op->node->name);
-  if (!variable && shared_name.size) variable = table_get(variables, shared_name);
+  Store *variable = listed_variable(op);
   if (!variable) refuse_unlisted(op, type, shape);
   require(op, !op->translation->caller, "a function can only use a variable that is passed to it");
   Value value = variable->contents;
@@ -37,7 +39,13 @@ static Store *find_variable(Lowering *op) {
   return variable;
 }
 
-static void lower_handle(Lowering *op) { set_store_output(op, 0, find_variable(op)); }
+// An anonymous variable is new in each run, so it needs no parameter.
+static void lower_handle(Lowering *op) {
+  bool is_local =
+      span_equal(string_attr(op, "shared_name"), ANONYMOUS_NAME) && !listed_variable(op);
+  Store local = {.type = type_attr(op, "dtype"), .flags = STORE_LOCAL, .name = op->node->name};
+  set_store_output(op, 0, is_local ? store_copy(op->arena, &local) : find_variable(op));
+}
 
 // A reference variable can be read. The ops that write one have no rules.
 static void lower_reference_variable(Lowering *op) {
@@ -49,8 +57,8 @@ static void lower_read(Lowering *op) {
 }
 
 static void lower_is_initialized(Lowering *op) {
-  read_variable(op, 0);
-  set_output(op, 0, scalar(op->builder, TYPE_PRED, 1));
+  bool is_set = store_input(op, 0, STORE_VARIABLE)->contents;
+  set_output(op, 0, scalar(op->builder, TYPE_PRED, is_set));
 }
 
 static void lower_variable_shape(Lowering *op) {
