@@ -22,6 +22,7 @@ enum {
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
+  LIMIT_LOADING_TURNS = 1 << 20,    // Of all the loops that a model runs as it loads.
   LIMIT_RESIZE_TAPS = 1 << 22,      // In the table for one axis of a resized image.
   LIMIT_ARGUMENT_FILES = 1000,      // @FILEs read for one command line.
   LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.

@@ -25,6 +25,22 @@ typedef struct {
   Table arguments; // Name to Run.
 } Instantiation;
 
+const CallKind *node_call_kind(const Graph *graph, const Node *node) {
+  static const CallKind direct = {0};
+  static const CallKind kinds[] = {
+      {"PartitionedCall", 0, "Tin", "Tout", {"f"}},
+      {"If", 1, "Tin", "Tout", {"then_branch", "else_branch"}},
+      {"Case", 1, "Tin", "Tout", {"branches"}},
+      {"While", 0, "T", "T", {"cond", "body"}, true},
+  };
+  if (graph_find_function(graph, node->op)) return &direct;
+  Span op = node->op;
+  if (!span_consume(&op, SPAN("Stateless"))) span_consume(&op, SPAN("Stateful"));
+  for (size_t i = 0; i < COUNT_OF(kinds); i++)
+    if (span_is(op, kinds[i].op)) return &kinds[i];
+  return NULL;
+}
+
 Span function_call_node(Arena *arena, const Function *function, Span message,
                         uint32_t field_number) {
   Buffer node = {.arena = arena};

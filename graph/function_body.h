@@ -16,6 +16,18 @@ typedef struct {
   Vec(NodeId) effects; // What a call runs though no result needs it: control results, stateful ops.
 } FunctionBody;
 
+// How a node hands its inputs to functions.
+typedef struct {
+  const char *op;        // Without any "Stateless" or "Stateful" before it.
+  size_t first_argument; // The input before it chooses a branch.
+  // Its attrs. There are none if the node's op is itself the function's name.
+  const char *input_types, *output_types, *functions[2];
+  bool is_loop; // The functions are a condition and a body.
+} CallKind;
+
+// NULL unless the node is a plain call, a branch or a loop.
+const CallKind *node_call_kind(const Graph *graph, const Node *node);
+
 // A NodeDef that calls the function with those of `message`'s attrs that it declares, and nothing
 // else. `field_number` is that of the attrs, such as NodeDef_attr. Like calls give the same bytes.
 Span function_call_node(Arena *arena, const Function *function, Span message,

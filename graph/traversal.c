@@ -14,6 +14,7 @@ typedef struct {
   bool *is_seen;
   Vec(Visit) path;
   NodeIds order;
+  NodeIds loop_ends; // Those that back edges come from.
 } Sorter;
 
 static void enter(Sorter *sorter, NodeId id) {
@@ -35,6 +36,7 @@ static void add_needed(Sorter *sorter, NodeId root) {
     NodeId input = node_inputs(graph, node)[visit->next_input++].node;
     if (input != NO_NODE && !span_ends_with(graph_node(graph, input)->op, SPAN("NextIteration")))
       enter(sorter, input);
+    else vec_push(sorter->arena, &sorter->loop_ends, input);
   }
 }
 
@@ -44,9 +46,10 @@ NodeIds graph_sorted(Arena *arena, const Graph *graph) {
   return sorter.order;
 }
 
-NodeIds graph_needed(Arena *arena, const Graph *graph, NodeId root) {
+NodeIds graph_needed(Arena *arena, const Graph *graph, EdgeVec roots) {
   Sorter sorter = {arena, graph, NEW_ARRAY(arena, bool, graph_size(graph))};
-  add_needed(&sorter, root);
+  for (size_t i = 0; i < roots.count; i++) add_needed(&sorter, roots.items[i].node);
+  while (sorter.loop_ends.count) add_needed(&sorter, vec_pop(&sorter.loop_ends));
   return sorter.order;
 }
 

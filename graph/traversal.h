@@ -10,8 +10,10 @@ typedef Vec(NodeId) NodeIds;
 // does not count, and any other cycle is cut somewhere.
 NodeIds graph_sorted(Arena *arena, const Graph *graph);
 
-// Only `root` and what it needs.
-NodeIds graph_needed(Arena *arena, const Graph *graph, NodeId root);
+typedef Vec(Edge) EdgeVec;
+
+// Only the roots' nodes and what they need, over back edges too.
+NodeIds graph_needed(Arena *arena, const Graph *graph, EdgeVec roots);
 
 // The data edges, from the producer's side. The consumers of node n are nodes[start[n]] up to
 // nodes[start[n + 1]], in the graph's order and once for each edge.

@@ -5,6 +5,7 @@
 
 #include "base/format/number.h"
 #include "graph/ops/signature.h"
+#include "graph/ops/variables.h"
 
 #define PLACEHOLDER_PREFIX "aot_feed_"
 
@@ -52,6 +53,32 @@ Edge model_find_tensor(const Model *model, const ConfigEntry *entry) {
   NodeId placeholder = feed ? model_feed_placeholder(model, feed) : NO_NODE;
   if (placeholder != NO_NODE) return (Edge){placeholder, 0};
   return graph_find_tensor(model->graph, feed ? user_tensor_id(entry->id) : entry->id);
+}
+
+NodeId *model_find_variables(const Model *model) {
+  const Graph *graph = model->graph;
+  const ConfigEntries *entries = &model->config->variables;
+  Table by_shared_name = {model->arena};
+  for (NodeId id = 0; entries->count && id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    if (!node_variable_kind(node)) continue;
+    Span name = node_shared_name(graph, node);
+    TableEntry *slot = table_entry(&by_shared_name, name.size ? name : node->name);
+    if (!slot->value) slot->value = (void *)node;
+  }
+  NodeId *ids = NEW_ARRAY(model->arena, NodeId, entries->count);
+  bool prefers_nodes = false;
+  for (size_t i = 0; i < entries->count; i++) {
+    ids[i] = graph_find(graph, entries->items[i].id.node);
+    if (ids[i] != NO_NODE && !node_variable_kind(graph_node(graph, ids[i]))) ids[i] = NO_NODE;
+    prefers_nodes |= ids[i] != NO_NODE && !table_get(&by_shared_name, entries->items[i].id.node);
+  }
+  for (size_t i = 0; i < entries->count; i++) {
+    const Node *shared = table_get(&by_shared_name, entries->items[i].id.node);
+    if (shared && (!prefers_nodes || ids[i] == NO_NODE))
+      ids[i] = (NodeId)(shared - graph->nodes.items);
+  }
+  return ids;
 }
 
 void model_report_missing(const Model *model, const ConfigEntry *entry) {

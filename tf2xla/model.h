@@ -54,6 +54,10 @@ const ConfigEntry *model_find_feed(const Model *model, TensorId id);
 // if it has one. The node is NO_NODE if there is none; the port is not checked.
 Edge model_find_tensor(const Model *model, const ConfigEntry *entry);
 
+// The node of each of the Config's variables, or NO_NODE. As in tfcompile, an entry gives a shared
+// name; but if some entry makes sense only as the name of a node, the nodes' names come first.
+NodeId *model_find_variables(const Model *model);
+
 // Reports that an entry's node is missing, with the likely cause.
 void model_report_missing(const Model *model, const ConfigEntry *entry);
 

@@ -159,8 +159,7 @@ static Span read_from_shard(Checkpoint *checkpoint, InputFile *file, Span key, S
 // A shard is bare numbers, so only after a fault can its first bytes show that it is something
 // else. Returns what it unpacks to, if it is gzip. Any other is given up, since one fault in a
 // shard is likely to be many.
-static InputFile *reconsider_shard(Checkpoint *checkpoint, InputFile *file,
-                                         ReportMark before) {
+static InputFile *reconsider_shard(Checkpoint *checkpoint, InputFile *file, ReportMark before) {
   enum { HEAD_BYTES = 512 };
   Arena *arena = checkpoint->arena;
   const Source *shard = input_source(file), *unpacked = NULL;

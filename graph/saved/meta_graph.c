@@ -10,6 +10,7 @@
 #include "proto/schema/tf_saved_model.pb-c.h"
 
 #define INIT_SIGNATURE SPAN("__saved_model_init_op")
+#define OWN_CHECKPOINT "variables/variables"
 
 bool is_saved_model_file(const char *path) {
   Span name = span_of(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
@@ -107,8 +108,7 @@ static bool index_meta_graph(Arena *arena, const ProtoFile *file, Span wire, OpR
 static const char *checkpoint_beside(Arena *arena, const char *path) {
   const char *slash = strrchr(path, '/');
   const char *prefix =
-      arena_format(arena, "%.*svariables/variables", slash ? (int)(slash + 1 - path) : 0, path)
-          .data;
+      arena_format(arena, "%.*s" OWN_CHECKPOINT, slash ? (int)(slash + 1 - path) : 0, path).data;
   if (is_saved_model_file(path)) return prefix;
   return input_exists(path) && input_exists(arena_format(arena, "%s.index", prefix).data) ? prefix
                                                                                           : NULL;
@@ -133,9 +133,10 @@ bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGr
          index_meta_graph(arena, &file, file.wire, ops, meta);
 }
 
-Span meta_graph_restore_op(const MetaGraph *meta) {
+NodeId meta_graph_restore_op(const MetaGraph *meta) {
   Span saver = wire_get_message(meta->graph->arena, meta->wire, MetaGraphDef_saver_def);
-  return tensor_id_parse(wire_get_bytes(saver, SaverDef_restore_op_name)).node;
+  Span name = tensor_id_parse(wire_get_bytes(saver, SaverDef_restore_op_name)).node;
+  return name.size ? graph_find(meta->graph, name) : NO_NODE;
 }
 
 typedef Vec(MapEntry) MapEntries;
@@ -162,17 +163,58 @@ static Span map_get(Arena *arena, Span message, uint32_t field_number, Span key)
   return attr_find(arena, message, field_number, key).wire;
 }
 
-Span meta_graph_init_op(const MetaGraph *meta) {
+static Span collection_items(const MetaGraph *meta, const char *name, uint32_t list_field) {
   Arena *arena = meta->graph->arena;
+  Span collection = map_get(arena, meta->wire, MetaGraphDef_collection_def, span_of(name));
+  return wire_get_message(arena, collection, list_field);
+}
+
+static void add_init_op(const Graph *graph, Span name, EdgeVec *ops) {
+  NodeId id = name.size ? graph_find(graph, tensor_id_parse(name).node) : NO_NODE;
+  if (id != NO_NODE) vec_push(graph->arena, ops, (Edge){id, CONTROL_PORT});
+}
+
+EdgeVec meta_graph_init_ops(const MetaGraph *meta) {
+  static const char *const collections[] = {"saved_model_main_op", "legacy_init_op",
+                                            "table_initializer"};
+  Arena *arena = meta->graph->arena;
+  EdgeVec ops = {0};
   Span signature = map_get(arena, meta->wire, MetaGraphDef_signature_def, INIT_SIGNATURE);
-  Span name = wire_get_bytes(map_get(arena, signature, SignatureDef_outputs, INIT_SIGNATURE),
-                             TensorInfo_name);
-  static const Span collections[] = {SPAN_INIT("saved_model_main_op"), SPAN_INIT("legacy_init_op")};
-  for (size_t i = 0; name.size == 0 && i < COUNT_OF(collections); i++) {
-    Span collection = map_get(arena, meta->wire, MetaGraphDef_collection_def, collections[i]);
-    name = wire_get_bytes(wire_get_bytes(collection, CollectionDef_node_list), NodeList_value);
+  Span output = map_get(arena, signature, SignatureDef_outputs, INIT_SIGNATURE);
+  add_init_op(meta->graph, wire_get_bytes(output, TensorInfo_name), &ops);
+  for (size_t i = 0; !ops.count && i < COUNT_OF(collections); i++) {
+    Span rest = collection_items(meta, collections[i], CollectionDef_node_list);
+    for (WireField name; wire_next_of(&rest, NodeList_value, WIRE_BYTES, &name);)
+      add_init_op(meta->graph, name.bytes, &ops);
   }
-  return tensor_id_parse(name).node;
+  // A plain graph has no collections, and this is what tf.tables_initializer names its node.
+  if (!meta->wire.size) add_init_op(meta->graph, SPAN("init_all_tables"), &ops);
+  return ops;
+}
+
+// A name that leads out of the folder is no asset.
+static void add_asset(const MetaGraph *meta, Span asset, Table *assets) {
+  Arena *arena = assets->arena;
+  if (!meta->checkpoint || !proto_is_valid(&tf__asset_file_def__descriptor, asset)) return;
+  Span name = wire_get_bytes(asset, AssetFileDef_filename), folder = span_of(meta->checkpoint);
+  Span tensor =
+      wire_get_bytes(wire_get_message(arena, asset, AssetFileDef_tensor_info), TensorInfo_name);
+  folder.size -= strlen(OWN_CHECKPOINT);
+  if (span_find_byte(name, '/') == SPAN_NOT_FOUND)
+    table_set(
+        assets, tensor_id_parse(tensor).node,
+        (void *)arena_format(arena, "%.*sassets/%.*s", SPAN_ARGS(folder), SPAN_ARGS(name)).data);
+}
+
+Table meta_graph_assets(const MetaGraph *meta) {
+  Table assets = {meta->graph->arena};
+  Span rest = meta->wire;
+  for (WireField asset; wire_next_of(&rest, MetaGraphDef_asset_file_def, WIRE_BYTES, &asset);)
+    add_asset(meta, asset.bytes, &assets);
+  rest = collection_items(meta, "saved_model_assets", CollectionDef_any_list);
+  for (WireField any; wire_next_of(&rest, AnyList_value, WIRE_BYTES, &any);)
+    add_asset(meta, wire_get_bytes(any.bytes, Any_value), &assets);
+  return assets;
 }
 
 static SignatureTensors read_tensors(Arena *arena, Span signature, uint32_t field_number) {

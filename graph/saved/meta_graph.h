@@ -2,7 +2,7 @@
 #ifndef TFPREP_GRAPH_SAVED_META_GRAPH_H
 #define TFPREP_GRAPH_SAVED_META_GRAPH_H
 
-#include "graph/graph.h"
+#include "graph/traversal.h"
 #include "graph/value/data_type.h"
 #include "graph/value/tensor_shape.h"
 
@@ -26,9 +26,16 @@ bool saved_model_read(Arena *arena, const Source *source, const char *tags, OpRe
 // Reads a MetaGraphDef, such as a checkpoint's .meta file.
 bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta);
 
-// The node that restores the variables, and those that a loader runs afterwards. Empty if absent.
-Span meta_graph_restore_op(const MetaGraph *meta);
-Span meta_graph_init_op(const MetaGraph *meta);
+// The node that restores the variables, or NO_NODE.
+NodeId meta_graph_restore_op(const MetaGraph *meta);
+
+// The nodes that a loader runs afterwards, as control edges: the init op, or if there is none, the
+// tables' initialisers.
+EdgeVec meta_graph_init_ops(const MetaGraph *meta);
+
+// The files in a SavedModel's folder, as a table from a node's name to the path that a loader feeds
+// it, a C string.
+Table meta_graph_assets(const MetaGraph *meta);
 
 typedef struct {
   Span key;

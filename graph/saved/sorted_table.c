@@ -7,8 +7,8 @@
 #include "proto/wire.h"
 
 // A few checkpoints pack their blocks with Snappy, whose own library would bring the whole C++
-// runtime into every start-up. The data is its unpacked size, then runs: literal bytes, or a copy of
-// earlier output. The low two bits of a run's first byte give its kind.
+// runtime into every start-up. The data is its unpacked size, then runs: literal bytes, or a copy
+// of earlier output. The low two bits of a run's first byte give its kind.
 enum { LITERAL, NEAR_COPY, COPY, FAR_COPY };
 enum { LONGEST_INLINE_LITERAL = 60, BEST_RATIO = 22 };
 

@@ -26,6 +26,7 @@ typedef struct {
   Literals arguments;
   const Location *origins; // Where each argument came from, for errors; may be NULL.
   uint64_t seed;           // For the rng opcode. See hlo/eval/seed.h for a fresh one.
+  size_t most_turns;       // Of all loops together; 0 for no limit.
 } RunRequest;
 
 // The shapes of the arrays that a run takes.

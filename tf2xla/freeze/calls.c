@@ -223,25 +223,11 @@ static void forget_result_shapes(NodeDraft *draft, Handles results) {
   if (index) draft_set_bytes(draft, "output_shapes", ATTR_LIST, buffer_span(&list));
 }
 
-typedef struct {
-  const char *op; // Without any "Stateless" or "Stateful" before it.
-  size_t first_argument;
-  const char *input_types, *output_types, *functions[2];
-} CallKind;
-
-static const CallKind call_kinds[] = {
-    {"PartitionedCall", 0, "Tin", "Tout", {"f"}},
-    {"If", 1, "Tin", "Tout", {"then_branch", "else_branch"}},
-    {"Case", 1, "Tin", "Tout", {"branches"}},
-    {"While", 0, "T", "T", {"cond", "body"}},
-};
-
 static bool follow_call_of_kind(HandleTrace *trace, NodeId id, Handles inputs,
                                 const CallKind *kind) {
   if (kind->first_argument && inputs.items[0]) return false;
   Call call = {trace, {inputs.items + kind->first_argument, inputs.count - kind->first_argument}};
-  if (strcmp(kind->op, "While") == 0)
-    call.results = call.arguments; // Its body must hand them back.
+  if (kind->is_loop) call.results = call.arguments; // Its body must hand them back.
   NodeDraft *draft = trace_draft(trace, id);
   for (size_t i = 0; i < COUNT_OF(kind->functions) && kind->functions[i]; i++)
     if (!follow_attr(&call, draft, kind->functions[i])) return false;
@@ -254,11 +240,9 @@ static bool follow_call_of_kind(HandleTrace *trace, NodeId id, Handles inputs,
 
 bool follow_call(HandleTrace *trace, NodeId id, Handles inputs) {
   const Node *node = graph_node(trace->graph, id);
-  Span op = node->op;
-  if (!span_consume(&op, SPAN("Stateless"))) span_consume(&op, SPAN("Stateful"));
-  for (size_t i = 0; i < COUNT_OF(call_kinds); i++)
-    if (span_is(op, call_kinds[i].op))
-      return follow_call_of_kind(trace, id, inputs, &call_kinds[i]);
+  const CallKind *kind = node_call_kind(trace->graph, node);
+  if (!kind) return false;
+  if (kind->op) return follow_call_of_kind(trace, id, inputs, kind);
   Call call = {trace, inputs};
   Span name = follow_into(&call, node->op, node->wire, NodeDef_attr, true);
   if (name.data) trace_draft(trace, id)->op = name;

@@ -1,22 +1,22 @@
-// Freezing: prune to the fetches, follow each variable to its users, and build a new graph from the
-// rewritten nodes, the checkpoint's values and the functions that are still called.
+// Freezing: prune to the fetches, drop the writes that cannot reach them, follow each variable to
+// its users, and build a new graph from the rewritten nodes, the values that loading gives, and the
+// functions that are still called.
 #include "tf2xla/freeze/freeze.h"
 
 #include "base/report/suggest.h"
 #include "graph/ops/variables.h"
-#include "graph/saved/restore.h"
-#include "graph/traversal.h"
 #include "proto/fields.h"
-#include "tf2xla/freeze/branches.h"
 #include "tf2xla/freeze/handles.h"
+#include "tf2xla/freeze/init_op.h"
 #include "tf2xla/freeze/references.h"
-#include "tf2xla/freeze/values.h"
+#include "tf2xla/freeze/tables.h"
 
+// A variable, or a table that leaves the graph.
 typedef struct {
   Handle handle;
-  NodeId node; // The first of those that stand for it.
-  bool is_in_config;
-  size_t index; // Among the Config's variables, if it is.
+  Node node;         // The first of those that stand for it, as it was saved.
+  bool is_unused;    // It is only passed around, so any constant will do in its place.
+  ConfigEntry entry; // Of one that is kept.
 } Variable;
 
 typedef struct {
@@ -26,77 +26,153 @@ typedef struct {
   Model *model;
   FreezeOptions options;
   SavedValues values;
-  Table kept_names; // Those that the Config gives map to their entries.
-  Table variables;  // resource_identity to Variable.
+  InitOp init;
+  const Effects *as_saved; // Of the pruned graph, with no branch decided.
+  Effects *trimmed;        // NULL if there was nothing to gain from trimming it.
+  // Each of these is keyed by resource_identity.
+  Table kept;      // To its index in the Config, a size_t; or else to the Freezer.
+  Table scalars;   // To the Span of a variable's value, which may decide a branch.
+  Table tables;    // To FrozenTable.
+  Table variables; // To Variable.
 } Freezer;
 
-static TableEntry *find_kept_name(const Freezer *freezer, const Node *node) {
-  TableEntry *found = table_get(&freezer->kept_names, node->name);
-  Span shared_name = node_attr(freezer->graph, node, "shared_name").bytes;
-  return found || !shared_name.size ? found : table_get(&freezer->kept_names, shared_name);
-}
+// Which variables are kept.
 
 static bool keeps_all(const Freezer *freezer) {
   return span_is(span_of(freezer->options.keep), "all");
 }
 
-static void check_is_variable(const Freezer *freezer, Span name) {
-  Suggestions near = {.typed = name};
-  for (NodeId id = 0; id < graph_size(freezer->graph); id++) {
-    const Node *node = graph_node(freezer->graph, id);
-    if (node_variable_kind(node) == NOT_A_VARIABLE) continue;
-    if (span_equal(node->name, name) ||
-        span_equal(node_attr(freezer->graph, node, "shared_name").bytes, name))
-      return;
-    suggest_offer(&near, node->name);
+static bool is_kept(const Freezer *freezer, Span identity) {
+  return keeps_all(freezer) || table_get(&freezer->kept, identity);
+}
+
+// A node's name comes before a shared one.
+static void keep_named(Freezer *freezer, Span name) {
+  const Graph *graph = freezer->graph;
+  NodeId named = graph_find(graph, name);
+  if (named != NO_NODE && node_variable_kind(graph_node(graph, named))) {
+    table_set(&freezer->kept, resource_identity(graph, graph_node(graph, named)), freezer);
+    return;
   }
+  Suggestions near = {.typed = name};
+  bool is_found = false;
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    if (!node_variable_kind(node)) continue;
+    suggest_offer(&near, node->name);
+    if (!span_equal(node_attr(graph, node, "shared_name").bytes, name)) continue;
+    table_set(&freezer->kept, resource_identity(graph, node), freezer);
+    is_found = true;
+  }
+  if (is_found) return;
   Diagnostic *error = report_error(freezer->context, NOWHERE, "no variable is named %s",
                                    quoted(freezer->context, name));
   suggest_hint(freezer->context, error, &near);
 }
 
-static void keep_name(Freezer *freezer, Span name, const ConfigEntry *entry) {
-  TableEntry *slot = table_entry(&freezer->kept_names, name);
-  if (!slot->value)
-    slot->value =
-        arena_copy(freezer->arena, &(TableEntry){name, (void *)entry}, sizeof(TableEntry));
+static void find_kept(Freezer *freezer) {
+  for (Span rest = span_of(keeps_all(freezer) ? "" : freezer->options.keep); rest.size;)
+    keep_named(freezer, span_split(&rest, ','));
 }
 
-static void read_kept_names(Freezer *freezer) {
+static void find_listed(Freezer *freezer) {
   const ConfigEntries *entries = &freezer->model->config->variables;
+  const NodeId *ids = model_find_variables(freezer->model);
   for (size_t i = 0; i < entries->count; i++)
-    keep_name(freezer, entries->items[i].id.node, &entries->items[i]);
-  for (Span rest = span_of(keeps_all(freezer) ? "" : freezer->options.keep); rest.size;) {
-    Span name = span_split(&rest, ',');
-    check_is_variable(freezer, name);
-    keep_name(freezer, name, NULL);
+    if (ids[i] != NO_NODE)
+      table_set(&freezer->kept,
+                resource_identity(freezer->graph, graph_node(freezer->graph, ids[i])),
+                arena_copy(freezer->arena, &i, sizeof i));
+}
+
+// Trimming.
+
+// A graph that would freeze and lower as it is stays as it is, with its assertions and its flags.
+static bool gains_from_trimming(const Freezer *freezer) {
+  for (TableEntry *each = NULL; (each = table_next(&freezer->as_saved->resources, each));) {
+    const Resource *resource = each->value;
+    if (resource->is_table || resource->is_made_in_function ||
+        (resource_is_written(resource) && !is_kept(freezer, resource->identity)))
+      return true;
   }
+  return freezer->options.pins.count || freezer->as_saved->has_blocker;
+}
+
+// A flag may be a variable that nothing writes.
+static Span frozen_scalar(void *state, const Resource *variable) {
+  Freezer *freezer = state;
+  TableEntry *slot = table_entry(&freezer->scalars, variable->identity);
+  if (slot->value) return *(const Span *)slot->value;
+  const Resource *saved = table_get(&freezer->as_saved->resources, variable->identity);
+  Span value = {0};
+  if (saved && !resource_is_written(saved) && !is_kept(freezer, variable->identity) &&
+      !init_op_may_write(&freezer->init, &variable->node))
+    value = saved_values_peek_scalar(&freezer->values, &variable->node);
+  slot->value = arena_copy(freezer->arena, &value, sizeof value);
+  return value;
+}
+
+static Substitute freeze_lookup(void *state, Site site) {
+  Freezer *freezer = state;
+  const Resource *table = site_resource(site, 0);
+  if (!table_can_be_frozen(freezer->graph, table) ||
+      !span_starts_with(site_node(site)->op, SPAN("LookupTable")))
+    return (Substitute){0};
+  TableEntry *slot = table_entry(&freezer->tables, table->identity);
+  if (!slot->value)
+    slot->value = arena_copy(freezer->arena, &(FrozenTable){table->node}, sizeof(FrozenTable));
+  return table_substitute(freezer->graph, slot->value, site_node(site));
+}
+
+static bool prune_to_live_nodes(Freezer *freezer) {
+  Model *model = freezer->model;
+  if (!stage_prune(model)) return false;
+  find_listed(freezer);
+  EdgeVec wanted = {0};
+  for (Role role = ROLE_FEED; role <= ROLE_FETCH; role++)
+    for (size_t i = 0; i < model->config->by_role[role].count; i++)
+      vec_push(freezer->arena, &wanted,
+               model_find_tensor(model, &model->config->by_role[role].items[i]));
+  freezer->as_saved = find_effects(freezer->graph, wanted, (EffectsOptions){0});
+  if (!gains_from_trimming(freezer)) return true;
+  freezer->trimmed =
+      find_effects(freezer->graph, wanted, (EffectsOptions){true, frozen_scalar, freezer});
+  for (TableEntry *each = NULL; (each = table_next(&freezer->trimmed->resources, each));) {
+    Resource *resource = each->value;
+    resource->is_live = !resource->is_table && is_kept(freezer, each->key);
+  }
+  trim(freezer->graph, freezer->trimmed, (TrimOptions){wanted, freeze_lookup, freezer});
+  return stage_prune(model);
+}
+
+// Variables.
+
+static Variable *new_variable(Freezer *freezer, const Node *node, Span identity) {
+  const Graph *graph = freezer->graph;
+  const Resource *resource = freezer->trimmed ? find_resource(freezer->trimmed, node) : NULL;
+  bool is_unused = resource && (!resource->is_live || table_get(&freezer->tables, identity));
+  if (node_is_table(node) && !is_unused) return NULL;
+  bool is_state = freezer->options.keeps_state && resource && resource_is_written(resource);
+  Handle handle = {is_unused ? unused_resource_type(graph, node)
+                             : data_type_base((DataType)node_attr(graph, node, "dtype").integer),
+                   is_unused || !(is_state || is_kept(freezer, identity)),
+                   resource ? resource->is_reference
+                            : node_variable_kind(node) == VARIABLE_REFERENCE};
+  return arena_copy(freezer->arena, &(Variable){handle, *node, is_unused}, sizeof(Variable));
 }
 
 static Variable *variable_of(Freezer *freezer, NodeId id) {
   const Node *node = graph_node(freezer->graph, id);
-  if (node_variable_kind(node) == NOT_A_VARIABLE) return NULL;
-  TableEntry *slot = table_entry(&freezer->variables, resource_identity(freezer->graph, node));
-  DataType type = data_type_base((DataType)node_attr(freezer->graph, node, "dtype").integer);
-  Handle handle = {type, !keeps_all(freezer), node_variable_kind(node) == VARIABLE_REFERENCE};
-  if (!slot->value)
-    slot->value = arena_copy(freezer->arena, &(Variable){handle, id}, sizeof(Variable));
-  return slot->value;
+  if (!node_variable_kind(node) && !node_is_table(node)) return NULL;
+  Span identity = resource_identity(freezer->graph, node);
+  Variable *variable = table_get(&freezer->variables, identity);
+  if (!variable && (variable = new_variable(freezer, node, identity)))
+    table_set(&freezer->variables, identity, variable);
+  return variable;
 }
 
-static bool collect_variables(Freezer *freezer) {
+static bool convert_kept_references(Freezer *freezer) {
   size_t count = graph_size(freezer->graph);
-  for (NodeId id = 0; id < count; id++) {
-    Variable *variable = variable_of(freezer, id);
-    const TableEntry *kept =
-        variable ? find_kept_name(freezer, graph_node(freezer->graph, id)) : NULL;
-    if (!kept) continue;
-    variable->handle.is_frozen = false;
-    variable->is_in_config |= kept->value != NULL;
-    if (kept->value)
-      variable->index =
-          (size_t)((ConfigEntry *)kept->value - freezer->model->config->variables.items);
-  }
   bool *is_kept_reference = NEW_ARRAY(freezer->arena, bool, count);
   for (NodeId id = 0; id < count; id++) {
     Variable *variable = variable_of(freezer, id);
@@ -125,7 +201,7 @@ static bool has_default_condition(const Graph *graph) {
 static void report_writer(const Freezer *freezer, const Variable *variable) {
   Context *context = freezer->context;
   const Node *writer = variable->handle.writer;
-  const char *name = quoted(context, graph_node(freezer->graph, variable->node)->name);
+  const char *name = quoted(context, variable->node.name);
   Diagnostic *error =
       node_error(freezer->graph, writer, "variable %s cannot be frozen: node %s (%.*s) %s", name,
                  quoted(context, writer->name), SPAN_ARGS(writer->op),
@@ -136,46 +212,107 @@ static void report_writer(const Freezer *freezer, const Variable *variable) {
     report_hint(context, error, "if only training does that, pin its flag: --constant NAME=false");
 }
 
-static void keep_variable(Freezer *freezer, const Variable *variable, Table *names,
-                          Frozen *frozen) {
-  const Node *node = graph_node(freezer->graph, variable->node);
-  ConfigEntry entry = {
-      ROLE_VARIABLE,
-      {node->name, 0},
-      config_claim_name(names, node->name),
-      tensor_shape_read(freezer->arena, node_attr(freezer->graph, node, "shape").bytes),
-      variable->handle.type,
-      .readonly = !variable->handle.writer};
-  SavedValue value;
-  bool needs_value = freezer->options.wants_kept_values || !tensor_shape_is_defined(entry.shape);
-  if (needs_value && saved_values_read(&freezer->values, node, &value)) {
-    entry.shape = value.shape;
-    vec_push(freezer->arena, &frozen->kept_values,
-             (KeptValue){entry.name, entry.type, entry.shape, value.bytes,
-                         variable->is_in_config ? variable->index
-                                                : freezer->model->config->variables.count});
+// NULL unless the Config lists it.
+static const size_t *index_in_config(const Freezer *freezer, Span identity) {
+  const void *kept = table_get(&freezer->kept, identity);
+  return kept == freezer ? NULL : kept;
+}
+
+// The oldest graphs write an unknown shape as a scalar one.
+static TensorShape declared_shape(const Freezer *freezer, const Variable *variable) {
+  const Node *node = &variable->node;
+  TensorShape shape =
+      tensor_shape_read(freezer->arena, node_attr(freezer->graph, node, "shape").bytes);
+  if (node_variable_kind(node) == VARIABLE_REFERENCE && !shape.rank && !shape.unknown_rank)
+    saved_values_peek_shape(&freezer->values, node, &shape);
+  return shape;
+}
+
+static bool needs_value(const Freezer *freezer, const Variable *variable, Span identity) {
+  if (variable->handle.is_frozen) return !variable->is_unused && !variable->handle.writer;
+  return freezer->options.wants_kept_values ||
+         (!index_in_config(freezer, identity) &&
+          !tensor_shape_is_defined(declared_shape(freezer, variable)));
+}
+
+static bool run_init_op(Freezer *freezer) {
+  Nodes resources = {0};
+  for (TableEntry *each = NULL; (each = table_next(&freezer->variables, each));)
+    if (needs_value(freezer, each->value, each->key))
+      vec_push(freezer->arena, &resources, ((const Variable *)each->value)->node);
+  for (TableEntry *each = NULL; (each = table_next(&freezer->tables, each));)
+    vec_push(freezer->arena, &resources, ((const FrozenTable *)each->value)->node);
+  if (!init_op_run(&freezer->init, &freezer->values, resources)) return false;
+  for (TableEntry *each = NULL; (each = table_next(&freezer->tables, each));) {
+    const DenseTensor *entries = table_get(&freezer->values.computed, each->key);
+    table_add_functions(freezer->graph, each->value, entries[0], entries[1]);
   }
-  if (!variable->is_in_config) config_add(freezer->model->config, entry);
+  return true;
+}
+
+// tfcompile finds a variable by its shared name, so that is what its entry gives, unless another
+// has it too. The nodes then take the name from the entry.
+static Span claim_shared_name(const Freezer *freezer, const Node *node, Table *taken) {
+  Span name = node_shared_name(freezer->graph, node);
+  if (!name.size || table_get(taken, name)) name = node->name;
+  for (size_t number = table_count(taken); table_get(taken, name); number++)
+    name = arena_format(freezer->arena, "%.*s_%zu", SPAN_ARGS(node->name), number);
+  table_set(taken, name, taken);
+  return name;
+}
+
+typedef struct {
+  Table in_code, shared;
+} TakenNames;
+
+static void keep_variable(Freezer *freezer, Variable *variable, Span identity, TakenNames *taken,
+                          Frozen *frozen) {
+  Config *config = freezer->model->config;
+  const size_t *index = index_in_config(freezer, identity);
+  Span name = config_claim_name(&taken->in_code, variable->node.name);
+  ConfigEntry *entry = &variable->entry;
+  *entry = index ? config->variables.items[*index]
+                 : (ConfigEntry){ROLE_VARIABLE,
+                                 {claim_shared_name(freezer, &variable->node, &taken->shared)},
+                                 name,
+                                 declared_shape(freezer, variable),
+                                 variable->handle.type,
+                                 .readonly = !variable->handle.writer};
+  DenseTensor value;
+  if (needs_value(freezer, variable, identity) &&
+      saved_values_read(&freezer->values, &variable->node, &value)) {
+    entry->shape = value.shape;
+    vec_push(freezer->arena, &frozen->kept_values,
+             (KeptValue){name, value.type, value.shape, value.bytes,
+                         index ? *index : config->variables.count});
+  }
+  if (!index) config_add(config, *entry);
 }
 
 static void classify_variables(Freezer *freezer, Frozen *frozen) {
-  Table names = {.arena = freezer->arena};
+  TakenNames taken = {{freezer->arena}, {freezer->arena}};
+  const ConfigEntries *listed = &freezer->model->config->variables;
+  for (size_t i = 0; i < listed->count; i++)
+    table_set(&taken.shared, listed->items[i].id.node, &taken);
   for (TableEntry *each = NULL; (each = table_next(&freezer->variables, each));) {
-    const Variable *variable = each->value;
-    if (!variable->handle.is_frozen) keep_variable(freezer, variable, &names, frozen);
+    Variable *variable = each->value;
+    if (!variable->handle.is_frozen) keep_variable(freezer, variable, each->key, &taken, frozen);
     else if (variable->handle.writer) report_writer(freezer, variable);
   }
 }
 
-// TensorFlow will not import a node that is to sit with one that is gone.
-static void drop_lost_colocation(HandleTrace *trace, NodeId id) {
-  const Graph *graph = trace->graph;
-  AttrItems items =
-      attr_items(attr_find(graph->arena, graph_node(graph, id)->wire, NodeDef_attr, SPAN("_class")),
-                 ATTR_STRING);
-  for (Attr item; attr_next_item(&items, &item);)
-    if (span_consume(&item.bytes, SPAN("loc:@")) && graph_find(graph, item.bytes) == NO_NODE)
-      draft_drop_attr(trace_draft(trace, id), "_class");
+// The new graph.
+
+static void match_entry(HandleTrace *trace, NodeId id, const Variable *variable) {
+  const Node *node = graph_node(trace->graph, id);
+  const ConfigEntry *entry = &variable->entry;
+  if (!span_equal(node_attr(trace->graph, node, "shared_name").bytes, entry->id.node))
+    draft_set_bytes(trace_draft(trace, id), "shared_name", ATTR_STRING, entry->id.node);
+  Span declared = node_attr(trace->graph, node, "shape").bytes;
+  if (node_variable_kind(&variable->node) != VARIABLE_REFERENCE || declared.size) return;
+  Buffer shape = {.arena = trace->graph->arena};
+  tensor_shape_write(&shape, ATTR_SHAPE, entry->shape);
+  draft_set_attr(trace_draft(trace, id), "shape", buffer_span(&shape));
 }
 
 static Graph *build_graph(const Graph *old, NodeWires nodes) {
@@ -208,14 +345,18 @@ static Graph *rewrite_graph(Freezer *freezer, Frozen *frozen) {
   for (NodeId id = 0; id < graph_size(graph); id++)
     if (variable_of(freezer, id)) trace_bind(&trace, id, &variable_of(freezer, id)->handle);
   trace_follow(&trace);
+  if (!run_init_op(freezer)) return NULL;
   classify_variables(freezer, frozen);
   NodeWires nodes = {0};
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Variable *variable = variable_of(freezer, id);
-    drop_lost_colocation(&trace, id);
+    const Node *node = graph_node(graph, id);
+    if (variable && !variable->handle.is_frozen) match_entry(&trace, id, variable);
     if (!variable || !variable->handle.is_frozen) trace_write_node(&trace, id, &nodes);
+    else if (variable->is_unused)
+      vec_push(freezer->arena, &nodes, unused_resource_const(graph, node));
     else if (!variable->handle.writer)
-      vec_push(freezer->arena, &nodes, saved_values_const(&freezer->values, graph_node(graph, id)));
+      vec_push(freezer->arena, &nodes, saved_values_const(&freezer->values, node));
   }
   return no_errors_since(freezer->context, mark) ? build_graph(graph, nodes) : NULL;
 }
@@ -232,30 +373,27 @@ static bool set_config(Model *model, const MetaGraph *meta, FreezeOptions option
   return stage_pin_constants(model, options.pins) && model_set_config(model, config, options.batch);
 }
 
-static bool prune_to_live_nodes(Model *model, Pins pins) {
-  if (!stage_prune(model)) return false;
-  if (pins.count == 0) return true;
-  fold_constant_branches(model);
-  return stage_prune(model);
-}
-
 bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
   Graph *graph = meta->graph;
   ReportMark mark = report_mark(graph->context);
   Model *model = model_new(graph);
   *frozen = (Frozen){model};
-  if (!set_config(model, meta, options)) return false;
+  Arena *arena = graph->arena;
   Freezer freezer = {graph->context,
-                     graph->arena,
+                     arena,
                      graph,
                      model,
                      options,
                      saved_values_new(meta, options.checkpoint),
-                     .kept_names = {graph->arena},
-                     .variables = {graph->arena}};
-  read_kept_names(&freezer);
-  if (!no_errors_since(graph->context, mark) || !prune_to_live_nodes(model, options.pins) ||
-      !collect_variables(&freezer))
+                     init_op_new(meta),
+                     .kept = {arena},
+                     .scalars = {arena},
+                     .tables = {arena},
+                     .variables = {arena}};
+  if (!set_config(model, meta, options)) return false;
+  find_kept(&freezer);
+  if (!no_errors_since(graph->context, mark) || !prune_to_live_nodes(&freezer) ||
+      !convert_kept_references(&freezer))
     return false;
   graph_begin_stage(graph, "freeze");
   model->graph = rewrite_graph(&freezer, frozen);

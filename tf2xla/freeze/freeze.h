@@ -15,6 +15,7 @@ typedef struct {
   bool allows_unknown_sizes; // Only for signature_config.
   const char *checkpoint;    // NULL for a SavedModel's own.
   const char *keep; // "all" or names with commas, of variables to leave as they are; or NULL.
+  bool keeps_state; // Also those whose writes can reach a fetch.
   bool wants_kept_values;
 } FreezeOptions;
 

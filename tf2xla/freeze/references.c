@@ -17,7 +17,12 @@ static Span fresh_name(const Graph *graph, Span stem, const char *suffix) {
 typedef struct {
   Span dtype;    // The variable's attr; NULL data for any other node.
   Span variable; // Its name.
-  bool is_value; // Else it is now the handle.
+  // If the output is now a value, the input that gives the handle: with NULL data after a Merge,
+  // where there is none.
+  Span handle;
+  bool is_value;      // Else the output is now the handle.
+  bool is_snapshot;   // It is an Identity, whose value shares the variable's memory.
+  bool follows_write; // Of any node: some write comes before it.
 } Former;
 
 typedef struct {
@@ -26,6 +31,10 @@ typedef struct {
   size_t count;    // Of the nodes that were there at first.
 } Converter;
 
+static Span control_on(Arena *arena, Span input) {
+  return arena_format(arena, "^%.*s", SPAN_ARGS(tensor_id_parse(input).node));
+}
+
 static NodeDraft *new_read(const Graph *graph, Span name, Span handle, Former former) {
   NodeDraft *read = draft_new(graph->arena, name, "ReadVariableOp");
   draft_add_input(read, handle);
@@ -33,63 +42,74 @@ static NodeDraft *new_read(const Graph *graph, Span name, Span handle, Former fo
   return read;
 }
 
-// The node's name goes to a read after the write, since its output is the new value.
-static NodeDraft *split_assignment(Graph *graph, NodeDraft *assign, Former former) {
-  NodeDraft *read = new_read(graph, assign->name, assign->inputs.items[0], former);
-  assign->name = fresh_name(graph, read->name, "write");
-  assign->op = arena_format(graph->arena, "%.*sVariableOp", SPAN_ARGS(assign->op));
-  assign->attrs.count = 0;
-  draft_set_attr(assign, "dtype", former.dtype);
-  draft_add_input(read, arena_format(graph->arena, "^%s", assign->name.data));
-  graph_add_node(graph, draft_wire(assign));
-  return read;
+// Makes an input the handle, if it has become a value.
+static void take_handle(NodeDraft *user, size_t index, Former former) {
+  if (!former.is_value) return;
+  draft_add_input(user, control_on(user->arena, user->inputs.items[index]));
+  user->inputs.items[index] = former.handle;
 }
 
 // A user sees the value as it is once the user's other inputs are ready. A Merge waits for none.
 static void read_for(Graph *graph, NodeDraft *user, size_t index, Former former) {
   NodeDraft *read =
       new_read(graph, fresh_name(graph, user->name, "read"), user->inputs.items[index], former);
-  for (size_t i = 0; !span_ends_with(user->op, SPAN("Merge")) && i < user->inputs.count; i++) {
-    Span producer = tensor_id_parse(user->inputs.items[i]).node;
-    if (i != index) draft_add_input(read, arena_format(graph->arena, "^%.*s", SPAN_ARGS(producer)));
-  }
+  take_handle(read, 0, former);
+  for (size_t i = 0; !span_ends_with(user->op, SPAN("Merge")) && i < user->inputs.count; i++)
+    if (i != index) draft_add_input(read, control_on(graph->arena, user->inputs.items[i]));
   user->inputs.items[index] = read->name;
   graph_add_node(graph, draft_wire(read));
 }
 
-static bool is_assignment(const Node *node) {
-  return node_is(node, "Assign") || node_is(node, "AssignAdd") || node_is(node, "AssignSub");
+// The op that does to a resource what this one does to a reference, or NULL.
+static const Tf__OpDef *resource_form(const Graph *graph, Span op) {
+  if (span_is(op, "IsVariableInitialized")) return graph_find_op(graph, SPAN("VarIsInitializedOp"));
+  bool assigns = span_starts_with(op, SPAN("Assign"));
+  return graph_find_op(graph, arena_format(graph->arena, "%s%.*s%s", assigns ? "" : "Resource",
+                                           SPAN_ARGS(op), assigns ? "VariableOp" : ""));
 }
 
-// For an input that the op takes as a reference. Returns the node's new draft.
-static NodeDraft *convert_reference_input(Converter *converter, NodeId id, NodeDraft *draft,
-                                          size_t index, Former former) {
-  Graph *graph = converter->graph;
-  const Node *node = graph_node(graph, id);
-  Former *own = &converter->formers[id];
-  *own = former;
-  if (is_assignment(node) && !former.is_value) {
-    own->is_value = true;
-    return split_assignment(graph, draft, former);
+// A write gives no value, so the node's name goes to a read after it. Returns the node's new draft.
+static NodeDraft *take_resource_form(Graph *graph, NodeDraft *old, const Tf__OpDef *form,
+                                     Former *own) {
+  NodeDraft *node = draft_new(graph->arena, old->name, form->name);
+  node->device = old->device;
+  node->inputs = old->inputs;
+  for (size_t i = 0; i < form->n_attr; i++) {
+    const char *name = form->attr[i]->name;
+    Span value = strcmp(name, "dtype") == 0 ? own->dtype : draft_attr(old, name).wire;
+    if (value.data && strcmp(name, "validate_shape") != 0) draft_set_attr(node, name, value);
   }
-  bool is_merge = node_is(node, "RefMerge");
-  if (!is_merge && !node_is(node, "RefSwitch") && !node_is(node, "RefEnter") &&
-      !node_is(node, "RefIdentity")) {
+  if (form->n_output_arg) {
+    *own = (Former){.follows_write = true};
+    return node;
+  }
+  *own = (Former){own->dtype, own->variable, node->inputs.items[0], true, .follows_write = true};
+  NodeDraft *read = new_read(graph, node->name, own->handle, *own);
+  node->name = fresh_name(graph, read->name, "write");
+  draft_add_input(read, control_on(graph->arena, node->name));
+  graph_add_node(graph, draft_wire(node));
+  return read;
+}
+
+// For a node that takes references, of which the first is `own`. Returns the node's new draft.
+static NodeDraft *convert_taker(Graph *graph, const Node *node, NodeDraft *draft, Former *own) {
+  const Tf__OpDef *form = resource_form(graph, node->op);
+  bool is_passed =
+      node_is(node, "RefSwitch") || node_is(node, "RefEnter") || node_is(node, "RefIdentity");
+  if (form && !own->is_value) return take_resource_form(graph, draft, form, own);
+  if (!is_passed && !node_is(node, "RefMerge")) {
     node_error(graph, node,
                "reference variable %s cannot be kept: node %s (%.*s) has no form for a resource",
-               quoted(graph->context, former.variable), quoted(graph->context, node->name),
+               quoted(graph->context, own->variable), quoted(graph->context, node->name),
                SPAN_ARGS(node->op));
     *own = (Former){0};
     return draft;
   }
   span_consume(&draft->op, SPAN("Ref"));
-  own->is_value |= is_merge;
-  if (!own->is_value) {
-    draft_set_number(draft, "T", ATTR_TYPE, DT_RESOURCE);
-    draft_drop_attr(draft, "_output_shapes");
-  } else if (!former.is_value) {
-    read_for(graph, draft, index, former);
-  }
+  own->is_value |= !is_passed;
+  if (own->is_value) return draft;
+  draft_set_number(draft, "T", ATTR_TYPE, DT_RESOURCE);
+  draft_drop_attr(draft, "_output_shapes");
   return draft;
 }
 
@@ -98,21 +118,39 @@ bool op_takes_reference(const Tf__OpDef *op, size_t index) {
          op->input_arg[index < op->n_input_arg ? index : op->n_input_arg - 1]->is_ref;
 }
 
+static Former former_of(const Converter *converter, Edge edge) {
+  return edge.node < converter->count ? converter->formers[edge.node] : (Former){0};
+}
+
 // Adding nodes moves them, so this works from a copy.
 static void convert_user(Converter *converter, NodeId id) {
   Graph *graph = converter->graph;
   const Node node = *graph_node(graph, id);
   const Tf__OpDef *op = graph_find_op(graph, node.op);
+  Former *own = &converter->formers[id];
+  for (size_t i = 0; i < node.input_count; i++)
+    own->follows_write |= former_of(converter, node_inputs(graph, &node)[i]).follows_write;
   NodeDraft *draft = NULL;
+  bool takes_reference = false;
   for (size_t i = node.input_count; i-- > 0;) {
     Edge edge = node_inputs(graph, &node)[i];
-    if (edge.node >= converter->count || edge_is_control(edge)) continue;
-    Former former = converter->formers[edge.node];
-    if (!former.dtype.data || (former.is_value && !op_takes_reference(op, i))) continue;
+    Former former = former_of(converter, edge);
+    if (!former.dtype.data || edge_is_control(edge)) continue;
+    bool is_taken = op_takes_reference(op, i), has_handle = !former.is_value || former.handle.data;
+    bool is_stale = former.is_snapshot ? own->follows_write : !former.is_value;
+    if (!is_taken && !is_stale) continue;
     if (!draft) draft = draft_of(graph->arena, &node);
-    if (op_takes_reference(op, i)) draft = convert_reference_input(converter, id, draft, i, former);
-    else read_for(graph, draft, i, former);
+    Span handle = former.is_value ? former.handle : draft->inputs.items[i];
+    if (is_taken && has_handle && !node_is(&node, "RefMerge")) take_handle(draft, i, former);
+    else if (is_stale) read_for(graph, draft, i, former);
+    takes_reference |= is_taken;
+    if (is_taken)
+      *own = (Former){former.dtype, former.variable, .is_value = !has_handle,
+                      .follows_write = own->follows_write};
+    else if (node_is(&node, "Identity"))
+      *own = (Former){former.dtype, former.variable, handle, true, true, own->follows_write};
   }
+  if (takes_reference) draft = convert_taker(graph, &node, draft, own);
   if (draft) graph_replace_node(graph, id, draft_wire(draft));
 }
 

@@ -8,8 +8,8 @@
 bool op_takes_reference(const Tf__OpDef *op, size_t index);
 
 // Turns each flagged VariableV2 or Variable node into a VarHandleOp of the same name. Each of its
-// users reads it afresh, the handle enters branches and loops, and Assign, AssignAdd and AssignSub
-// become their resource forms. Returns false after reporting another op that needs the reference.
+// users reads it afresh, the handle enters branches and loops, and the ops that write it become
+// their resource forms. Returns false after reporting another op that needs the reference.
 bool references_to_resources(Graph *graph, const bool *is_flagged);
 
 #endif

@@ -1,21 +1,69 @@
-// Finds each variable's saved value, and makes a Const of it.
+// Finds each variable's saved value by following the graph's own restore ops, and makes a Const of
+// it.
 #include "tf2xla/freeze/values.h"
 
 #include "base/limits.h"
-#include "graph/node_draft.h"
+#include "graph/ops/signature.h"
 #include "graph/ops/variables.h"
-#include "graph/saved/restore.h"
 #include "graph/value/tensor.h"
 #include "proto/fields.h"
 
+static bool is_same_source(const Fact *a, const Fact *b) {
+  return a == b ||
+         (a && b && a->key.data && span_equal(a->key, b->key) && span_equal(a->slice, b->slice));
+}
+
+// The parts are NULL if the write does more than replace all that the resource holds.
+static Restored restored_by(const Resource *resource, Site write) {
+  const Node *node = site_node(write);
+  bool replaces = resource->is_table ? span_starts_with(node->op, SPAN("LookupTableImport"))
+                                     : node_is(node, "Assign") || node_is(node, "AssignVariableOp");
+  if (!replaces || write.in->is_conditional) return (Restored){0};
+  Restored restored = {{site_input(write, 1), site_input(write, 2)}};
+  for (size_t i = 0; i < COUNT_OF(restored.parts); i++)
+    if (restored.parts[i] && restored.parts[i]->resource) return (Restored){0};
+  return restored;
+}
+
+// With no saver named, the writes are all those of the graph. Of several savers there, the last is
+// the one that was made for saving.
+static void add_restored(SavedValues *values, const Resource *resource, bool has_saver) {
+  Restored found = {0};
+  for (size_t i = 0; i < resource->writes.count; i++) {
+    Restored next = restored_by(resource, resource->writes.items[i]);
+    if (has_saver ? i == 0 : next.parts[0] && next.parts[0]->key.data) found = next;
+    else if (has_saver && !is_same_source(found.parts[0], next.parts[0])) found = (Restored){0};
+  }
+  if (has_saver && resource->escapes) found = (Restored){0};
+  if (has_saver ? !resource_is_written(resource) : !found.parts[0]) return;
+  for (size_t i = 0; resource->site.in && i < site_input_count(resource->site); i++) {
+    const Fact *marker = site_input(resource->site, i);
+    if (marker && marker->constant.data && i < COUNT_OF(found.markers))
+      found.markers[i] = marker->constant;
+    else found.parts[0] = NULL;
+  }
+  table_set(&values->restored, resource->identity,
+            arena_copy(values->graph->arena, &found, sizeof found));
+}
+
 SavedValues saved_values_new(const MetaGraph *meta, const char *prefix) {
   const Graph *graph = meta->graph;
-  SavedValues values = {graph, prefix ? prefix : meta->checkpoint, {.arena = graph->arena}};
-  trace_assignments(graph, graph_find(graph, meta_graph_restore_op(meta)), &values.assignments);
-  values.goes_by_name = !meta->checkpoint && table_count(&values.assignments) == 0;
-  NodeId init = graph_find(graph, meta_graph_init_op(meta));
-  if (init != NO_NODE) trace_assignments(graph, init, &values.assignments);
+  Arena *arena = graph->arena;
+  SavedValues values = {graph, prefix ? prefix : meta->checkpoint, {arena}, {arena}};
+  NodeId saver = meta_graph_restore_op(meta);
+  EdgeVec roots = {0};
+  for (NodeId id = 0; id < graph_size(graph); id++)
+    if (saver == NO_NODE || id == saver) vec_push(arena, &roots, (Edge){id, CONTROL_PORT});
+  const Effects *effects = find_effects(graph, roots, (EffectsOptions){0});
+  for (TableEntry *each = NULL; (each = table_next(&effects->resources, each));)
+    add_restored(&values, each->value, saver != NO_NODE);
+  values.goes_by_name = !meta->checkpoint && table_count(&values.restored) == 0;
+  values.unreported = arena_copy(arena, &values, sizeof values);
   return values;
+}
+
+const Restored *saved_values_restored(const SavedValues *values, const Node *resource) {
+  return table_get(&values->restored, resource_identity(values->graph, resource));
 }
 
 static bool open_checkpoint(SavedValues *values, const Node *variable) {
@@ -37,16 +85,16 @@ static bool open_checkpoint(SavedValues *values, const Node *variable) {
   return values->checkpoint != NULL;
 }
 
-static bool find_assignment(const SavedValues *values, const Node *variable,
-                            Assignment *assignment) {
+// Returns false after reporting.
+static bool find_source(const SavedValues *values, const Node *variable, Fact *source) {
   const Graph *graph = values->graph;
-  const Assignment *traced = table_get(&values->assignments, resource_identity(graph, variable));
-  *assignment = traced ? *traced : (Assignment){values->goes_by_name, variable->name};
-  if (assignment->is_restored || assignment->constant.kind == ATTR_TENSOR) return true;
+  const Restored *restored = saved_values_restored(values, variable);
+  *source = restored && restored->parts[0] ? *restored->parts[0] : (Fact){.key = variable->name};
+  if (restored ? restored->parts[0] != NULL : values->goes_by_name) return true;
   Diagnostic *error = node_error(
       graph, variable, "variable %s %s", quoted(graph->context, variable->name),
-      traced ? "is given a computed value when the model is loaded, and not one from the checkpoint"
-             : "is not restored from the checkpoint");
+      restored ? "is given a computed value by the restore op, and not one from the checkpoint"
+               : "is not restored from the checkpoint");
   report_hint(graph->context, error, "to make it a parameter, pass --keep-variables %s",
               quoted(graph->context, variable->name));
   return false;
@@ -54,6 +102,7 @@ static bool find_assignment(const SavedValues *values, const Node *variable,
 
 static bool check_fit(const Graph *graph, const Node *variable, DataType found_type,
                       TensorShape found_shape) {
+  if (node_is_table(variable)) return true;
   DataType type = data_type_base((DataType)node_attr(graph, variable, "dtype").integer);
   TensorShape shape = tensor_shape_read(graph->arena, node_attr(graph, variable, "shape").bytes);
   if (shape.rank == 0 && node_variable_kind(variable) == VARIABLE_REFERENCE)
@@ -66,23 +115,23 @@ static bool check_fit(const Graph *graph, const Node *variable, DataType found_t
   return false;
 }
 
-static bool find_stored(SavedValues *values, const Node *variable, Assignment assignment,
+static bool find_stored(SavedValues *values, const Node *variable, Fact source,
                         StoredTensor *tensor) {
   return open_checkpoint(values, variable) &&
-         checkpoint_find(values->checkpoint, assignment.key, assignment.slice, tensor) &&
+         checkpoint_find(values->checkpoint, source.key, source.slice, tensor) &&
          check_fit(values->graph, variable, tensor->type, slice_shape(tensor->part));
 }
 
-static bool read_constant(const Graph *graph, const Node *variable, Attr constant, Tensor *tensor) {
-  const char *problem = tensor_read(graph->arena, constant.bytes, tensor);
+static bool read_constant(const Graph *graph, const Node *variable, Span constant, Tensor *tensor) {
+  const char *problem = tensor_read(graph->arena, constant, tensor);
   if (!problem) return check_fit(graph, variable, tensor->type, tensor->shape);
   node_error(graph, variable, "the constant that initialises variable %s is not valid: %s",
              quoted(graph->context, variable->name), problem);
   return false;
 }
 
-static bool expand_constant(const Graph *graph, const Node *variable, Attr constant,
-                            SavedValue *value) {
+static bool expand_constant(const Graph *graph, const Node *variable, Span constant,
+                            DenseTensor *value) {
   Tensor tensor;
   if (!read_constant(graph, variable, constant, &tensor)) return false;
   size_t size = data_type_size(tensor.type);
@@ -95,20 +144,55 @@ static bool expand_constant(const Graph *graph, const Node *variable, Attr const
   for (int64_t i = 0; i < tensor.count; i++)
     memcpy(bytes + ((size_t)i * size),
            tensor.data.data + ((size_t)(i < tensor.stored ? i : tensor.stored - 1) * size), size);
-  *value = (SavedValue){tensor.type, tensor.shape, {bytes, (size_t)tensor.count * size}};
+  *value = (DenseTensor){tensor.type, tensor.shape, {bytes, (size_t)tensor.count * size}};
   return true;
 }
 
-bool saved_values_read(SavedValues *values, const Node *variable, SavedValue *value) {
-  Assignment assignment;
+bool saved_values_read_source(SavedValues *values, const Node *resource, Fact source,
+                              DenseTensor *value) {
   StoredTensor tensor;
-  if (!find_assignment(values, variable, &assignment)) return false;
-  if (!assignment.is_restored)
-    return expand_constant(values->graph, variable, assignment.constant, value);
-  if (!find_stored(values, variable, assignment, &tensor)) return false;
-  *value = (SavedValue){tensor.type, slice_shape(tensor.part),
-                        checkpoint_read(values->checkpoint, &tensor, SPAN(""))};
+  if (source.constant.data) return expand_constant(values->graph, resource, source.constant, value);
+  if (!find_stored(values, resource, source, &tensor)) return false;
+  *value = (DenseTensor){tensor.type, slice_shape(tensor.part),
+                         checkpoint_read(values->checkpoint, &tensor, SPAN(""))};
   return value->bytes.data != NULL;
+}
+
+static const DenseTensor *computed_value(const SavedValues *values, const Node *variable) {
+  return table_get(&values->computed, resource_identity(values->graph, variable));
+}
+
+bool saved_values_read(SavedValues *values, const Node *variable, DenseTensor *value) {
+  const DenseTensor *computed = computed_value(values, variable);
+  Fact source;
+  if (!computed)
+    return find_source(values, variable, &source) &&
+           saved_values_read_source(values, variable, source, value);
+  *value = *computed;
+  return check_fit(values->graph, variable, value->type, value->shape);
+}
+
+Span saved_values_peek_scalar(const SavedValues *values, const Node *variable) {
+  Context *context = values->graph->context;
+  ReportMark mark = report_mark(context);
+  TensorShape shape;
+  DenseTensor value;
+  bool is_read = saved_values_peek_shape(values, variable, &shape) && shape.rank == 0 &&
+                 saved_values_read(values->unreported, variable, &value);
+  report_rewind(context, mark);
+  return is_read ? dense_tensor_wire(values->graph->arena, value) : (Span){0};
+}
+
+bool saved_values_peek_shape(const SavedValues *values, const Node *variable, TensorShape *shape) {
+  Context *context = values->graph->context;
+  ReportMark mark = report_mark(context);
+  Fact source;
+  StoredTensor tensor;
+  bool is_found = find_source(values, variable, &source) && source.key.data &&
+                  find_stored(values->unreported, variable, source, &tensor);
+  report_rewind(context, mark);
+  if (is_found) *shape = slice_shape(tensor.part);
+  return is_found;
 }
 
 // A Const in the variable's place, but for its value.
@@ -146,20 +230,38 @@ static Span const_prefix(Arena *arena, const Node *variable, const StoredTensor 
   return open_field(arena, draft_wire(node), NodeDef_attr, prefix, tensor->size);
 }
 
-static Span copy_constant(const Graph *graph, const Node *variable, Attr constant) {
-  Tensor tensor;
-  if (!read_constant(graph, variable, constant, &tensor)) return (Span){0};
-  NodeDraft *node = draft_const(graph->arena, variable, tensor.type);
-  draft_set_attr(node, "value", constant.wire);
+static Span const_of_tensor(Arena *arena, const Node *variable, DataType type, Span tensor) {
+  NodeDraft *node = draft_const(arena, variable, type);
+  draft_set_bytes(node, "value", ATTR_TENSOR, tensor);
   return draft_wire(node);
 }
 
 Span saved_values_const(SavedValues *values, const Node *variable) {
-  Assignment assignment;
+  const Graph *graph = values->graph;
+  Fact source;
+  DenseTensor value;
+  Tensor constant;
   StoredTensor tensor;
-  if (!find_assignment(values, variable, &assignment)) return (Span){0};
-  if (!assignment.is_restored) return copy_constant(values->graph, variable, assignment.constant);
-  if (!find_stored(values, variable, assignment, &tensor)) return (Span){0};
+  if (computed_value(values, variable))
+    return saved_values_read(values, variable, &value)
+               ? const_of_tensor(graph->arena, variable, value.type,
+                                 dense_tensor_wire(graph->arena, value))
+               : (Span){0};
+  if (!find_source(values, variable, &source)) return (Span){0};
+  if (source.constant.data)
+    return read_constant(graph, variable, source.constant, &constant)
+               ? const_of_tensor(graph->arena, variable, constant.type, source.constant)
+               : (Span){0};
+  if (!find_stored(values, variable, source, &tensor)) return (Span){0};
   return checkpoint_read(values->checkpoint, &tensor,
-                         const_prefix(values->graph->arena, variable, &tensor));
+                         const_prefix(graph->arena, variable, &tensor));
+}
+
+Span unused_resource_const(const Graph *graph, const Node *node) {
+  return draft_wire(draft_filler(graph->arena, node->name, unused_resource_type(graph, node)));
+}
+
+DataType unused_resource_type(const Graph *graph, const Node *node) {
+  DataType type = node_output(graph, node, 0).type;
+  return type == DT_RESOURCE ? DT_INT32 : type;
 }

@@ -2,8 +2,9 @@
 #include "tf2xla/rule/store.h"
 
 static const char *const kind_names[] = {
-    [STORE_VARIABLE] = "a variable", [STORE_ARRAY] = "a TensorArray",  [STORE_STACK] = "a stack",
-    [STORE_LIST] = "a TensorList",   [STORE_OPTIONAL] = "an optional", [STORE_TABLE] = "a lookup table",
+    [STORE_VARIABLE] = "a variable",  [STORE_ARRAY] = "a TensorArray",
+    [STORE_STACK] = "a stack",        [STORE_LIST] = "a TensorList",
+    [STORE_OPTIONAL] = "an optional", [STORE_TABLE] = "a lookup table",
 };
 
 const char *store_kind_name(StoreKind kind) { return kind_names[kind]; }
@@ -46,6 +47,8 @@ void set_store_output(Lowering *op, size_t index, Store *store) {
 
 Value read_variable(Lowering *op, size_t index) {
   const Store *variable = store_input(op, index, STORE_VARIABLE);
+  if (!variable->contents && op->graph->context->error_count)
+    builder_abandon(op->builder); // The write may have been refused.
   require(op, variable->contents, "it reads the variable %s, which has no value yet",
           quoted(op->graph->context, variable->name));
   return variable->contents;

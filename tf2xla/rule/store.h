@@ -8,7 +8,14 @@
 
 #include "tf2xla/rule/rule.h"
 
-typedef enum { STORE_VARIABLE, STORE_ARRAY, STORE_STACK, STORE_TABLE, STORE_LIST, STORE_OPTIONAL } StoreKind;
+typedef enum {
+  STORE_VARIABLE,
+  STORE_ARRAY,
+  STORE_STACK,
+  STORE_TABLE,
+  STORE_LIST,
+  STORE_OPTIONAL
+} StoreKind;
 
 enum { STORE_PARTS = 3 };
 
@@ -22,7 +29,7 @@ typedef struct Store {
       Value gradient; // The contents of an array's gradient.
     };
     struct {
-      Value keys, values; // Of a table, once it is filled. Of equal keys the last counts.
+      Value keys, values; // Of a table, once it is filled.
     };
     Value parts[STORE_PARTS];
   };

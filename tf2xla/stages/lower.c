@@ -17,8 +17,7 @@ typedef struct {
   Walk walk;
   const ConfigEntry *entry; // The one being worked on.
   Vec(Store *) variables;
-  Table by_shared_name; // To the Node of a variable.
-  bool goes_by_node_names;
+  const NodeId *variable_nodes;
   ValueVec parameters, results;
   HloModule *module;
   bool has_failed; // Perhaps for a fault that was reported before lowering began.
@@ -65,40 +64,12 @@ static void add_feed(void *state) {
     entry->walk.results[original] = entry->walk.results[id];
 }
 
-// tfcompile takes a variable's entry for its shared name. So does this, unless some entry makes
-// sense only as the name of a node: then the nodes' names come first.
-static void index_variables(Entry *entry) {
-  const Graph *graph = entry->walk.graph;
-  const ConfigEntries *variables = &entry->config->variables;
-  entry->by_shared_name.arena = graph->arena;
-  for (NodeId id = 0; variables->count && id < graph_size(graph); id++) {
-    const Node *node = graph_node(graph, id);
-    if (node_variable_kind(node) == NOT_A_VARIABLE) continue;
-    Span name = node_shared_name(graph, node);
-    TableEntry *slot = table_entry(&entry->by_shared_name, name.size ? name : node->name);
-    if (!slot->value) slot->value = (void *)node;
-  }
-  for (size_t i = 0; i < variables->count; i++) {
-    NodeId id = graph_find(graph, variables->items[i].id.node);
-    entry->goes_by_node_names |= id != NO_NODE && node_variable_kind(graph_node(graph, id)) &&
-                                 !table_get(&entry->by_shared_name, variables->items[i].id.node);
-  }
-}
-
-// NULL if no fetch needs the variable.
-static const Node *find_variable_node(const Entry *entry, Span name) {
-  NodeId id = graph_find(entry->walk.graph, name);
-  const Node *named = id == NO_NODE ? NULL : graph_node(entry->walk.graph, id);
-  if (named && entry->goes_by_node_names && node_variable_kind(named)) return named;
-  const Node *shared = table_get(&entry->by_shared_name, name);
-  return shared ? shared : named;
-}
-
 static void add_variable(void *state) {
   Entry *entry = state;
   const ConfigEntry *config = entry->entry;
   const Graph *graph = entry->walk.graph;
-  const Node *node = find_variable_node(entry, config->id.node);
+  NodeId id = entry->variable_nodes[entry->variables.count];
+  const Node *node = id == NO_NODE ? NULL : graph_node(graph, id);
   Store *store = NEW(graph->arena, Store);
   *store = (Store){.name = config->id.node, .flags = config->readonly ? STORE_READ_ONLY : 0};
   vec_push(graph->arena, &entry->variables, store);
@@ -224,7 +195,7 @@ HloModule *lower_model(Model *model) {
   const Config *config = model->config;
   Entry entry = {translation, config, walk_new(translation, model->graph)};
   add_parameters(&entry, &config->feeds, add_feed);
-  index_variables(&entry);
+  entry.variable_nodes = model_find_variables(model);
   add_parameters(&entry, &config->variables, add_variable);
   Schedule schedule = lower_nodes(model, &entry);
   if (model->lowered_shapes) record_shapes(&entry.walk, model->lowered_shapes);

@@ -1,7 +1,6 @@
   $ . "$TESTDATA/golden/freeze/helpers.sh"
   $ . "$TESTDATA/golden/graphs.sh"
   $ npy x.npy f4 '' '\0\0\0200\077'
-  $ attr() { printf 'attr { key: "%s" value { %s } } ' "$1" "$2"; }
   $ bool() { sed s/DT_FLOAT/DT_BOOL/; }
 
 In training, y is `first` after x is added to it; else it is x times `first`, which is saved as 0.5.
@@ -41,7 +40,8 @@ The same with an If, whose branches are functions.
   >   echo "node { name: 'y' op: 'If' input: ['training', 'first', 'x'] $(attr Tcond 'type: DT_BOOL')
   >     $(attr Tin 'list { type: [DT_RESOURCE, DT_FLOAT] }') $(attr Tout 'list { type: DT_FLOAT }')
   >     $(attr then_branch 'func { name: "train" }') $(attr else_branch 'func { name: "serve" }') } library {"
-  >   branch train "node_def { name: 'w' op: 'AssignVariableOp' input: ['v', 'x'] $float } ret { key: 'y' value: 'x' }"
+  >   branch train "node_def { name: 'w' op: 'AssignVariableOp' input: ['v', 'x'] $float } ret { key: 'y' value: 'r:value:0' }
+  >     node_def { name: 'r' op: 'ReadVariableOp' input: ['v', '^w'] $float }"
   >   branch serve "node_def { name: 'r' op: 'ReadVariableOp' input: 'v' $float } ret { key: 'y' value: 'r:value:0' }"
   >   echo }; } > if.pbtxt
   $ answer '' if.pbtxt --constant training=false

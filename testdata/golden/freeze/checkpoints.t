@@ -59,7 +59,7 @@ A text SavedModel, whose init op gives a variable a constant.
   > meta_graphs { graph_def {
   >   node { name: "v" op: "VariableV2" attr { key: "dtype" value { type: DT_FLOAT } }
   >          attr { key: "shape" value { shape { dim { size: 2 } } } } }
-  >   node { name: "c" op: "Const" attr { key: "value" value { tensor {
+  >   node { name: "c" op: "Const" attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "value" value { tensor {
   >          dtype: DT_FLOAT tensor_shape { dim { size: 2 } } float_val: 4 } } } }
   >   node { name: "init" op: "Assign" input: ["v", "c"] } }
   >   collection_def { key: "saved_model_main_op" value { node_list { value: "init" } } }

@@ -67,7 +67,7 @@ A variable that is written cannot be frozen, but can be kept.
 An output may be fetched twice. A signature that is asked for must exist, even beside a Config.
 
   $ tfprep lower module --batch 1 --fetch looped --fetch looped --constant row=1 | tfprep hlo signature
-  parameter 0 x.44: f32[1,2]{1,0}
+  parameter 0 x.37: f32[1,2]{1,0}
   result: (f32[1,2]{1,0}, f32[1,2]{1,0})
   $ tfprep config module --batch 1 | tfprep freeze module -c - --signature stop 2>&1 | head -1
   module/saved_model.pb: error: the model has no signature "stop"

@@ -69,15 +69,29 @@ Freezing follows a variable through only so many calls, and into only so many co
 
 The same goes for the nodes that restore and initialise variables, so that none is missed.
 
-  $ assigns() { echo "node { name: 'y' op: 'ReadVariableOp' input: 'v' } node { name: 'set' op: 'AssignVariableOp' input: ['v', '$1'] }"; }
-  $ { assigns a; node a Identity '' b; node b Identity '' a; } | frozen
-  error: cannot follow the nodes that set the variables: the limit is 2097152 steps, which a cycle passes
-  $ { echo "graph_def { node { name: 'v' op: 'VarHandleOp' } node { name: 'init' op: 'f200' input: 'v' }"
-  >   { passes f0; for i in $(seq 200); do passes "f$i" "node_def { name: 'n' op: 'f$((i - 1))' input: 'v' }"; done; } | library
-  >   echo "} collection_def { key: 'legacy_init_op' value { node_list { value: 'init' } } }"; } > deep.meta
-  $ tfprep freeze deep.meta --fetch v -o out.pb
-  deep.meta: error: cannot follow the nodes that set the variables: the limit is 200 nested calls
-  [1]
+  $ loaded() {
+  >   { echo "graph_def { node { name: 'v' op: 'VarHandleOp' $(attr dtype 'type: DT_FLOAT') $(attr shape 'shape {}') }
+  >     node { name: 'y' op: 'ReadVariableOp' input: 'v' $(attr dtype 'type: DT_FLOAT') }"; cat; echo "} $1"; } > load.meta
+  >   tfprep freeze load.meta --checkpoint none --fetch y -o out.pb 2>&1 | grep -o -m1 'error: .*'; }
+  $ init="collection_def { key: 'legacy_init_op' value { node_list { value: 'init' } } }"
+  $ deep() { echo "node { name: 'init' op: 'f200' input: 'v' }"
+  >   { passes f0; for i in $(seq 200); do
+  >     passes "f$i" "node_def { name: 'n' op: 'f$((i - 1))' input: 'v' } control_ret { key: 'n' value: 'n' }"; done; } | library; }
+  $ deep | loaded "saver_def { restore_op_name: 'init' }"
+  error: variable "v" is given a computed value by the restore op, and not one from the checkpoint
+  $ deep | loaded "$init"
+  error: cannot lower node "n" (a call): calls, branches and loops nest more than 200 deep
+
+An init op that never ends is stopped.
+
+  $ loops() { echo "function { signature { name: '$1' input_arg { name: 'v' type: DT_RESOURCE } output_arg { name: 'r' type: $2 } }
+  >   node_def { name: 'yes' op: 'Const' $(attr dtype 'type: DT_BOOL') $(attr value 'tensor { dtype: DT_BOOL bool_val: true }') }
+  >   node_def { name: 'one' op: 'Const' $(attr dtype 'type: DT_FLOAT') $(attr value 'tensor { dtype: DT_FLOAT float_val: 1 }') }
+  >   ret { key: 'r' value: '$3' } $4 }"; }
+  $ { echo "node { name: 'init' op: 'While' input: 'v' $(attr T 'list { type: DT_RESOURCE }') $(attr cond 'func { name: "c" }') $(attr body 'func { name: "b" }') }"
+  >   { loops c DT_BOOL yes:output:0
+  >     loops b DT_RESOURCE v "node_def { name: 'w' op: 'AssignVariableOp' input: ['v', 'one:output:0'] $(attr dtype 'type: DT_FLOAT') }"; } | library; } | loaded "$init"
+  error: cannot run the while "while.10": the limit is 1048576 turns
 
 TensorFlow 1 loops inside each other count once each.
 

@@ -1,4 +1,6 @@
 // Ops that depend on order: the greatest elements, and searches in sorted rows.
+#include "tf2xla/ops/math/ordering.h"
+
 #include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/math/formula.h"
 
@@ -97,6 +99,8 @@ static Value count_passed(Value rows, Value values, Passes passes) {
   Value passed = passes(expand_dims(rows, 1), expand_dims(values, 2));
   return reduce(HLO_ADD, convert(passed, TYPE_S32), INTS(2));
 }
+
+Value count_below(Value rows, Value values) { return count_passed(rows, values, less); }
 
 static void lower_search(Lowering *op) {
   Value rows = input_of_rank(op, 0, 2), values = input_of_rank(op, 1, 2);

@@ -1,0 +1,30 @@
+// Values that freezing needs, from lowering the nodes that compute them and running the module.
+#ifndef TFPREP_TF2XLA_FREEZE_EVALUATE_H
+#define TFPREP_TF2XLA_FREEZE_EVALUATE_H
+
+#include "graph/node_draft.h"
+#include "graph/value/tensor_shape.h"
+#include "tf2xla/config.h"
+
+typedef struct {
+  DataType type;
+  TensorShape shape;
+  Span bytes; // Dense.
+} DenseTensor;
+
+// A TensorProto, and a Const that holds one.
+Span dense_tensor_wire(Arena *arena, DenseTensor tensor);
+NodeDraft *draft_constant(Arena *arena, Span name, Span tensor);
+
+// A Const of a scalar zero or an empty string, to stand where no value is needed.
+NodeDraft *draft_filler(Arena *arena, Span name, DataType type);
+
+// The fetches' values, in a graph that needs no feed. Each fetch must give its type. Returns NULL
+// after reporting, also if they are random.
+DenseTensor *evaluate_fetches(Graph *graph, Config *config);
+
+// The TensorProto of a node's first output, from those of its inputs. The data is NULL if any of
+// them is large, or if it cannot be worked out. It reports nothing.
+Span evaluate_small_node(const Graph *graph, const Node *node, const Span *inputs, size_t count);
+
+#endif
