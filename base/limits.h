@@ -20,6 +20,7 @@ enum {
   LIMIT_MERGE_INPUTS = 256,         // On different predicates; each pair of them is compared.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
+  LIMIT_REDUCER_SIZE = 1 << 16,     // Likewise of a reducer or a comparator that is compiled.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
   LIMIT_LOADING_TURNS = 1 << 20,    // Of all the loops that a model runs as it loads.

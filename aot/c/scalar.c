@@ -9,6 +9,7 @@
 
 #include "aot/c/expression.h"
 #include "base/format/number.h"
+#include "hlo/eval/elementwise/bits.h"
 
 #define TEXT(...) (arena_format(arena, __VA_ARGS__).data)
 
@@ -331,19 +332,13 @@ static const char *reinterpret(Arena *arena, ElementType to, ElementType from, c
 
 static const char *reduce_precision(Arena *arena, const HloInstruction *instruction,
                                     const char *value) {
-  enum { ANY_EXPONENT = 12, ANY_MANTISSA = 52 };
   ElementType type = instruction->shape->type;
   if (!type_is(type, KIND_FLOAT)) return NULL;
-  const ElementTypeInfo *format = &element_types[type];
-  int64_t exponent = hlo_int(instruction, ATTR_EXPONENT_BITS);
-  int64_t mantissa = hlo_int(instruction, ATTR_MANTISSA_BITS);
-  double largest = type_largest_finite(type);
+  PrecisionCut cut = bits_precision_cut(type, hlo_int(instruction, ATTR_EXPONENT_BITS),
+                                        hlo_int(instruction, ATTR_MANTISSA_BITS));
   const char *reduced =
-      TEXT("rt_reduce_precision(%s, %d, %s, %" PRId64 ", %" PRId64 ")", widened(arena, type, value),
-           mantissa < format->mantissa_bits ? format->bias : 1023,
-           scalar_literal(arena, TYPE_F64, &largest),
-           exponent < format->exponent_bits ? exponent : ANY_EXPONENT,
-           mantissa < ANY_MANTISSA ? mantissa : ANY_MANTISSA);
+      TEXT("rt_reduce_precision(%s, %d, %s, %d, %d)", widened(arena, type, value), cut.bias,
+           scalar_literal(arena, TYPE_F64, &cut.largest), cut.exponent_bits, cut.mantissa_bits);
   return scalar_convert(arena, type, TYPE_F64, reduced);
 }
 

@@ -217,20 +217,20 @@ static void reach_callees(Arena *scratch, const HloComputation *computation, Rea
 }
 
 static const char *refusal_of(Arena *scratch, const HloInstruction *instruction, Reach *reaches) {
-  enum { MOST_IN_A_SCALAR_COMPUTATION = 1 << 16 };
   Reach *own = &reaches[instruction->parent->index];
   size_t size = 1;
   for (size_t k = 0; k < instruction->callee_count; k++)
     size += reaches[instruction->callees[k]->index].size;
-  if (own->size <= MOST_IN_A_SCALAR_COMPUTATION) own->size += size;
-  if (own->size > MOST_IN_A_SCALAR_COMPUTATION) own->size = MOST_IN_A_SCALAR_COMPUTATION + 1;
+  if (own->size <= LIMIT_REDUCER_SIZE) own->size += size;
+  if (own->size > LIMIT_REDUCER_SIZE) own->size = LIMIT_REDUCER_SIZE + 1;
   const char *refusal = shape_refusal(instruction->shape);
   if (!refusal) refusal = opcode_refusal(scratch, instruction);
   if (refusal) return refusal;
-  if (!has_moderate_window(instruction)) return "its window is too large";
+  if (!has_moderate_window(instruction))
+    return "its window has a number past the limit of 2147483647";
   if (own->is_scalar && needs_a_kernel(instruction))
     return "it is inside a reducer, a comparator or a scatter's computation";
-  if (applies_to_elements(instruction->opcode) && size > MOST_IN_A_SCALAR_COMPUTATION)
+  if (applies_to_elements(instruction->opcode) && size > LIMIT_REDUCER_SIZE)
     return "its computation is past the limit of 65536 instructions, with calls inlined";
   if (instruction->callee_count && own->depth == LIMIT_EVAL_DEPTH - 1)
     return "it lies under too many nested calls";

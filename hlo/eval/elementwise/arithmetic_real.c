@@ -2,6 +2,7 @@
 // type, so + - * / and sqrt, rounded once more, give exactly that type's own result.
 #include <math.h>
 
+#include "aot/runtime/real.h"
 #include "hlo/eval/elementwise/arithmetic.h"
 
 static double add(double a, double b) { return a + b; }
@@ -12,8 +13,6 @@ static double negate(double a) { return -a; }
 static double reciprocal_root(double a) { return 1 / sqrt(a); }
 static double is_finite(double a) { return isfinite(a) != 0; }
 static double real_part(double a) { return a; }
-static double sign(double a) { return a > 0 ? 1 : a < 0 ? -1 : a; }
-static double logistic(double a) { return a < 0 ? exp(a) / (1 + exp(a)) : 1 / (1 + exp(-a)); }
 
 static double imaginary_part(double a) {
   (void)a;
@@ -23,15 +22,6 @@ static double imaginary_part(double a) {
 // Whatever the rounding mode.
 static double round_to_even(double a) {
   return fabs(a - trunc(a)) == 0.5 ? 2 * round(a / 2) : round(a);
-}
-
-// A NaN wins, and -0 is less than +0.
-static double maximum(double a, double b) {
-  return a > b || isnan(a) || (a == b && signbit(b)) ? a : b;
-}
-
-static double minimum(double a, double b) {
-  return a < b || isnan(a) || (a == b && signbit(a)) ? a : b;
 }
 
 const RealFunction real_functions[HLO_OPCODE_COUNT] = {
@@ -56,9 +46,9 @@ const RealFunction real_functions[HLO_OPCODE_COUNT] = {
     [HLO_IS_FINITE] = {is_finite},
     [HLO_LOG] = {log},
     [HLO_LOG_PLUS_ONE] = {log1p},
-    [HLO_LOGISTIC] = {logistic},
-    [HLO_MAXIMUM] = {.binary = maximum},
-    [HLO_MINIMUM] = {.binary = minimum},
+    [HLO_LOGISTIC] = {rt_logistic_f64},
+    [HLO_MAXIMUM] = {.binary = rt_maximum_f64},
+    [HLO_MINIMUM] = {.binary = rt_minimum_f64},
     [HLO_MULTIPLY] = {.binary = multiply},
     [HLO_NEGATE] = {negate},
     [HLO_POWER] = {.binary = pow},
@@ -67,7 +57,7 @@ const RealFunction real_functions[HLO_OPCODE_COUNT] = {
     [HLO_ROUND_NEAREST_AFZ] = {round},
     [HLO_ROUND_NEAREST_EVEN] = {round_to_even},
     [HLO_RSQRT] = {reciprocal_root},
-    [HLO_SIGN] = {sign},
+    [HLO_SIGN] = {rt_sign_f64},
     [HLO_SINE] = {sin},
     [HLO_SINH] = {sinh},
     [HLO_SQRT] = {sqrt},

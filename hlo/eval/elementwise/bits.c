@@ -1,7 +1,7 @@
 // Operations that look at how elements are encoded.
 #include "hlo/eval/elementwise/bits.h"
 
-#include <math.h>
+#include "aot/runtime/real.h"
 
 uint64_t order_key(ElementType type, const uint8_t *element) {
   uint64_t bits = element_load_bits(type, element), sign = (uint64_t)1 << (type_bits(type) - 1);
@@ -37,47 +37,30 @@ void bits_reinterpret(Array to, Array from) {
   }
 }
 
-// To nearest, ties to even. A carry runs on into the exponent.
-static uint64_t round_off(uint64_t bits, int64_t dropped) {
-  uint64_t unit = (uint64_t)1 << dropped;
-  return (bits + unit / 2 - 1 + (bits >> dropped & 1)) & ~(unit - 1);
-}
-
-static double reduced(ElementType type, double value, int64_t exponent_bits,
-                      int64_t mantissa_bits) {
+PrecisionCut bits_precision_cut(ElementType type, int64_t exponent_bits, int64_t mantissa_bits) {
+  enum { ANY_EXPONENT = 12, ANY_MANTISSA = 52, DOUBLE_BIAS = 1023 };
   const ElementTypeInfo *format = &element_types[type];
-  if (isnan(value) && mantissa_bits == 0) return INFINITY; // Such a format has no NaN.
-  if (!isfinite(value) || value == 0) return value;
-  double size = fabs(value);
-  if (mantissa_bits < format->mantissa_bits) {
-    uint64_t bits = round_off(float_encode(type, size), format->mantissa_bits - mantissa_bits);
-    size =
-        bits > float_encode(type, type_largest_finite(type)) ? INFINITY : float_decode(type, bits);
-  }
-  if (exponent_bits < format->exponent_bits) {
-    int bias = (1 << (exponent_bits - 1)) - 1;
-    if (size >= ldexp(1, bias + 1)) size = INFINITY;
-    if (size < ldexp(1, 1 - bias)) size = 0;
-  }
-  return copysign(size, value);
+  return (PrecisionCut){mantissa_bits < format->mantissa_bits ? format->bias : DOUBLE_BIAS,
+                        type_largest_finite(type),
+                        exponent_bits < format->exponent_bits ? (int)exponent_bits : ANY_EXPONENT,
+                        mantissa_bits < ANY_MANTISSA ? (int)mantissa_bits : ANY_MANTISSA};
 }
 
 void bits_reduce_precision(Array array, int64_t exponent_bits, int64_t mantissa_bits) {
+  PrecisionCut to = bits_precision_cut(array.type, exponent_bits, mantissa_bits);
   for (size_t i = 0; i < array.count; i++) {
     double value = element_load_double(array.type, array_at(array, i));
-    element_store_double(array.type, array_at(array, i),
-                         reduced(array.type, value, exponent_bits, mantissa_bits));
+    element_store_double(
+        array.type, array_at(array, i),
+        rt_reduce_precision(value, to.bias, to.largest, to.exponent_bits, to.mantissa_bits));
   }
 }
 
 void bits_round_at_random(Array to, Array from, Array random) {
   for (size_t i = 0; i < to.count; i++) {
-    double value = element_load_double(from.type, array_at(from, i)), whole = trunc(value);
-    if (isfinite(value)) {
-      uint64_t fraction = (uint64_t)ldexp(fabs(value - whole), type_bits(random.type));
-      if (element_load_bits(random.type, array_at(random, i)) < fraction)
-        whole += copysign(1, value);
-    }
-    element_store_double(to.type, array_at(to, i), whole);
+    double value = element_load_double(from.type, array_at(from, i));
+    uint64_t fraction = element_load_bits(random.type, array_at(random, i));
+    element_store_double(to.type, array_at(to, i),
+                         rt_round_at_random(value, fraction, type_bits(random.type)));
   }
 }

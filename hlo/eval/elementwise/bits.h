@@ -18,4 +18,13 @@ void bits_reduce_precision(Array array, int64_t exponent_bits, int64_t mantissa_
 // are less than the fraction that would be cut off.
 void bits_round_at_random(Array to, Array from, Array random);
 
+// What the runtime's rt_reduce_precision takes, after the value, to do the same.
+typedef struct {
+  int bias;
+  double largest;
+  int exponent_bits, mantissa_bits;
+} PrecisionCut;
+
+PrecisionCut bits_precision_cut(ElementType type, int64_t exponent_bits, int64_t mantissa_bits);
+
 #endif
