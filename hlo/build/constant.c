@@ -74,6 +74,7 @@ Value copy_light_constant(Value value) {
   bool is_repeated = opcode_of(value) == HLO_BROADCAST && rank_of(operand_of(value, 0)) == 0;
   Value source = is_repeated ? operand_of(value, 0) : value;
   if (opcode_of(source) != HLO_CONSTANT || value->is_irregular || source->is_irregular) return NULL;
+  if (!shape_is_array(shape_of(source))) return NULL;
   const Literal *literal = source->memo.literal;
   if (is_repeated) return repeated_constant(builder_of(value), literal, dims_of(value));
   bool is_light = literal_byte_size(literal) <= LIGHT_BYTES || builder_of(value)->is_rewriting;

@@ -37,6 +37,9 @@ typedef struct {
 Scope *branch_open(Builder *builder);
 void branch_leave(Scope *scope);
 
+// The outer value that this one stands for, if it was captured; else the value itself.
+Value uncaptured(Value value);
+
 // A pred selects the first of two branches if it is true. An s32 is an index, and one out of range
 // selects the last.
 Values conditional(Value selector, const Branch *branches, size_t count);

@@ -22,7 +22,6 @@ static Value start_same(Builder *builder, const HloInstruction *original, Values
   copy_attributes(value, original);
   if (original->callee_count)
     value_set_callees(value, (Scope *const *)original->callees, original->callee_count);
-  if (original->opcode == HLO_CONSTANT) value->memo.literal = hlo_literal(original);
   return value;
 }
 
@@ -66,6 +65,7 @@ static bool is_irregular(Value value) {
 
 Value copy_finish(Value copy, const HloInstruction *original, bool is_known) {
   const struct ValueNode *known = is_known ? (const struct ValueNode *)original : NULL;
+  if (opcode_of(copy) == HLO_CONSTANT) copy->memo.literal = hlo_literal(&copy->instruction);
   if (!known || known->is_irregular) {
     copy->has_odd_shape = is_odd(shape_of(copy));
     copy->is_irregular = is_irregular(copy);

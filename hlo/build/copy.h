@@ -10,8 +10,8 @@
 
 #include "hlo/build/builder.h"
 
-// Starts an instruction with the opcode, attributes and callees of `model`, which is of the module
-// being built, but no annotation. Change what is to differ, then call value_finish, which infers
+// Starts an instruction with the opcode, attributes and callees of `model`, which is no constant,
+// but no annotation. Change what is to differ, then call value_finish, which infers
 // the shape; `shape` is as for value_start.
 Value value_start_like(Value model, Values operands, const Shape *shape);
 

@@ -87,8 +87,7 @@ Value broadcast_to(Value x, Ints dims) {
   return broadcast_in_dim(x, dims, axes_range(builder_of(x), rank - rank_of(x), rank));
 }
 
-// Whether the axes that hold more than one element keep their order, so that nothing moves.
-static bool keeps_order(Ints dims, Ints permutation) {
+bool transpose_keeps_order(Ints dims, Ints permutation) {
   int64_t last = -1;
   for (size_t i = 0; i < permutation.count; i++) {
     int64_t axis = permutation.items[i];
@@ -105,7 +104,7 @@ Value transpose(Value x, Ints permutation) {
     builder_fail(builder, "%s is not a permutation of the axes of %s",
                  dims_text(builder, permutation), shape_text(x));
   Ints dims = dims_pick(builder, dims_of(x), permutation);
-  if (keeps_order(dims_of(x), permutation)) return reshape(x, dims);
+  if (transpose_keeps_order(dims_of(x), permutation)) return reshape(x, dims);
   Value repeated = value_rebroadcast(x, dims);
   if (repeated) return repeated;
   return finish_with_axes(value_start(builder, HLO_TRANSPOSE, VALUES(x), NULL), permutation);

@@ -19,6 +19,8 @@ Value broadcast_to(Value x, Ints dims);
 
 // Axis i of the result is axis permutation[i] of `x`.
 Value transpose(Value x, Ints permutation);
+// Whether the axes that hold more than one element keep their order, so that nothing moves.
+bool transpose_keeps_order(Ints dims, Ints permutation);
 Value swap_axes(Value x, int64_t a, int64_t b);
 Value move_axis(Value x, int64_t from, int64_t to);
 Value reverse(Value x, Ints axes);

@@ -38,6 +38,15 @@ Scope *reducer(Builder *builder, HloOpcode opcode, ElementType type) {
   return entry->value = computation_close(binary(opcode, a, b));
 }
 
+HloOpcode reducer_opcode(const HloComputation *computation) {
+  const HloInstruction *root = computation->root;
+  if (root->operand_count != 2 || root->operands[0] == root->operands[1]) return HLO_OPCODE_COUNT;
+  bool is_direct = computation->parameter_count == 2 && !computation->has_effect &&
+                   root->operands[0]->opcode == HLO_PARAMETER &&
+                   root->operands[1]->opcode == HLO_PARAMETER;
+  return is_direct ? root->opcode : HLO_OPCODE_COUNT;
+}
+
 Scope *overwriter(Builder *builder, ElementType type) {
   computation_open(builder, "overwrite");
   scalar_parameter(builder, type);

@@ -16,6 +16,9 @@ Scope *computation_close_unshared(Value root);
 // (a, b) -> a `opcode` b
 Scope *reducer(Builder *builder, HloOpcode opcode, ElementType type);
 
+// The opcode of such a computation, with its operands in either order; else HLO_OPCODE_COUNT.
+HloOpcode reducer_opcode(const HloComputation *computation);
+
 // (a, b) -> b
 Scope *overwriter(Builder *builder, ElementType type);
 

@@ -20,6 +20,7 @@ struct ValueNode {
   bool was_folded;    // Folding has looked through it to its alias.
   bool is_live;
   bool is_irregular, has_odd_shape; // Of a copy: see hlo/build/copy.h.
+  bool is_simplified;               // A rewriter's local passes have been through it.
   uint32_t user_count;              // As a rewriter expects it.
 };
 

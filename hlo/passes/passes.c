@@ -17,7 +17,18 @@ static bool wants_nothing(const HloInstruction *old) { return (void)old, false; 
 // The builder drops what is dead whenever it rebuilds a module, so this pass is only a name for it.
 const Pass dead_pass = {"dead", "dead instructions dropped", wants_nothing};
 
+#define IF_SIMPLIFYING(pass) pass,
+#define IF_BACK_END(pass)
+
 Passes hlo_simplifying_passes(void) {
+  static const Pass *const passes[] = {
+#define PASS(name, list) IF_##list(&name##_pass)
+#include "hlo/passes/passes.def"
+  };
+  return (Passes){passes, COUNT_OF(passes)};
+}
+
+Passes hlo_back_end_passes(void) {
   static const Pass *const passes[] = {
 #define PASS(name, list) &name##_pass,
 #include "hlo/passes/passes.def"
@@ -25,9 +36,18 @@ Passes hlo_simplifying_passes(void) {
   return (Passes){passes, COUNT_OF(passes)};
 }
 
+const Pass *hlo_find_pass(Span name) {
+  Passes all = hlo_back_end_passes();
+  for (size_t i = 0; i < all.count; i++)
+    if (span_is(name, all.items[i]->name)) return all.items[i];
+  return NULL;
+}
+
 typedef struct {
   Arena *arena;
   PassOptions options;
+  Passes passes;
+  size_t *change_counts; // For each of them.
   const HloModule *module;
   Arena *nodes; // Of `module`.
 } Runner;
@@ -45,49 +65,65 @@ static bool still_verifies(Runner *runner, const Pass *pass) {
   return false;
 }
 
-// Adds what the pass did to its note. Returns false after reporting.
-static bool run_pass(Runner *runner, PassNote *note) {
+// The pass at `first`, with its neighbours if they can share its walk.
+static Passes group_at(Passes passes, size_t first) {
+  Passes group = {passes.items + first, 1};
+  while (first + group.count < passes.count && group.items[0]->is_local &&
+         group.items[group.count]->is_local)
+    group.count++;
+  return group;
+}
+
+static size_t total(const size_t *counts, size_t count) {
+  size_t sum = 0;
+  for (size_t i = 0; i < count; i++) sum += counts[i];
+  return sum;
+}
+
+typedef enum { FAILED, UNCHANGED, CHANGED } Outcome;
+
+static Outcome run_group(Runner *runner, Passes group, size_t *change_counts) {
   RewriteOptions options = {runner->arena, arena_new(arena_context(runner->arena)),
                             runner->options.strict_math, runner->options.options};
-  size_t before = note->change_count;
-  const HloModule *next = hlo_rewrite(runner->module, note->pass, options, &note->change_count);
-  if (!next || note->change_count == before) {
+  size_t before = total(change_counts, group.count);
+  const HloModule *next = hlo_rewrite(runner->module, group, options, change_counts);
+  if (!next || total(change_counts, group.count) == before) {
     arena_free(options.nodes);
-    return next != NULL;
+    return next ? UNCHANGED : FAILED;
   }
-  note->instruction_change +=
-      (int64_t)hlo_instruction_count(next) - (int64_t)hlo_instruction_count(runner->module);
   arena_free(runner->nodes);
   runner->module = next;
   runner->nodes = options.nodes;
-  return !(ALWAYS_VERIFIES || runner->options.verifies) || still_verifies(runner, note->pass);
+  bool verifies = ALWAYS_VERIFIES || runner->options.verifies;
+  return !verifies || still_verifies(runner, group.items[0]) ? CHANGED : FAILED;
 }
 
-static bool run_rounds(Runner *runner, PassNote *notes, size_t count) {
+static bool run_rounds(Runner *runner) {
+  size_t count = runner->passes.count;
   size_t most = count * (runner->options.runs_once ? 1 : MOST_ROUNDS);
-  for (size_t run = 0, idle = 0; run < most && idle < count; run++) {
-    PassNote *note = &notes[run % count];
-    size_t before = note->change_count;
-    if (!run_pass(runner, note)) return false;
-    idle = note->change_count == before ? idle + 1 : 0;
+  for (size_t done = 0, idle = 0; done < most && idle < count;) {
+    Passes group = group_at(runner->passes, done % count);
+    Outcome outcome = run_group(runner, group, runner->change_counts + done % count);
+    if (outcome == FAILED) return false;
+    idle = outcome == UNCHANGED ? idle + group.count : 0;
+    done += group.count;
   }
   return true;
 }
 
-static void tell(const Runner *runner, PassNote note) {
-  if (runner->options.note && note.change_count) runner->options.note(runner->options.state, note);
+static void tell(const PassOptions *options, const Pass *pass, size_t change_count) {
+  if (options->note && change_count) options->note(options->state, pass, change_count);
 }
 
 HloModule *hlo_run_passes(Arena *arena, const HloModule *module, Passes passes,
                           PassOptions options) {
-  Runner runner = {arena, options, .nodes = arena_new(arena_context(arena))};
+  Runner runner = {arena, options, passes, NEW_ARRAY(arena, size_t, passes.count),
+                   .nodes = arena_new(arena_context(arena))};
   runner.module = hlo_import(module, arena, runner.nodes);
-  size_t dead = hlo_instruction_count(module) - hlo_instruction_count(runner.module);
-  tell(&runner, (PassNote){&dead_pass, dead, -(int64_t)dead});
-  PassNote *notes = NEW_ARRAY(arena, PassNote, passes.count);
-  for (size_t i = 0; i < passes.count; i++) notes[i].pass = passes.items[i];
-  bool done = run_rounds(&runner, notes, passes.count);
-  for (size_t i = 0; done && i < passes.count; i++) tell(&runner, notes[i]);
+  tell(&options, &dead_pass, hlo_instruction_count(module) - hlo_instruction_count(runner.module));
+  bool done = run_rounds(&runner);
+  for (size_t i = 0; done && i < passes.count; i++)
+    tell(&options, passes.items[i], runner.change_counts[i]);
   HloModule *result = done ? hlo_import(runner.module, arena, arena) : NULL;
   arena_free(runner.nodes);
   return result;

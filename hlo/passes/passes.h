@@ -4,11 +4,6 @@
 
 #include "hlo/passes/rewrite.h"
 
-typedef struct {
-  const Pass *const *items;
-  size_t count;
-} Passes;
-
 // A list that lives until the end of the enclosing block: PASSES(&inline_pass, &merge_pass).
 #define PASSES(...)                                                                                \
   ((Passes){(const Pass *const[]){__VA_ARGS__}, COUNT_OF(((const Pass *const[]){__VA_ARGS__}))})
@@ -18,20 +13,18 @@ typedef struct {
 
 // What `hlo optimize` runs unless it is told otherwise.
 Passes hlo_simplifying_passes(void);
-
-// What a pass did in all its runs together.
-typedef struct {
-  const Pass *pass;
-  size_t change_count;
-  int64_t instruction_change;
-} PassNote;
+// Every pass: those, and the ones that shape a module for code that runs on one processor.
+Passes hlo_back_end_passes(void);
+// NULL if there is none of this name.
+const Pass *hlo_find_pass(Span name);
 
 typedef struct {
   bool strict_math;
   bool runs_once;      // Else the list is repeated until it finds nothing more to do.
   bool verifies;       // After each pass. A build without NDEBUG always does.
   const void *options; // For the caller's own passes: see Rewriter.
-  void (*note)(void *state, PassNote note); // If set, hears at the end of each pass that did any.
+  // If set, it is told at the end of each pass that changed anything, and how often.
+  void (*note)(void *state, const Pass *pass, size_t change_count);
   void *state;
 } PassOptions;
 

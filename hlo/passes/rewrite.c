@@ -5,8 +5,11 @@
 
 typedef struct {
   Rewriter rewriter; // First, so that a pass's view leads back here.
-  const Pass *pass;
-  bool is_import; // The old instructions are not values.
+  Passes passes;
+  const Pass
+      *pass; // The first of them, or NULL for an import, whose old instructions are no values.
+  size_t *change_counts;
+  Table memos;
   bool *is_asked; // By an old computation's index, as is the next.
   HloComputation **callees;
 
@@ -30,6 +33,10 @@ HloComputation *rewrite_callee(const Rewriter *rewriter, const HloComputation *o
 
 const HloUsers *rewrite_users(const Rewriter *rewriter) { return walk_of(rewriter)->users; }
 
+void **rewrite_memo(Rewriter *rewriter, Value value) {
+  return &table_entry(&walk_of(rewriter)->memos, ADDRESS_KEY(value))->value;
+}
+
 bool has_one_user(Value value) { return value->user_count <= 1; }
 
 static void map_control_predecessors(Walk *walk, Value copy) {
@@ -44,7 +51,7 @@ static void map_control_predecessors(Walk *walk, Value copy) {
 Value rewrite_copy(Rewriter *rewriter, const HloInstruction *old, Values operands) {
   Walk *walk = walk_of(rewriter);
   Value copy = copy_start(rewriter->builder, old, operands);
-  bool is_known = !walk->is_import, is_unchanged = old == walk->instruction;
+  bool is_known = walk->pass != NULL, is_unchanged = old == walk->instruction;
   for (size_t i = 0; i < old->callee_count; i++)
     copy->instruction.callees[i] = walk->callees[old->callees[i]->index];
   for (size_t i = 0; i < operands.count; i++) {
@@ -61,17 +68,39 @@ static bool is_wanted(const Pass *pass, const HloInstruction *old) {
          (!pass->wants || pass->wants(old));
 }
 
+// What a rule builds is simplified in its turn, from the operands up, so that a chain of any length
+// takes one walk. Nothing else reads a value that is so new, so its operands can be replaced. What
+// lies too deep waits for the next round.
+static Value simplify_locally(Walk *walk, Value value, int depth) {
+  enum { DEEPEST = 32 };
+  if (value->is_simplified || depth == DEEPEST) return value;
+  value->is_simplified = true;
+  for (size_t i = 0; i < value->instruction.operand_count; i++)
+    value->instruction.operands[i] =
+        &simplify_locally(walk, operand_of(value, i), depth + 1)->instruction;
+  for (size_t i = 0; i < walk->passes.count; i++) {
+    Value simpler = walk->passes.items[i]->simplify(&walk->rewriter, value);
+    if (!simpler || simpler == value) continue;
+    walk->change_counts[i]++;
+    value->is_simplified = false; // The builder may hand a constant out again.
+    return simplify_locally(walk, simpler, depth + 1);
+  }
+  return value;
+}
+
 static Value ask(Walk *walk, const HloInstruction *old, Values operands) {
   Rewriter *rewriter = &walk->rewriter;
   const Pass *pass = walk->pass;
   Value value = pass->rewrite ? pass->rewrite(rewriter, old, operands) : NULL;
-  if (!value && pass->simplify && !hlo_has_effect(old))
-    value = pass->simplify(rewriter, rewrite_copy(rewriter, old, operands));
+  if (!value && pass->simplify && !hlo_has_effect(old)) {
+    Value copy = rewrite_copy(rewriter, old, operands);
+    value = pass->is_local ? simplify_locally(walk, copy, 0) : pass->simplify(rewriter, copy);
+  }
   if (!value || value == walk->copy) return walk->copy;
   unsigned ignore = pass->takes_irregular ? IGNORE_LAYOUT | IGNORE_DYNAMIC : 0;
   if (!shape_matches(shape_of(value), old->shape, ignore))
     builder_fail(rewriter->builder, "its replacement has the shape %s", shape_text(value));
-  rewriter->change_count++;
+  rewriter->change_count += !pass->is_local;
   // An operand that stands in for its user loses that user.
   for (size_t i = 0; i < operands.count; i++)
     if (value == operands.items[i] && value->user_count) return value->user_count--, value;
@@ -90,6 +119,7 @@ static Value rewrite_instruction(Walk *walk, const HloInstruction *old, bool is_
   Values operands = VALUES_OF(walk->operands);
   Value value = is_asked && is_wanted(walk->pass, old) ? ask(walk, old, operands) : NULL;
   if (!value) value = rewrite_copy(&walk->rewriter, old, operands);
+  value->is_simplified = true;
   if (is_asked)
     value->user_count += (uint32_t)hlo_users(walk->users, old).count + (old == old->parent->root);
   return value;
@@ -163,15 +193,16 @@ static bool choose_computations(Walk *walk) {
   return any;
 }
 
-static Walk start_walk(const HloModule *module, const Pass *pass, RewriteOptions options) {
+static Walk start_walk(const HloModule *module, Passes passes, RewriteOptions options) {
   Arena *scratch = arena_new(arena_context(options.arena));
   size_t count = module->computations.count;
   return (Walk){.rewriter = {.old = module,
                              .scratch = scratch,
                              .strict_math = options.strict_math,
                              .options = options.options},
-                .pass = pass,
-                .is_import = !pass,
+                .passes = passes,
+                .pass = passes.count ? passes.items[0] : NULL,
+                .memos = {.arena = scratch},
                 .is_asked = NEW_ARRAY(scratch, bool, count),
                 .callees = NEW_ARRAY(scratch, HloComputation *, count)};
 }
@@ -192,6 +223,8 @@ static void report_failure(const Walk *walk) {
 static HloModule *finish_walk(Walk *walk, RewriteOptions options) {
   Builder *builder = builder_new_rewriting(options.arena, options.nodes, walk->rewriter.old);
   walk->rewriter.builder = builder;
+  if (walk->pass)
+    builder->folded_bytes = builder_of((Value)walk->rewriter.old->entry->root)->folded_bytes;
   bool done = builder_try(builder, rewrite_module, walk);
   if (!done) report_failure(walk);
   return done ? builder->module : NULL;
@@ -199,17 +232,18 @@ static HloModule *finish_walk(Walk *walk, RewriteOptions options) {
 
 HloModule *hlo_import(const HloModule *module, Arena *arena, Arena *nodes) {
   RewriteOptions options = {arena, nodes};
-  Walk walk = start_walk(module, NULL, options);
+  Walk walk = start_walk(module, (Passes){0}, options);
   HloModule *result = finish_walk(&walk, options);
   arena_free(walk.rewriter.scratch);
   return result;
 }
 
-const HloModule *hlo_rewrite(const HloModule *module, const Pass *pass, RewriteOptions options,
-                             size_t *change_count) {
-  Walk walk = start_walk(module, pass, options);
+const HloModule *hlo_rewrite(const HloModule *module, Passes passes, RewriteOptions options,
+                             size_t *change_counts) {
+  Walk walk = start_walk(module, passes, options);
+  walk.change_counts = change_counts;
   if (choose_computations(&walk)) module = finish_walk(&walk, options);
-  *change_count += walk.rewriter.change_count;
+  change_counts[0] += walk.rewriter.change_count;
   arena_free(walk.rewriter.scratch);
   return module;
 }

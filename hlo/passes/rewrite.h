@@ -34,7 +34,15 @@ typedef struct {
   Value (*rewrite)(Rewriter *rewriter, const HloInstruction *old, Values operands);
   // The same for a pass that matches patterns: it is given the copy, if that has no effect.
   Value (*simplify)(Rewriter *rewriter, Value copy);
+  // It has only `simplify`, and can be asked about any pure value. Neighbours in a list that are so
+  // share one walk, in which they also simplify what each other makes.
+  bool is_local;
 } Pass;
+
+typedef struct {
+  const Pass *const *items;
+  size_t count;
+} Passes;
 
 struct Rewriter {
   const HloModule *old;
@@ -59,6 +67,9 @@ const HloUsers *rewrite_users(const Rewriter *rewriter);
 // The copy that the rewriter would make. To return it is no change.
 Value rewrite_copy(Rewriter *rewriter, const HloInstruction *old, Values operands);
 
+// A place for a pass to keep what it has found out about a new value. It starts as NULL.
+void **rewrite_memo(Rewriter *rewriter, Value value);
+
 // Whether at most one instruction will read a new value, going by the old ones that it stands for.
 // This is for judging what a rewrite costs: it may err, so correctness must not rest on it.
 bool has_one_user(Value value);
@@ -74,9 +85,10 @@ typedef struct {
 // all but its instructions and computations with `module`, and has no schedule.
 HloModule *hlo_import(const HloModule *module, Arena *arena, Arena *nodes);
 
-// Runs a pass over what hlo_import or this function made, and adds to `*change_count`. Returns
-// `module` itself if the pass wants none of it, and NULL after reporting.
-const HloModule *hlo_rewrite(const HloModule *module, const Pass *pass, RewriteOptions options,
-                             size_t *change_count);
+// Runs one pass, or several local ones, over what hlo_import or this function made, and adds to a
+// count of changes for each. Returns `module` itself if they want none of it, and NULL after
+// reporting.
+const HloModule *hlo_rewrite(const HloModule *module, Passes passes, RewriteOptions options,
+                             size_t *change_counts);
 
 #endif

@@ -8,6 +8,7 @@
 #include "tfprep/hlo.h"
 #include "tfprep/model.h"
 #include "tfprep/ops.h"
+#include "tfprep/optimize.h"
 #include "tfprep/run.h"
 
 #endif

@@ -10,6 +10,7 @@
 
 #include "tests/support/fixture.h"
 #include "tfprep/freeze.h"
+#include "tfprep/optimize.h"
 #include "tfprep/run.h"
 
 static struct {
@@ -124,7 +125,8 @@ static bool lower_and_run(tfp_context *context) {
   tfp_hlo_module *module;
   tfp_arrays *results;
   return load_demo(context, &model) && OK(tfp_model_lower(model, &module)) &&
-         OK(tfp_hlo_verify(module, NULL)) && OK(tfp_hlo_run(module, &argument, 1, NULL, &results));
+         OK(tfp_hlo_verify(module, NULL)) && OK(tfp_hlo_optimize(module, NULL, &module)) &&
+         OK(tfp_hlo_run(module, &argument, 1, NULL, &results));
 }
 
 static bool freeze_and_lower(tfp_context *context) {

@@ -1,9 +1,20 @@
 // Lowers each recorded graph, verifies and runs the module, and compares with TensorFlow's answer.
-// An argument picks families by a shell pattern.
+// It does so again after all the passes. An argument picks families by a shell pattern.
+#include "hlo/passes/passes.h"
 #include "hlo/verify/verify.h"
 #include "tests/support/fixture.h"
 #include "tests/support/recording.h"
 #include "tf2xla/stages/stages.h"
+
+static const char *judge_module(Arena *arena, const RecordedCase *recorded,
+                                const HloModule *module) {
+  Context *context = arena_context(arena);
+  Literals results;
+  if (!module || !hlo_verify(context, module, (HloVerifyOptions){0}) ||
+      !hlo_run(arena, module, (RunRequest){.arguments = recorded->arguments, .seed = 1}, &results))
+    return rendered_diagnostics(context);
+  return recorded_difference(arena, recorded, results);
+}
 
 // What is wrong with a case, or NULL.
 static const char *judge(Context *context, const RecordedCase *recorded) {
@@ -15,11 +26,11 @@ static const char *judge(Context *context, const RecordedCase *recorded) {
     const char *said = rendered_diagnostics(context);
     return span_contains(span_of(said), recorded->refusal) ? NULL : said;
   }
-  Literals results;
-  if (!module || !hlo_verify(context, module, (HloVerifyOptions){0}) ||
-      !hlo_run(arena, module, (RunRequest){.arguments = recorded->arguments, .seed = 1}, &results))
-    return rendered_diagnostics(context);
-  return recorded_difference(arena, recorded, results);
+  const char *fault = judge_module(arena, recorded, module);
+  if (fault) return fault;
+  module = hlo_run_passes(arena, module, hlo_back_end_passes(), (PassOptions){0});
+  fault = judge_module(arena, recorded, module);
+  return fault ? arena_format(arena, "once optimised, %s", fault).data : NULL;
 }
 
 static const char *families = "*";

@@ -15,6 +15,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   freezing.md
   hlo.md
   inspecting.md
+  optimizing.md
 
 Every link to a file leads to one, and the README lists every page.
 
