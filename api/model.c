@@ -41,7 +41,7 @@ tfp_status tfp_model_open(tfp_context *context, const char *path, const tfp_conf
     if (span_is(span_of(options[i].name), "variable-values")) chosen.values = VALUES_REQUIRED;
     else is_sound = model_options_set(&chosen, options[i].name, options[i].value);
   }
-  if (is_sound) *model = open_model(path, NULL, &chosen, OPEN_WITH_CONFIG);
+  if (is_sound) *model = open_model(path, NULL, &chosen, OPEN_TO_LOWER);
   return api_end(&call);
 }
 

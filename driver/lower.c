@@ -1,9 +1,79 @@
 #include "driver/lower.h"
 
+#include "hlo/ir/metadata.h"
+#include "proto/fields.h"
+#include "proto/wire.h"
+
+typedef struct {
+  const HloInstruction *instruction;
+  const char *problem;
+} Fault;
+
+// A parameter takes its sharding from a node, and the result from both, faults included. So each
+// of these is blamed only if none before it is.
+enum { OF_NODE, OF_PARAMETER, OF_RESULT, BLAME_COUNT };
+
+typedef struct {
+  Arena *arena;
+  Vec(Fault) by_blame[BLAME_COUNT];
+} Faults;
+
+static void note_fault(void *state, const HloInstruction *instruction, const char *problem) {
+  Faults *faults = state;
+  const HloComputation *entry = instruction->parent->module->entry;
+  bool is_parameter = instruction->parent == entry && instruction->opcode == HLO_PARAMETER;
+  size_t blame = instruction == entry->root ? OF_RESULT : is_parameter ? OF_PARAMETER : OF_NODE;
+  vec_push(faults->arena, &faults->by_blame[blame],
+           (Fault){instruction, arena_copy_span(faults->arena, span_of(problem)).data});
+}
+
+// The metadata gives a node's name and op, but not the function that it is in.
+static Location locate_node(const Graph *graph, Span name, Span op) {
+  NodeId id = graph_find(graph, name);
+  if (id != NO_NODE && span_equal(graph_node(graph, id)->op, op))
+    return graph_locate(graph, graph_node(graph, id)->name.data);
+  const char *found = NULL;
+  for (TableEntry *each = NULL; (each = table_next(graph->functions, each));) {
+    Span rest = ((const Function *)each->value)->wire;
+    for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node);) {
+      Span own_name = wire_get_bytes(node.bytes, NodeDef_name);
+      if (!span_equal(own_name, name) || !span_equal(wire_get_bytes(node.bytes, NodeDef_op), op)) continue;
+      if (found) return location_of_file(graph->file.source);
+      found = own_name.data;
+    }
+  }
+  return found ? graph_locate(graph, found) : location_of_file(graph->file.source);
+}
+
+static void report_faults(const Graph *graph, const Fault *faults, size_t count) {
+  Context *context = graph->context;
+  Table blamed = {.arena = graph->arena};
+  for (size_t i = 0; i < count; i++) {
+    Span metadata = faults[i].instruction->metadata;
+    if (table_get(&blamed, metadata)) continue;
+    table_set(&blamed, metadata, &blamed);
+    Span name = hlo_metadata_op_name(metadata), op = wire_get_bytes(metadata, OpMetadata_op_type);
+    Location where = report_has_room(context, SEVERITY_ERROR) ? locate_node(graph, name, op) : NOWHERE;
+    report_error(context, where, "node %s (%.*s) lowers to HLO that XLA would refuse: %s", quoted(context, name),
+                 SPAN_ARGS(op), faults[i].problem);
+  }
+}
+
+static bool verify_lowered(const Model *model, const HloModule *module) {
+  Faults faults = {model->arena};
+  bool is_valid = hlo_verify_built(model->context, module, (HloBlame){note_fault, &faults});
+  for (size_t i = 0; i < BLAME_COUNT; i++) {
+    if (!faults.by_blame[i].count) continue;
+    report_faults(model->graph, faults.by_blame[i].items, faults.by_blame[i].count);
+    return false;
+  }
+  return is_valid;
+}
+
 bool driver_lower_opened(const OpenedModel *opened, LoweredModel *lowered) {
   Model *model = opened->model;
   *lowered = (LoweredModel){*opened, stage_lower(model)};
-  if (!lowered->module) return false;
+  if (!lowered->module || !verify_lowered(model, lowered->module)) return false;
   HloSignature signature = hlo_signature(lowered->module);
   lowered->variable_values = driver_variable_values(model->arena, opened);
   return lowered->variable_values &&

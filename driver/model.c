@@ -4,17 +4,35 @@
 
 #include "base/decode/unportable.h"
 #include "base/io/input.h"
-#include "proto/intake.h"
+#include "base/limits.h"
+#include "driver/module.h"
+#include "graph/ops/input_ops.h"
+#include "proto/fields.h"
+#include "proto/wire.h"
+#include "tf2xla/inspect/needs.h"
 #include "tf2xla/rule/types.h"
-
-const Source *driver_open_source(Arena *arena, const char *path, ProtoForm form) {
-  const char *file = graph_file_at(arena, path);
-  return file ? intake_decode(arena, input_open(arena, file), form) : NULL;
-}
 
 void driver_report_no_config(const ModelOptions *options) {
   report_usage(arena_context(options->arena),
                "%s needs a Config: pass -c FILE, or --feed and --fetch", options->job);
+}
+
+// TensorFlow refuses such a graph, since an op in it may have changed its meaning.
+static void warn_of_versions(const Graph *graph) {
+  enum { GRAPH_VERSION = 2129 }; // That of TensorFlow 2.19, which the op registry follows.
+  int32_t least = 0;
+  for (size_t i = 0; i < graph->other_fields.count; i++) {
+    WireField field;
+    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions),
+                  VersionDef_min_consumer, WIRE_VARINT, &field))
+      least = (int32_t)field.value;
+  }
+  if (least <= GRAPH_VERSION) return;
+  Diagnostic *warning =
+      report_warning(graph->context, location_of_file(graph->file.source),
+                     "the graph asks for a newer TensorFlow: its min_consumer is %d", least);
+  report_hint(graph->context, warning, "its ops are read as in TensorFlow 2.19, whose version is %d",
+              GRAPH_VERSION);
 }
 
 static bool read_graph(const Source *source, const ModelOptions *options, MetaGraph *meta,
@@ -25,17 +43,40 @@ static bool read_graph(const Source *source, const ModelOptions *options, MetaGr
     const Source *op_defs = input_open(arena, options->op_defs.items[i]);
     if (!op_defs || !op_registry_add(reading.ops, op_defs)) return false;
   }
-  return graph_source_read(arena, source, reading, meta, stream);
+  if (!graph_source_read(arena, source, reading, meta, stream)) return false;
+  warn_of_versions(meta->graph);
+  return true;
 }
 
 static bool has_changes(const ModelOptions *options) {
   return options->changes->feeds.count || options->changes->fetches.count;
 }
 
+// A placeholder that could not be a parameter as it is declared is left for lowering to refuse.
+static void feed_needed_placeholders(Graph *graph, Config *config, int64_t batch) {
+  Model *model = model_new(graph);
+  model_attach_config(model, config);
+  Needs needs = model_needs(model);
+  config->has_implied_feeds = true;
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *node = graph_node(graph, id);
+    if (!(needs.flags[id] & IS_NEEDED) || !node_is_placeholder(node) || node_is_training_flag(graph, node))
+      continue;
+    OutputInfo declared = node_output(graph, node, 0);
+    TensorShape shape = tensor_shape_with_batch(config->arena, declared.shape, batch);
+    if (element_type_of(declared.type) && tensor_shape_is_defined(shape))
+      config_add(config, (ConfigEntry){ROLE_FEED, user_tensor_id((TensorId){node->name, 0}), .shape = shape});
+  }
+}
+
 // `base` may be NULL, and so is the result if there are no changes either.
-static Config *apply_changes(Config *base, const ModelOptions *options) {
+static Config *apply_changes(Config *base, Graph *graph, const ModelOptions *options, OpenMode mode) {
+  if (!base && !has_changes(options)) return NULL;
   Config *changes = config_copy(options->arena, options->changes);
-  if (!base) return has_changes(options) ? changes : NULL;
+  // The graph stages can do without feeds, so for them it takes a batch size to ask for any.
+  bool wants_feeds = mode == OPEN_TO_LOWER || (options->batch && mode != OPEN_TO_INSPECT);
+  if (!base && !changes->feeds.count && wants_feeds) feed_needed_placeholders(graph, changes, options->batch);
+  if (!base) return changes;
   if (changes->feeds.count) base->feeds = changes->feeds;
   if (changes->fetches.count) base->fetches = changes->fetches;
   return base;
@@ -45,17 +86,31 @@ static Config *whole_config(const ModelOptions *options, const Stream *stream) {
   return options->config ? options->config : stream_config(options->arena, stream);
 }
 
-static bool needs_freezing(const Source *source, const ModelOptions *options, OpenMode mode) {
-  if (mode == OPEN_UNFROZEN || mode == OPEN_TO_INSPECT) return false;
-  FileKind kind = graph_source_kind(source);
-  // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
-  bool wants_signature = mode != OPEN_CONFIG_OPTIONAL && !options->config && !has_changes(options);
-  return mode == OPEN_FROZEN || kind == KIND_SAVED_MODEL ||
-         (kind == KIND_META_GRAPH && wants_signature) || options->signature || options->tags ||
-         options->checkpoint || options->keep_variables || options->values == VALUES_REQUIRED;
+static bool is_meta_file(const Source *source) {
+  return span_ends_with(span_of(source->name), SPAN(".meta"));
 }
 
-static bool read_frozen(const Source *source, const ModelOptions *options, OpenedModel *opened) {
+static bool has_checkpoint_beside(Arena *arena, const Source *source) {
+  if (!is_meta_file(source)) return false;
+  int stem = (int)(strlen(source->name) - strlen(".meta"));
+  return input_exists(arena_format(arena, "%.*s.index", stem, source->name).data);
+}
+
+static bool needs_freezing(const Source *source, const ModelOptions *options, OpenMode mode) {
+  if (mode == OPEN_UNFROZEN || mode == OPEN_TO_INSPECT) return false;
+  if (mode == OPEN_FROZEN || options->signature || options->tags || options->checkpoint ||
+      options->keep_variables || options->values == VALUES_REQUIRED)
+    return true;
+  FileKind kind = graph_source_kind(source);
+  if (kind != KIND_META_GRAPH) return kind == KIND_SAVED_MODEL;
+  // With no other Config, a MetaGraphDef's signature may serve as a SavedModel's does.
+  if (mode != OPEN_CONFIG_OPTIONAL && !options->config && !has_changes(options)) return true;
+  // Only a whole Config can list variables, so without one they could not be lowered.
+  return mode == OPEN_TO_LOWER && (!options->config || options->values == VALUES_IF_SAVED) &&
+         has_checkpoint_beside(options->arena, source);
+}
+
+static bool read_frozen(const Source *source, const ModelOptions *options, OpenMode mode, OpenedModel *opened) {
   Stream stream;
   const MetaGraph *meta = &opened->meta;
   if (!read_graph(source, options, &opened->meta, &stream)) return false;
@@ -63,18 +118,21 @@ static bool read_frozen(const Source *source, const ModelOptions *options, Opene
                             .pins = options->pins,
                             .signature = options->signature,
                             .batch = options->batch,
-                            .checkpoint = options->checkpoint,
                             .keep = options->keep_variables};
   Config *whole = whole_config(options, &stream);
   bool has_signature = options->signature || meta_graph_signatures(meta).count;
   if (options->config || (!has_signature && (whole || options->changes->fetches.count)))
-    freezing.config = apply_changes(whole, options);
+    freezing.config = apply_changes(whole, meta->graph, options, mode);
   if (!freezing.config && !has_signature && !meta->checkpoint && options->job) {
     driver_report_no_config(options);
     return false;
   }
-  if (!freezing.checkpoint && span_ends_with(span_of(source->name), SPAN(".meta")))
+  if (options->checkpoint) {
+    freezing.checkpoint = driver_checkpoint_prefix(options->arena, options->checkpoint);
+    if (!freezing.checkpoint) return false;
+  } else if (is_meta_file(source)) {
     freezing.checkpoint = source->name;
+  }
   freezing.wants_kept_values =
       options->values == VALUES_REQUIRED ||
       (options->values == VALUES_IF_SAVED && (freezing.checkpoint || meta->checkpoint));
@@ -118,7 +176,7 @@ static bool set_config_to_inspect(const OpenedModel *opened, Config *whole,
   Model *model = opened->model;
   Config *config = whole ? NULL : config_of_signature(&opened->meta, options);
   if (model->context->status != STATUS_OK) return false;
-  if (!config) config = apply_changes(whole, options);
+  if (!config) config = apply_changes(whole, model->graph, options, OPEN_TO_INSPECT);
   if (!config) return true;
   for (size_t i = 0; i < config->feeds.count; i++)
     config->feeds.items[i].shape =
@@ -143,14 +201,14 @@ static bool read_unfrozen(const Source *source, const ModelOptions *options, Ope
   bool is_as_streamed = whole && !options->config && !has_changes(options);
   if (mode == OPEN_TO_INSPECT) return set_config_to_inspect(opened, whole, options, is_as_streamed);
   if (is_as_streamed) stream_restore(&stream, opened->model);
-  return set_config(opened->model, apply_changes(whole, options), options, mode);
+  return set_config(opened->model, apply_changes(whole, opened->meta.graph, options, mode), options, mode);
 }
 
 bool driver_read(const Source *source, const ModelOptions *options, OpenMode mode,
                  OpenedModel *opened) {
   *opened = (OpenedModel){0};
   if (!source) return false;
-  return needs_freezing(source, options, mode) ? read_frozen(source, options, opened)
+  return needs_freezing(source, options, mode) ? read_frozen(source, options, mode, opened)
                                                : read_unfrozen(source, options, mode, opened);
 }
 
@@ -187,5 +245,6 @@ bool driver_write_model(Rope *out, const Model *model, ProtoForm form, bool as_s
   bool is_encoded = as_stream ? stream_encode(&graph, stream_state_of_model(model), form, out)
                               : graph_encode(&graph, form, out);
   context_end_stage(model->context, graph_size(model->graph), graph.size);
+  if (graph.size > LIMIT_MESSAGE_BYTES) driver_hint_at_keeping_weights(model->context);
   return is_encoded;
 }

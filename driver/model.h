@@ -1,10 +1,11 @@
 // Opening a model: from a path and options to a graph with its Config, frozen if it has to be. A
-// path is a file, a SavedModel's folder, or "-" for standard input. What is made lives in the
+// path is as driver/paths.h takes it. What is made lives in the
 // options' arena, and each function returns false or NULL after reporting.
 #ifndef TFPREP_DRIVER_MODEL_H
 #define TFPREP_DRIVER_MODEL_H
 
 #include "driver/model_options.h"
+#include "driver/paths.h"
 #include "hlo/ir/literal.h"
 #include "tf2xla/freeze/freeze.h"
 #include "tf2xla/graph_source.h"
@@ -26,8 +27,7 @@ typedef struct {
 
 bool driver_open(const char *path, const ModelOptions *options, OpenMode mode, OpenedModel *opened);
 
-// The two halves of that. `source` may be NULL, for an input whose failure has been reported.
-const Source *driver_open_source(Arena *arena, const char *path, ProtoForm form);
+// The same after driver_open_source. `source` may be NULL, for a failure that has been reported.
 bool driver_read(const Source *source, const ModelOptions *options, OpenMode mode,
                  OpenedModel *opened);
 

@@ -49,7 +49,8 @@ static bool add_fetch(ModelOptions *options, Span spec) {
 }
 
 static bool add_constant(ModelOptions *options, Span spec) {
-  size_t equals = span_find_last_byte(spec, '=');
+  // A signature's key may hold an equals sign, but a path is more likely to.
+  size_t equals = span_ends_with(spec, SPAN(".npy")) ? span_find_byte(spec, '=') : span_find_last_byte(spec, '=');
   if (equals == SPAN_NOT_FOUND) return refuse_value(options, "--constant takes NAME=VALUE", spec);
   vec_push(options->arena, &options->pins,
            (Pin){span_take(spec, equals), span_drop(spec, equals + 1)});

@@ -1,5 +1,8 @@
 #include "driver/module.h"
 
+#include "base/limits.h"
+#include "proto/encode.h"
+
 static size_t count_instructions(const HloGroup *group) {
   size_t count = 0;
   for (size_t i = 0; i < group->modules.count; i++)
@@ -18,8 +21,51 @@ HloGroup *driver_load_modules(Arena *arena, const Source *source, HloLoadOptions
   return group;
 }
 
+void driver_hint_at_keeping_weights(Context *context) {
+  report_hint(context, context->last_diagnostic,
+              "to leave a checkpoint's weights out, pass --keep-variables all --variables-out DIR");
+}
+
+typedef struct {
+  size_t bytes, elements;
+} ConstantSizes;
+
+static void add_literal(ConstantSizes *sizes, const Literal *literal) {
+  for (size_t i = 0; literal->elements && i < literal->shape->element_count; i++)
+    add_literal(sizes, literal->elements[i]);
+  if (literal->elements || literal->elided || !literal->count) return;
+  sizes->bytes += literal_byte_size(literal);
+  sizes->elements += literal->count;
+}
+
+static void add_constants(ConstantSizes *sizes, const HloModule *module) {
+  for (size_t c = 0; c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    for (size_t i = 0; i < computation->instructions.count; i++)
+      if (computation->instructions.items[i]->opcode == HLO_CONSTANT)
+        add_literal(sizes, hlo_get(computation->instructions.items[i], ATTR_LITERAL).literal);
+  }
+}
+
+static bool check_constants_fit(Context *context, const HloGroup *group, HloWriteOptions options) {
+  enum { SHORTEST_ELEMENT = sizeof "0, " - 1 };
+  ConstantSizes sizes = {0};
+  for (size_t i = 0; i < group->modules.count; i++) add_constants(&sizes, group->modules.items[i]);
+  if (sizes.bytes > LIMIT_MESSAGE_BYTES) {
+    report_error(context, NOWHERE, "the constants take %zu bytes, past the limit of 2 GiB for a module", sizes.bytes);
+    return false;
+  }
+  return options.form != HLO_FORM_TEXT || sizes.elements <= LIMIT_MESSAGE_BYTES / SHORTEST_ELEMENT ||
+         report_text_too_long(context);
+}
+
 bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions options) {
   Context *context = arena_context(out->arena);
+  if (!check_constants_fit(context, group, options)) {
+    bool is_lowered = !group->modules.items[0]->input.source;
+    if (is_lowered) driver_hint_at_keeping_weights(context);
+    return false;
+  }
   context_begin_stage(context, "encode", count_instructions(group));
   if (!hlo_write_group(out, group, options)) return false;
   context_end_stage(context, count_instructions(group), out->size);

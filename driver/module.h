@@ -11,8 +11,12 @@
 HloGroup *driver_load_modules(Arena *arena, const Source *source, HloLoadOptions options,
                               const HloVerifyOptions *checks);
 
+// Constants that the form cannot hold are refused before any work.
 bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions options);
 bool driver_write_module(Rope *out, HloModule *module, HloWriteOptions options);
+
+// Adds the way round protobuf's limit to the last error.
+void driver_hint_at_keeping_weights(Context *context);
 
 // What a module must pass before it is run or compiled: the strict verifier, and values for all
 // its constants. `purpose` is as in "cannot be run".

@@ -249,9 +249,8 @@ void graph_keep(Graph *graph, const bool *keep) {
 // With the tag and length that an untouched node has before it, a run of them is a single view.
 static void write_node(const Node *node, Rope *out) {
   char head[1 + LONGEST_VARINT];
-  Span prefix = span_between(head, put_prefix(head, node->wire.size));
-  if (!node->follows_prefix) rope_append_copy(out, prefix);
-  size_t before = node->follows_prefix ? prefix.size : 0;
+  size_t before = node->follows_prefix ? 1 + wire_varint_size(node->wire.size) : 0;
+  if (!before) rope_append_copy(out, span_between(head, put_prefix(head, node->wire.size)));
   rope_append_view(out, (Span){node->wire.data - before, before + node->wire.size});
 }
 

@@ -35,6 +35,7 @@ Config *config_copy(Arena *arena, const Config *config) {
   Config *copy = config_new(arena);
   copy->file = config->file;
   copy->wire = config->wire;
+  copy->has_implied_feeds = config->has_implied_feeds;
   for (Role role = 0; role < ROLE_COUNT; role++)
     for (size_t i = 0; i < config->by_role[role].count; i++)
       config_add(copy, config->by_role[role].items[i]);
@@ -213,4 +214,29 @@ const char *config_describe(const Config *config, const ConfigEntry *entry) {
       entry->role == ROLE_VARIABLE ? entry->id.node : tensor_id_text(context->arena, entry->id);
   return arena_format(context->arena, "%s %s", role_fields[entry->role].noun, quoted(context, id))
       .data;
+}
+
+bool config_feeds_are_flags(const Config *config) {
+  return !config->file.source || (config->feeds.count && !config->feeds.items[0].wire.data);
+}
+
+bool hint_if_not_numbers(Context *context, Diagnostic *error, DataType type) {
+  if (type != DT_STRING && type != DT_RESOURCE && type != DT_VARIANT) return false;
+  report_hint(context, error, "HLO cannot hold a %s: to lower the graph, feed a tensor further on",
+              data_type_short_name(type));
+  return true;
+}
+
+void hint_feed_flag(Context *context, Diagnostic *error, Span tensor, DataType type,
+                    TensorShape shape, bool is_fed) {
+  if (!error || hint_if_not_numbers(context, error, type)) return;
+  const char *text = tensor_shape_text(context->arena, shape);
+  if (shape.unknown_rank)
+    report_hint(context, error, "pass it with its shape, as in --feed '%.*s=[1,28,28]'", SPAN_ARGS(tensor));
+  else if (tensor_shape_is_defined(shape))
+    report_hint(context, error, "pass --feed '%.*s=%s'", SPAN_ARGS(tensor), text);
+  else if (is_fed && tensor_shape_is_defined(tensor_shape_with_batch(context->arena, shape, 1)))
+    report_hint(context, error, "pass --batch N");
+  else
+    report_hint(context, error, "pass --feed '%.*s=%s', with the sizes filled in", SPAN_ARGS(tensor), text);
 }

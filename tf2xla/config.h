@@ -18,6 +18,7 @@ typedef struct {
   DataType type;     // DT_INVALID if not given.
   bool readonly;
   bool shape_from_graph; // A --feed that gave no shape.
+  DataType type_in_graph; // Of a feed, once its Config has been set on a model.
   Span wire;             // The message it was read from, if any.
 } ConfigEntry;
 
@@ -28,6 +29,7 @@ typedef struct {
   Arena *arena;
   ProtoFile file; // With no source if the Config was not read from one.
   Span wire;
+  bool has_implied_feeds; // None was given, so they are the placeholders that the fetches need.
   union {
     struct {
       ConfigEntries feeds, fetches, variables;
@@ -71,5 +73,15 @@ const char *config_describe(const Config *config, const ConfigEntry *entry);
 
 // The entry as a line of a text Config, for a hint that says what to add.
 const char *config_entry_text(Arena *arena, const ConfigEntry *entry);
+
+// Whether the feeds were given one by one, as with --feed, so that a hint should speak of that.
+bool config_feeds_are_flags(const Config *config);
+
+// Hints how to give `tensor` all its sizes with --feed, or that no shape would help, as for a
+// string. `is_fed` says that it has a feed already, or would get one, so that --batch may do.
+void hint_feed_flag(Context *context, Diagnostic *error, Span tensor, DataType type, TensorShape shape, bool is_fed);
+
+// Hints, and returns true, if a feed of this type cannot be lowered whatever its shape.
+bool hint_if_not_numbers(Context *context, Diagnostic *error, DataType type);
 
 #endif

@@ -11,7 +11,8 @@ static void check_id(const Config *config, const ConfigEntry *entry) {
     const char *noun = entry->role == ROLE_FEED ? "feed" : "fetch";
     Diagnostic *error = report_error(config->context, config_locate(config, entry, PART_NODE),
                                      "this %s names no node", noun);
-    report_hint(config->context, error, "write %s { id { node_name: \"NAME\" } }", noun);
+    if (!entry->wire.data) report_hint(config->context, error, "pass --%s NAME", noun);
+    else report_hint(config->context, error, "write %s { id { node_name: \"NAME\" } }", noun);
   } else if (entry->id.port < 0) {
     report_error(config->context, config_locate(config, entry, PART_PORT),
                  "%s has a negative output_index", config_describe(config, entry));
@@ -23,7 +24,11 @@ static void report_unknown_dim(const Config *config, const ConfigEntry *feed, si
       report_error(config->context, config_locate(config, feed, PART_SHAPE),
                    "dimension %zu of %s is %" PRId64 ", but compiling needs every size", dim,
                    config_describe(config, feed), feed->shape.dims[dim]);
-  if (dim == 0 && feed->shape.dims[0] == UNKNOWN_DIM)
+  DataType type = feed->type ? feed->type : feed->type_in_graph;
+  if (hint_if_not_numbers(config->context, error, type)) return;
+  if (!feed->wire.data)
+    hint_feed_flag(config->context, error, tensor_id_text(config->arena, feed->id), type, feed->shape, true);
+  else if (dim == 0 && feed->shape.dims[0] == UNKNOWN_DIM)
     report_hint(config->context, error, "write the batch size there, or pass --batch N");
   else
     report_hint(config->context, error, "give the feed its whole shape in place of %s",
@@ -101,8 +106,8 @@ bool config_validate(const Config *config) {
   if (config->fetches.count == 0) {
     Diagnostic *error = report_error(config->context, location_of_file(config->file.source),
                                      "the Config has no fetch, so there is nothing to compute");
-    report_hint(config->context, error,
-                "add fetch { id { node_name: \"NAME\" } }, or pass --fetch NAME");
+    report_hint(config->context, error, "%spass --fetch NAME",
+                config->file.source ? "add fetch { id { node_name: \"NAME\" } }, or " : "");
   }
   return no_errors_since(config->context, mark);
 }

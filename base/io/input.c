@@ -131,9 +131,13 @@ static InputFile *new_file(Arena *arena, const char *name) {
   return file;
 }
 
-static int open_and_log(Arena *arena, const char *path) {
-  InputLog *log = arena_context(arena)->input_log;
+void input_log_add(Context *context, const char *path) {
+  InputLog *log = context->input_log;
   if (log) vec_push(log->arena, &log->paths, arena_copy_span(log->arena, span_of(path)).data);
+}
+
+static int open_and_log(Arena *arena, const char *path) {
+  input_log_add(arena_context(arena), path);
   return open(path, O_RDONLY | O_CLOEXEC);
 }
 

@@ -11,6 +11,9 @@ typedef struct InputLog {
   struct MappedInput *mapped; // A list of those whose bytes would change with the file.
 } InputLog;
 
+// For what a result depends on without its being opened, such as a folder that is listed.
+void input_log_add(Context *context, const char *path);
+
 #define INPUT_CHANGED_MESSAGE "it was cut or changed while it was being read"
 
 // The name of a mapped file that has been cut or written to since, or NULL. Safe in a handler.

@@ -7,6 +7,8 @@
 #include "base/limits.h"
 #include "base/report/diagnostic.h"
 
+enum { MOST_HINTS_SHOWN = 12 }; // With its error, less than a screenful.
+
 typedef struct {
   const char *place, *error, *warning, *hint, *reset;
 } Palette;
@@ -54,6 +56,11 @@ static void render(const Diagnostic *diagnostic, const Palette *palette, Buffer 
   if (diagnostic->excerpt.size) render_excerpt(diagnostic, out);
   for (size_t i = 0; i < diagnostic->hints.count; i++) {
     buffer_format(out, "  %shint:%s ", palette->hint, palette->reset);
+    size_t left = diagnostic->hints.count - i;
+    if (i == MOST_HINTS_SHOWN && left > 1) {
+      buffer_format(out, "and %zu more, which --diagnostics json lists\n", left);
+      break;
+    }
     append_harmless(out, span_of(diagnostic->hints.items[i]));
     buffer_append_byte(out, '\n');
   }

@@ -30,6 +30,9 @@ Form form_of_path(const char *path, Form text);
 // What --to says, else the suffix of -o, else text on a terminal, else `otherwise`.
 bool output_form(const Invocation *call, Form text, Form otherwise, Form *form);
 
+// For a command that writes a proto: warns if the suffix of -o promises another kind of file.
+void warn_of_suffix(const Invocation *call, const char *what);
+
 static inline ProtoForm proto_form(Form form) {
   return form == FORM_UNKNOWN ? PROTO_DETECT : form == FORM_PB ? PROTO_BINARY : PROTO_TEXT;
 }

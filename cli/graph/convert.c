@@ -14,6 +14,7 @@ static void convert_config(Invocation *call, const Source *source, Form from) {
 
 // As a stream with this state, if the output is standard output.
 static void write_graph(Invocation *call, const Rope *graph, Span state, Form form) {
+  warn_of_suffix(call, "the graph");
   Rope content = {.arena = call->arena};
   bool is_encoded = writes_to_stdout(call) ? stream_encode(graph, state, proto_form(form), &content)
                                            : graph_encode(graph, proto_form(form), &content);

@@ -43,7 +43,7 @@ static void dump_fetch_nodes(Invocation *call) {
 
 static void write_snapshot(Invocation *call, const char *path, HloModule *module) {
   Rope content = {.arena = call->arena};
-  if (hlo_write(&content, module, (HloWriteOptions){HLO_FORM_PB, WRAP_SNAPSHOT}))
+  if (driver_write_module(&content, module, (HloWriteOptions){HLO_FORM_PB, WRAP_SNAPSHOT}))
     outputs_add(&call->outputs, path, &content);
 }
 

@@ -7,6 +7,7 @@ static void run_stage(Invocation *call, OpenMode mode, bool (*stage)(Invocation 
   Form form;
   Model *model = output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, mode) : NULL;
   if (!model || (stage && !stage(call, model))) return;
+  warn_of_suffix(call, "the graph");
   Rope content = {.arena = call->arena};
   if (!driver_write_model(&content, model, proto_form(form), writes_to_stdout(call))) return;
   outputs_add(&call->outputs, output_path(call), &content);

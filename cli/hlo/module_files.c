@@ -73,6 +73,7 @@ void write_modules(Invocation *call, const HloGroup *group, bool allows_losses) 
     usage_error(call, "--wrap is for one module: a group is always an HloModuleGroupProto");
     return;
   }
+  if (options.form == HLO_FORM_PB) warn_of_suffix(call, "the module");
   options.allows_losses = allows_losses;
   Rope content = {.arena = call->arena};
   if (driver_write_modules(&content, group, options))

@@ -1,6 +1,5 @@
 #include "graph/saved/meta_graph.h"
 
-#include <errno.h>
 #include <stdlib.h>
 
 #include "base/io/input.h"
@@ -15,20 +14,6 @@
 bool is_saved_model_file(const char *path) {
   Span name = span_of(strrchr(path, '/') ? strrchr(path, '/') + 1 : path);
   return span_is(name, "saved_model.pb") || span_is(name, "saved_model.pbtxt");
-}
-
-const char *graph_file_at(Arena *arena, const char *path) {
-  if (strcmp(path, "-") == 0 || !input_is_folder(path)) return path;
-  const char *slash = span_ends_with(span_of(path), SPAN("/")) ? "" : "/";
-  const char *binary = arena_format(arena, "%s%ssaved_model.pb", path, slash).data;
-  const char *text = arena_format(arena, "%stxt", binary).data;
-  if (input_exists(binary)) return binary;
-  if (input_exists(text)) return text;
-  Context *context = arena_context(arena);
-  Diagnostic *error = report_system(context, path, "read it as a file", EISDIR);
-  report_hint(context, error,
-              "a SavedModel's folder would hold saved_model.pb or saved_model.pbtxt");
-  return NULL;
 }
 
 static Span info_of(Arena *arena, Span meta_graph) {

@@ -15,9 +15,6 @@ typedef struct {
 // Whether `path` has the name that a SavedModel gives its file.
 bool is_saved_model_file(const char *path);
 
-// The SavedModel's file if `path` is a folder, and otherwise `path`. NULL after reporting.
-const char *graph_file_at(Arena *arena, const char *path);
-
 // `tags` is a list with commas, or NULL for the only graph or else the one tagged "serve". The ops
 // that the model describes and `ops` lacks are added to it. Each returns false after reporting.
 bool saved_model_read(Arena *arena, const Source *source, const char *tags, OpRegistry *ops,

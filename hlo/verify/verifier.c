@@ -19,7 +19,8 @@ bool verifier_refuse(Verifier *verifier, const HloInstruction *instruction, cons
   va_start(arguments, format);
   const char *problem = arena_vformat(verifier->scratch, format, arguments).data;
   va_end(arguments);
-  report_error(verifier->context, locate(verifier, instruction->at), "%s: %s",
+  if (verifier->blame.report) verifier->blame.report(verifier->blame.state, instruction, problem);
+  else report_error(verifier->context, locate(verifier, instruction->at), "%s: %s",
                instruction_label(verifier, instruction), problem);
   return false;
 }

@@ -22,6 +22,7 @@ typedef struct {
   Arena *scratch; // Lasts for at least one instruction.
   const HloModule *module;
   HloVerifyOptions options;
+  HloBlame blame;         // All NULL unless the module was built.
   ComputationRole *roles; // By a computation's index.
   const HloUsers **users; // Likewise; see users_of.
   Table channels;         // From a channel id to the first instruction on it.

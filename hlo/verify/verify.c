@@ -112,7 +112,7 @@ static void verify_computations(Verifier *verifier) {
 
 typedef enum { VALID, INVALID, UNSOUND } Verdict;
 
-static Verdict verify_module(Context *context, const HloModule *module, HloVerifyOptions options) {
+static Verdict verify_module(Context *context, const HloModule *module, HloVerifyOptions options, HloBlame blame) {
   ReportMark mark = report_mark(context);
   Arena *arena = arena_new(context);
   Verifier verifier = {.context = context,
@@ -120,6 +120,7 @@ static Verdict verify_module(Context *context, const HloModule *module, HloVerif
                        .scratch = arena_new(context),
                        .module = module,
                        .options = options,
+.blame = blame,
                        .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
                        .users = NEW_ARRAY(arena, const HloUsers *, module->computations.count),
                        .channels = {.arena = arena}};
@@ -142,7 +143,7 @@ static bool is_from_newer_xla(const HloModule *module) {
 
 static bool would_pass(Context *context, const HloModule *module, HloVerifyOptions options) {
   ReportMark mark = report_mark(context);
-  bool passes = verify_module(context, module, options) == VALID;
+  bool passes = verify_module(context, module, options, (HloBlame){0}) == VALID;
   report_rewind(context, mark);
   return passes;
 }
@@ -161,12 +162,16 @@ static void suggest_options(Context *context, const HloModule *module, HloVerify
 // The newer rules only allow more, so a module's age matters only once the older ones refuse it.
 bool hlo_verify(Context *context, const HloModule *module, HloVerifyOptions options) {
   ReportMark mark = report_mark(context);
-  Verdict verdict = verify_module(context, module, options);
+  Verdict verdict = verify_module(context, module, options, (HloBlame){0});
   if (verdict == INVALID && !options.newer && is_from_newer_xla(module)) {
     report_rewind(context, mark);
     options.newer = true;
-    verdict = verify_module(context, module, options);
+    verdict = verify_module(context, module, options, (HloBlame){0});
   }
   if (verdict == INVALID) suggest_options(context, module, options);
   return verdict == VALID;
+}
+
+bool hlo_verify_built(Context *context, const HloModule *module, HloBlame blame) {
+  return verify_module(context, module, (HloVerifyOptions){0}, blame) == VALID;
 }

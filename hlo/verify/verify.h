@@ -12,4 +12,13 @@ typedef HloInferOptions HloVerifyOptions;
 // replicas and partitions come from module->config.
 bool hlo_verify(Context *context, const HloModule *module, HloVerifyOptions options);
 
+// For a module that was built, and so has no locations: each bad instruction goes to `blame`, and
+// is not reported. Returns whether there was no other fault.
+typedef struct {
+  void (*report)(void *state, const HloInstruction *instruction, const char *problem);
+  void *state;
+} HloBlame;
+
+bool hlo_verify_built(Context *context, const HloModule *module, HloBlame blame);
+
 #endif

@@ -82,6 +82,23 @@ static void variables_come_with_their_values_in_the_configs_order(void **state) 
   assert_int_equal(tfp_model_variable_values(model, &values), TFP_USAGE);
 }
 
+static void lowering_verifies(void **state) {
+  static const char graph[] =
+      "node { name: 'x' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'value' value { tensor { dtype: DT_FLOAT tensor_shape { dim { size: 4 } } } } } }"
+      "node { name: 'c' op: 'Neg' input: 'x' attr { key: 'T' value { type: DT_FLOAT } } "
+      "attr { key: '_XlaSharding' value { s: '\\010\\003\\032\\001\\002\\042\\002\\000\\000' } } }";
+  tfp_model *model;
+  tfp_config *config;
+  tfp_hlo_module *module;
+  assert_int_equal(tfp_model_parse(*state, NULL, graph, strlen(graph), TFP_FORM_PBTXT, &model), TFP_OK);
+  assert_int_equal(tfp_config_new(*state, &config), TFP_OK);
+  assert_int_equal(tfp_config_add_fetch(config, "c"), TFP_OK);
+  assert_int_equal(tfp_model_set_config(model, config, 0), TFP_OK);
+  assert_int_equal(tfp_model_lower(model, &module), TFP_REFUSED);
+  assert_null(module);
+  assert_reported(*state, "node \"c\" (Neg) lowers to HLO that XLA would refuse");
+}
+
 static void a_wrong_option_is_wrong_usage(void **state) {
   tfp_model *model;
   assert_int_equal(OPEN(*state, MODULE, &model, {"bach", "1"}), TFP_USAGE);
@@ -120,7 +137,7 @@ int main(void) {
   return RUN_TESTS(TEST(a_saved_model_opens_with_a_constant), TEST(a_constant_needs_no_config),
                    TEST(a_meta_file_names_its_checkpoint),
                    TEST(variables_come_with_their_values_in_the_configs_order),
-                   TEST(a_wrong_option_is_wrong_usage),
+                   TEST(lowering_verifies), TEST(a_wrong_option_is_wrong_usage),
                    TEST(the_newer_xla_is_a_flag_of_the_context),
                    TEST(converting_only_warns_of_a_loss));
 }

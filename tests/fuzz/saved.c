@@ -6,6 +6,7 @@
 
 #include "base/io/crc32c.h"
 #include "base/io/input.h"
+#include "driver/paths.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"
@@ -106,9 +107,8 @@ static void try_freezing(Trial *trial, const char *path) {
   Arena *arena = trial->arena;
   MetaGraph meta;
   Stream stream;
-  path = graph_file_at(arena, path);
-  bool is_read = path && graph_source_read(arena, input_open(arena, path),
-                                           (GraphReading){op_registry_new(arena)}, &meta, &stream);
+  bool is_read = graph_source_read(arena, driver_open_source(arena, path, PROTO_DETECT),
+                                   (GraphReading){op_registry_new(arena)}, &meta, &stream);
   if (!trial_may_refuse(trial, is_read, "opening a SavedModel")) return;
   Summary summary = summarise(&meta);
   summary_print(&summary, &(Buffer){arena});

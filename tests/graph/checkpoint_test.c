@@ -10,6 +10,9 @@ static void both_checksums_give_the_standard_check_value(void **state) {
   (void)state;
   assert_int_equal(crc32c(SPAN("123456789")), 0xe3069283);
   assert_int_equal(crc32c_portable(SPAN("123456789")), 0xe3069283);
+  char ascending[32]; // A test vector of RFC 3720.
+  for (size_t i = 0; i < sizeof ascending; i++) ascending[i] = (char)i;
+  assert_int_equal(crc32c_portable((Span){ascending, sizeof ascending}), 0x46dd794e);
 }
 
 static void snappy_unpacks_literals_and_copies(void **state) {

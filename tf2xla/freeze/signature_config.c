@@ -1,5 +1,6 @@
 // A SavedModel's signature as a Config.
 #include "graph/ops/signature.h"
+#include "graph/traversal.h"
 #include "tf2xla/freeze/freeze.h"
 
 static bool clashes(const Table *taken, Span name) {
@@ -24,14 +25,16 @@ Span config_claim_name(Table *taken, Span wanted) {
   return name;
 }
 
-static void add_entries(const Graph *graph, Config *config, Role role, SignatureTensors tensors) {
+static void report_composite(const Graph *graph, const char *noun, Span key) {
+  report_error(graph->context, graph_locate(graph, key.data),
+               "%s %s is sparse or composite, and HLO holds only dense tensors", noun,
+               quoted(graph->context, key));
+}
+
+static void add_entries(Config *config, Role role, SignatureTensors tensors) {
   Table names = {.arena = config->arena};
   for (size_t i = 0; i < tensors.count; i++) {
     const SignatureTensor *tensor = &tensors.items[i];
-    if (tensor->tensor.size == 0)
-      report_error(config->context, graph_locate(graph, tensor->key.data),
-                   "%s %s is sparse or composite, and HLO holds only dense tensors",
-                   role == ROLE_FEED ? "input" : "output", quoted(config->context, tensor->key));
     config_add(config, (ConfigEntry){role, tensor_id_parse(tensor->tensor),
                                      config_claim_name(&names, tensor->key),
                                      role == ROLE_FEED ? tensor->shape : UNKNOWN_SHAPE,
@@ -81,22 +84,18 @@ static void choose_fetches(const Graph *graph, Config *config, SignatureTensors 
     ConfigEntry *fetch = find_entry(&all, outputs, chosen.items[i].id);
     if (!fetch && graph_find(graph, chosen.items[i].id.node) == NO_NODE)
       report_unknown_key(config->context, &chosen.items[i], outputs);
+    if (fetch && !fetch->id.node.size) report_composite(graph, "output", outputs.items[fetch - all.items].key);
     config_add(config, fetch ? *fetch : chosen.items[i]);
     if (fetch) fetch->name = (Span){0}; // It may be fetched again, but its name is taken.
   }
 }
 
-static void report_unknown_size(const Config *config, Span key, TensorShape shape) {
+static void report_unknown_size(const Config *config, Span key, const ConfigEntry *feed) {
   Context *context = config->context;
-  const char *text = tensor_shape_text(config->arena, shape);
   Diagnostic *error =
       report_error(context, NOWHERE, "input %s has the shape %s, but compiling needs every size",
-                   quoted(context, key), text);
-  if (tensor_shape_is_defined(tensor_shape_with_batch(config->arena, shape, 1)))
-    report_hint(context, error, "pass --batch N");
-  else
-    report_hint(context, error, "pass --feed '%.*s=%s', with the sizes filled in", SPAN_ARGS(key),
-                text);
+                   quoted(context, key), tensor_shape_text(config->arena, feed->shape));
+  hint_feed_flag(context, error, key, feed->type, feed->shape, true);
 }
 
 // A tensor can be fed only once, though a signature may give it several keys.
@@ -125,15 +124,57 @@ static bool is_pinned(const ConfigEntry *feed, Pins pins) {
   return false;
 }
 
+static void check_all_outputs(const Graph *graph, SignatureTensors outputs) {
+  for (size_t i = 0; i < outputs.count; i++) {
+    if (outputs.items[i].tensor.size) continue;
+    report_composite(graph, "output", outputs.items[i].key);
+    if (outputs.count > 1 && report_has_room(graph->context, SEVERITY_ERROR))
+      report_hint(graph->context, graph->context->last_diagnostic, "choose the others with --fetch KEY");
+  }
+}
+
+static bool needs_unfed_placeholder(const Graph *graph, const Config *config) {
+  bool *is_seen = NEW_ARRAY(config->arena, bool, graph_size(graph));
+  NodeIds pending = {0};
+  for (size_t i = 0; i < config->feeds.count; i++) {
+    NodeId id = graph_find(graph, config->feeds.items[i].id.node);
+    if (id != NO_NODE) is_seen[id] = true;
+  }
+  for (size_t i = 0; i < config->fetches.count; i++)
+    vec_push(config->arena, &pending, graph_find(graph, config->fetches.items[i].id.node));
+  while (pending.count) {
+    NodeId id = vec_pop(&pending);
+    if (id == NO_NODE || is_seen[id]) continue;
+    is_seen[id] = true;
+    const Node *node = graph_node(graph, id);
+    if (node_is_placeholder(node)) return true;
+    for (size_t i = 0; i < node->input_count; i++)
+      vec_push(config->arena, &pending, node_inputs(graph, node)[i].node);
+  }
+  return false;
+}
+
+// Such an input is no obstacle if the fetches do without it, or its parts are fed.
+static void drop_composite_feeds(const Graph *graph, Config *config, SignatureTensors inputs) {
+  size_t kept = 0, count = config->feeds.count;
+  for (size_t i = 0; i < count; i++)
+    if (i >= inputs.count || inputs.items[i].tensor.size) config->feeds.items[kept++] = config->feeds.items[i];
+  config->feeds.count = kept;
+  if (kept == count || !needs_unfed_placeholder(graph, config)) return;
+  for (size_t i = 0; i < inputs.count; i++)
+    if (!inputs.items[i].tensor.size) report_composite(graph, "input", inputs.items[i].key);
+}
+
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options) {
   ReportMark mark = report_mark(graph->context);
   Config *config = config_new(graph->arena);
-  add_entries(graph, config, ROLE_FEED, signature->inputs);
-  add_entries(graph, config, ROLE_FETCH, signature->outputs);
+  add_entries(config, ROLE_FEED, signature->inputs);
+  add_entries(config, ROLE_FETCH, signature->outputs);
   for (size_t i = 0; options.changes && i < options.changes->feeds.count; i++)
     change_feed(graph, config, signature->inputs, &options.changes->feeds.items[i]);
   if (options.changes && options.changes->fetches.count)
     choose_fetches(graph, config, signature->outputs, options.changes->fetches);
+  else check_all_outputs(graph, signature->outputs);
   for (size_t i = 0; i < signature->inputs.count; i++) {
     ConfigEntry *feed = &config->feeds.items[i];
     Edge tensor = graph_find_tensor(graph, feed->id);
@@ -142,8 +183,9 @@ Config *signature_config(const Graph *graph, const Signature *signature, FreezeO
     feed->shape = tensor_shape_with_batch(config->arena, feed->shape, options.batch);
     if (!options.allows_unknown_sizes && feed->id.node.size && !is_pinned(feed, options.pins) &&
         !tensor_shape_is_defined(feed->shape))
-      report_unknown_size(config, signature->inputs.items[i].key, feed->shape);
+      report_unknown_size(config, signature->inputs.items[i].key, feed);
   }
+  drop_composite_feeds(graph, config, signature->inputs);
   drop_repeated_feeds(config);
   return no_errors_since(graph->context, mark) ? config : NULL;
 }

@@ -42,6 +42,13 @@ static void hint_feed(Lowering *op, Diagnostic *error) {
   const int64_t unknown = UNKNOWN_DIM;
   ConfigEntry feed = {ROLE_FEED, user_tensor_id((TensorId){op->node->name, 0}),
                       .shape = output.shape};
+  const Config *config = op->translation->model->config;
+  if (hint_if_not_numbers(context, error, output.type)) return;
+  if (config_feeds_are_flags(config)) {
+    hint_feed_flag(context, error, feed.id.port ? tensor_id_text(op->arena, feed.id) : feed.id.node,
+                   output.type, output.shape, config->has_implied_feeds);
+    return;
+  }
   if (output.shape.unknown_rank) feed.shape = (TensorShape){&unknown, 1};
   report_hint(context, error, "add to the Config: %s", config_entry_text(op->arena, &feed));
   if (output.shape.unknown_rank)

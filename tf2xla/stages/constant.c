@@ -1,7 +1,10 @@
-// Pinning a scalar, such as a training flag, so that it is a constant and needs no feed.
+// Pinning a tensor, such as a training flag or a mask, so that it is a constant and needs no feed.
 #include "base/format/number.h"
+#include "base/io/input.h"
+#include "base/limits.h"
 #include "graph/node_draft.h"
 #include "graph/ops/signature.h"
+#include "hlo/npy.h"
 #include "proto/fields.h"
 #include "tf2xla/rule/types.h"
 #include "tf2xla/stages/stages.h"
@@ -21,6 +24,92 @@ static bool parse_element(Span text, ElementType type, void *element) {
   if (!parse_int64(text, &integer)) return false;
   element_store_int(type, element, integer);
   return element_load_int(type, element) == integer;
+}
+
+// An array written as nested lists, such as [[1, 2], [3, 4]]; or a scalar.
+typedef struct {
+  Span rest;
+  ElementType type;
+  Buffer elements;
+  int64_t dims[LIMIT_RANK];
+  size_t rank;        // The depth of the brackets that it starts with.
+  Span wrong_element; // If that is what stopped it.
+} ArrayText;
+
+static bool take_mark(ArrayText *text, Span mark) {
+  text->rest = span_trim(text->rest);
+  return span_consume(&text->rest, mark);
+}
+
+static bool parse_nested(ArrayText *text, size_t depth) {
+  if (depth == text->rank) {
+    size_t length = 0;
+    while (length < text->rest.size && !strchr(",[]", text->rest.data[length])) length++;
+    Span word = span_trim(span_take(text->rest, length));
+    text->rest = span_drop(text->rest, length);
+    uint64_t element[2] = {0};
+    bool is_parsed = parse_element(word, text->type, element);
+    if (!is_parsed) text->wrong_element = word;
+    buffer_append(&text->elements, (Span){(const char *)element, type_size(text->type)});
+    return is_parsed;
+  }
+  if (!take_mark(text, SPAN("["))) return false;
+  int64_t count = 0;
+  for (; !take_mark(text, SPAN("]")); count++)
+    if ((count && !take_mark(text, SPAN(","))) || !parse_nested(text, depth + 1)) return false;
+  if (text->dims[depth] < 0) text->dims[depth] = count;
+  return text->dims[depth] == count;
+}
+
+// Each of these three returns NULL after reporting.
+static const Literal *parse_array(Arena *arena, Pin pin, DataType type) {
+  Context *context = arena_context(arena);
+  ArrayText text = {pin.value, element_type_of(type), {arena}};
+  while (text.rank < LIMIT_RANK && take_mark(&text, SPAN("["))) text.dims[text.rank++] = -1;
+  text.rest = pin.value;
+  if (parse_nested(&text, 0) && !span_trim(text.rest).size) {
+    Ints dims = ints_copy(arena, (Ints){text.dims, text.rank});
+    return literal_view(arena, shape_array(arena, text.type, dims), buffer_text(&text.elements));
+  }
+  if (text.wrong_element.size || !text.rank)
+    report_error(context, NOWHERE, "%s cannot be pinned: %s is not a value of its type, %s",
+                 quoted(context, pin.name), quoted(context, text.rank ? text.wrong_element : pin.value),
+                 data_type_short_name(type));
+  else
+    report_error(context, NOWHERE, "%s cannot be pinned: %s is not an array with even rows, such as [[1,2],[3,4]]",
+                 quoted(context, pin.name), quoted(context, pin.value));
+  return NULL;
+}
+
+// NumPy makes 64-bit elements unasked. A real number is rounded, as in text; an integer must fit.
+static const Literal *convert_array(Arena *arena, Pin pin, const Literal *array, ElementType type) {
+  Context *context = arena_context(arena);
+  ElementType from = array->shape->type;
+  bool fits = !type_is(from, KIND_COMPLEX) && (!type_is(from, KIND_FLOAT) || type_is(type, KIND_FLOAT | KIND_COMPLEX));
+  void *data;
+  const Literal *converted = literal_new(arena, shape_array(arena, type, array->shape->dims), &data);
+  for (size_t i = 0; fits && i < array->count; i++) {
+    void *element = (char *)data + (i * type_size(type));
+    if (type_is(type, KIND_FLOAT | KIND_COMPLEX)) {
+      element_store_double(type_component(type), element, literal_double(array, i));
+      continue;
+    }
+    int64_t integer = literal_int(array, i);
+    element_store_int(type, element, integer);
+    fits = element_load_int(type, element) == integer && (integer >= 0 || (from != TYPE_U64 && type != TYPE_U64));
+  }
+  if (fits) return converted;
+  report_error(context, NOWHERE, "%s cannot be pinned: the %s values of %s do not fit its type, %s",
+               quoted(context, pin.name), type_name(from), quoted(context, pin.value), type_name(type));
+  return NULL;
+}
+
+static const Literal *read_value(Arena *arena, Pin pin, DataType type) {
+  if (!span_ends_with(pin.value, SPAN(".npy"))) return parse_array(arena, pin, type);
+  ElementType wanted = element_type_of(type);
+  const Source *source = input_open(arena, arena_copy_span(arena, pin.value).data);
+  const Literal *array = source ? npy_read(arena, source, wanted) : NULL;
+  return array && array->shape->type != wanted ? convert_array(arena, pin, array, wanted) : array;
 }
 
 static bool is_same_tensor(TensorId a, TensorId b) {
@@ -67,11 +156,11 @@ static Edge take_tensor(Model *model, Pin pin) {
   return tensor;
 }
 
-static void replace_by_const(Graph *graph, NodeId id, DataType type, const void *element) {
+static void replace_by_const(Graph *graph, NodeId id, DataType type, TensorShape shape, Span content) {
   Buffer tensor = {.arena = graph->arena};
   wire_put_varint(&tensor, TensorProto_dtype, (uint64_t)type);
-  wire_put_bytes(&tensor, TensorProto_tensor_shape, SPAN(""));
-  wire_put_bytes(&tensor, TensorProto_tensor_content, (Span){element, data_type_size(type)});
+  tensor_shape_write(&tensor, TensorProto_tensor_shape, shape);
+  wire_put_bytes(&tensor, TensorProto_tensor_content, content);
   NodeDraft *constant = draft_new(graph->arena, graph_node(graph, id)->name, "Const");
   constant->device = graph_node(graph, id)->device;
   draft_set_number(constant, "dtype", ATTR_TYPE, type);
@@ -80,7 +169,7 @@ static void replace_by_const(Graph *graph, NodeId id, DataType type, const void 
 }
 
 static bool pin_constant(Model *model, Pin pin) {
-  Span name = pin.name, value = pin.value;
+  Span name = pin.name;
   Context *context = model->context;
   Edge tensor = take_tensor(model, pin);
   if (tensor.node == NO_NODE) {
@@ -89,23 +178,23 @@ static bool pin_constant(Model *model, Pin pin) {
   }
   const Node *node = graph_node(model->graph, tensor.node);
   OutputInfo output = node_output(model->graph, node, tensor.port);
-  uint64_t element[2] = {0};
   if (tensor.port != 0 || node_output(model->graph, node, 1).status != OUTPUT_NO_SUCH_PORT ||
-      !element_type_of(output.type))
+      !element_type_of(output.type)) {
     report_error(context, NOWHERE,
                  "%s cannot be pinned: its node must have one output, of numbers or truth values",
                  quoted(context, name));
-  else if (!tensor_shapes_agree(output.shape, (TensorShape){0}))
-    report_error(context, NOWHERE, "%s cannot be pinned: it has the shape %s, and is no scalar",
-                 quoted(context, name), tensor_shape_text(model->arena, output.shape));
-  else if (!parse_element(value, element_type_of(output.type), element))
-    report_error(context, NOWHERE, "%s cannot be pinned: %s is not a value of its type, %s",
-                 quoted(context, name), quoted(context, value), data_type_short_name(output.type));
-  else {
-    replace_by_const(model->graph, tensor.node, output.type, element);
-    return true;
+    return false;
   }
-  return false;
+  const Literal *value = read_value(model->arena, pin, output.type);
+  if (!value) return false;
+  TensorShape shape = {value->shape->dims.items, value->shape->dims.count};
+  if (!tensor_shapes_agree(output.shape, shape)) {
+    report_error(context, NOWHERE, "%s cannot be pinned: it has the shape %s, and the value has %s",
+                 quoted(context, name), tensor_shape_text(model->arena, output.shape), tensor_shape_text(model->arena, shape));
+    return false;
+  }
+  replace_by_const(model->graph, tensor.node, output.type, shape, (Span){(const char *)value->data, literal_byte_size(value)});
+  return true;
 }
 
 bool stage_pin_constants(Model *model, Pins pins) {

@@ -32,8 +32,8 @@ static void report_untyped(const Model *model, const ConfigEntry *feed, const No
   }
   Diagnostic *error =
       report_error(context, where, "%s has no type: its op %s is unknown", subject, op);
-  report_hint(context, error,
-              "give the feed a type, such as type: DT_FLOAT, or pass --op-defs FILE");
+  report_hint(context, error, "give the feed a type, such as %s, or pass --op-defs FILE",
+              feed->wire.data ? "type: DT_FLOAT" : "--feed 'NAME=f32[1,28]'");
 }
 
 PRINTF_LIKE(5)

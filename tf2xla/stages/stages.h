@@ -18,7 +18,7 @@ bool stage_feed_inner_tensors(Model *model);
 // not, so this is left to whichever of prune and shard comes first.
 void stage_place_feeds(Model *model);
 
-// A scalar tensor, or the feed of that name, and its value as text.
+// A tensor, or the feed of that name, and its value: a scalar, nested lists or a .npy file's path.
 typedef struct {
   Span name, value;
 } Pin;

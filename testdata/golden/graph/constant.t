@@ -25,7 +25,7 @@ A pinned scalar needs no feed, and takes the place of one.
     hint: did you mean "keep_prob"?
   [1]
   $ tfprep lower graph.pbtxt --fetch loss --constant labels=0
-  tfprep: error: "labels" cannot be pinned: it has the shape [?,3], and is no scalar
+  tfprep: error: "labels" cannot be pinned: it has the shape [?,3], and the value has []
   [1]
 
 The feed that gives way need have no shape, and a tensor can be pinned after the feed stage.
@@ -35,6 +35,36 @@ The feed that gives way need have no shape, and a tensor can be pinned after the
   result: (f32[])
   $ tfprep feed g.pbtxt --feed 'x=[]' --feed 'keep_prob=[]' --fetch keep_prob | lowered --constant keep_prob=2 | grep -o 'constant(.*'
   constant(2)
+
+An array is written as nested lists, or is a .npy file, whose 64-bit elements are converted.
+
+  $ . "$TESTDATA/golden/freeze/helpers.sh"
+  $ pinned() { lowered g.pbtxt --fetch "${1%%=*}" --constant "$1" | grep -o '[a-z0-9]*\[[0-9,]*\] constant(.*'; }
+  $ pinned 'x=[[1, 2.5], [-3, inf]]'; pinned 'flag=[true,false]'; pinned 'small=[[],[]]'
+  f32[2,2] constant({ { 1, 2.5 }, { -3, inf } })
+  pred[2] constant({1, 0})
+  s8[2,0] constant({ {}, {} })
+  $ mkdir lr=0.1; npy lr=0.1/w.npy f4 1,2 '\0\0\0200\077\0\0\0\0100'; npy wide.npy i8 2, '\05\0\0\0\0\0\0\0\0\01\0\0\0\0\0\0'
+  $ pinned x=lr=0.1/w.npy; pinned x=wide.npy; pinned small=two.npy
+  f32[1,2] constant({ { 1, 2 } })
+  f32[2] constant({5, 256})
+  s8[] constant(2)
+  $ tfprep lower g.pbtxt --fetch x --constant x=ones.npy -o m.pb --depfile m.d; cat m.d
+  m.pb: g.pbtxt ones.npy
+  $ for pin in 'x=[[1],[2,3]]' 'x=[[1],2]' 'x=[1' 'x=[1]]' 'x=[1,,2]' 'small=[1,300]' small=wide.npy small=ones.npy x=none.npy; do
+  >   refused g.pbtxt --fetch x --constant "$pin"
+  > done
+  error: "x" cannot be pinned: "[[1],[2,3]]" is not an array with even rows, such as [[1,2],[3,4]]
+  error: "x" cannot be pinned: "[[1],2]" is not an array with even rows, such as [[1,2],[3,4]]
+  error: "x" cannot be pinned: "[1" is not an array with even rows, such as [[1,2],[3,4]]
+  error: "x" cannot be pinned: "[1]]" is not an array with even rows, such as [[1,2],[3,4]]
+  error: "x" cannot be pinned: "[1,,2]" is not an array with even rows, such as [[1,2],[3,4]]
+  error: "small" cannot be pinned: "300" is not a value of its type, s8
+  error: "small" cannot be pinned: the s64 values of "wide.npy" do not fit its type, s8
+  error: "small" cannot be pinned: the f32 values of "ones.npy" do not fit its type, s8
+  error: cannot read it: No such file or directory
+  $ refused graph.pbtxt --fetch labels --constant 'labels=[[1,2]]'
+  error: "labels" cannot be pinned: it has the shape [?,3], and the value has [1,2]
 
 -v prints a line for each stage.
 

@@ -39,7 +39,7 @@ A custom op needs a type or its signature.
   $ { node c Custom ''; node y Neg '' c; } > custom.pbtxt
   $ tfprep feed custom.pbtxt --feed 'c=[2]' --fetch y -o none.pb
   tfprep: error: feed "c:0" has no type: its op "Custom" is unknown
-    hint: give the feed a type, such as type: DT_FLOAT, or pass --op-defs FILE
+    hint: give the feed a type, such as --feed 'NAME=f32[1,28]', or pass --op-defs FILE
   [1]
   $ ls none.pb
   ls: cannot access 'none.pb': No such file or directory

@@ -34,8 +34,7 @@ One run lists a misspelt fetch, a contradicted feed, an unfed placeholder and ea
   g.pbtxt:58:9: error: a fetch needs placeholder "labels", but it is not fed
      58 |   name: "labels"
         |         ^
-    hint: add to the Config: feed { id { node_name: "labels" } shape { dim { size: -1 } dim { size: 3 } } }
-    hint: put a size in place of each -1
+    hint: pass --feed 'labels=[?,3]', with the sizes filled in
   g.pbtxt:70:14: error: op "Custom" is unknown: 2 nodes, such as "a"
      70 | node { name: "a" op: "Custom" device: "" input: "x" attr { key: "T" value
         |              ^

@@ -29,6 +29,7 @@ With a placeholder or a header more, it would be too large.
 
   $ tfprep feed full.pb --feed 'x=[]' --fetch x -o out.pb; test ! -e out.pb
   tfprep: error: the output would be 2147483702 bytes, past protobuf's limit of 2 GiB
+    hint: to leave a checkpoint's weights out, pass --keep-variables all --variables-out DIR
   $ tfprep convert full.pb > out.pb; wc -c < out.pb
   tfprep: error: the output would be 2147483660 bytes, past protobuf's limit of 2 GiB
   0

@@ -99,8 +99,7 @@ A graph may be a function's body, with its _Arg nodes fed and its _Retval nodes 
   }
   $ refused --fetch y < body.pbtxt
   error: a fetch needs placeholder "x", but it is not fed
-  hint: add to the Config: feed { id { node_name: "x" } shape { dim { size: -1 } } }
-  hint: the graph gives it no shape, so write a dim for each dimension
+  hint: pass it with its shape, as in --feed 'x=[1,28,28]'
 
 Recursion is shown.
 

@@ -79,7 +79,7 @@ The Config must list a variable as the graph uses it.
   hint: remove "readonly: true" from its entry in the Config
   $ refused --feed 'x=[]' --fetch y < variable.pbtxt
   error: cannot lower node "v" (VarHandleOp): a fetch needs this variable, but the Config does not list it
-  hint: add to the Config: variable { node_name: "v" shape { } type: DT_FLOAT }
+  hint: pass --checkpoint PREFIX to make it a constant, or --keep-variables all for a parameter
 
 A range that moves at run time comes with a warning, since the module cannot cut it short.
 
