@@ -37,10 +37,8 @@ tfp_status tfp_model_open(tfp_context *context, const char *path, const tfp_conf
   API_BEGIN(call, context);
   ModelOptions chosen = new_options(&call);
   bool is_sound = take_config(&chosen, config);
-  for (size_t i = 0; is_sound && i < count; i++) {
-    if (span_is(span_of(options[i].name), "variable-values")) chosen.values = VALUES_REQUIRED;
-    else is_sound = model_options_set(&chosen, options[i].name, options[i].value);
-  }
+  for (size_t i = 0; is_sound && i < count; i++)
+    is_sound = model_options_set(&chosen, options[i].name, options[i].value);
   if (is_sound) *model = open_model(path, NULL, &chosen, OPEN_TO_LOWER);
   return api_end(&call);
 }

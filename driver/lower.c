@@ -37,7 +37,8 @@ static Location locate_node(const Graph *graph, Span name, Span op) {
     Span rest = ((const Function *)each->value)->wire;
     for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node);) {
       Span own_name = wire_get_bytes(node.bytes, NodeDef_name);
-      if (!span_equal(own_name, name) || !span_equal(wire_get_bytes(node.bytes, NodeDef_op), op)) continue;
+      if (!span_equal(own_name, name) || !span_equal(wire_get_bytes(node.bytes, NodeDef_op), op))
+        continue;
       if (found) return location_of_file(graph->file.source);
       found = own_name.data;
     }
@@ -53,9 +54,10 @@ static void report_faults(const Graph *graph, const Fault *faults, size_t count)
     if (table_get(&blamed, metadata)) continue;
     table_set(&blamed, metadata, &blamed);
     Span name = hlo_metadata_op_name(metadata), op = wire_get_bytes(metadata, OpMetadata_op_type);
-    Location where = report_has_room(context, SEVERITY_ERROR) ? locate_node(graph, name, op) : NOWHERE;
-    report_error(context, where, "node %s (%.*s) lowers to HLO that XLA would refuse: %s", quoted(context, name),
-                 SPAN_ARGS(op), faults[i].problem);
+    Location where =
+        report_has_room(context, SEVERITY_ERROR) ? locate_node(graph, name, op) : NOWHERE;
+    report_error(context, where, "node %s (%.*s) lowers to HLO that XLA would refuse: %s",
+                 quoted(context, name), SPAN_ARGS(op), faults[i].problem);
   }
 }
 

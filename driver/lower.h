@@ -1,4 +1,5 @@
-// Lowering a model: from a path and options to a verified module, with what its parameters and results are.
+// Lowering a model: from a path and options to a verified module, with what its parameters and
+// results are.
 #ifndef TFPREP_DRIVER_LOWER_H
 #define TFPREP_DRIVER_LOWER_H
 

@@ -31,8 +31,8 @@ static void warn_of_versions(const Graph *graph) {
   Diagnostic *warning =
       report_warning(graph->context, location_of_file(graph->file.source),
                      "the graph asks for a newer TensorFlow: its min_consumer is %d", least);
-  report_hint(graph->context, warning, "its ops are read as in TensorFlow 2.19, whose version is %d",
-              GRAPH_VERSION);
+  report_hint(graph->context, warning,
+              "its ops are read as in TensorFlow 2.19, whose version is %d", GRAPH_VERSION);
 }
 
 static bool read_graph(const Source *source, const ModelOptions *options, MetaGraph *meta,
@@ -60,22 +60,26 @@ static void feed_needed_placeholders(Graph *graph, Config *config, int64_t batch
   config->has_implied_feeds = true;
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
-    if (!(needs.flags[id] & IS_NEEDED) || !node_is_placeholder(node) || node_is_training_flag(graph, node))
+    if (!(needs.flags[id] & IS_NEEDED) || !node_is_placeholder(node) ||
+        node_is_training_flag(graph, node))
       continue;
     OutputInfo declared = node_output(graph, node, 0);
     TensorShape shape = tensor_shape_with_batch(config->arena, declared.shape, batch);
     if (element_type_of(declared.type) && tensor_shape_is_defined(shape))
-      config_add(config, (ConfigEntry){ROLE_FEED, user_tensor_id((TensorId){node->name, 0}), .shape = shape});
+      config_add(config, (ConfigEntry){ROLE_FEED, user_tensor_id((TensorId){node->name, 0}),
+                                       .shape = shape});
   }
 }
 
 // `base` may be NULL, and so is the result if there are no changes either.
-static Config *apply_changes(Config *base, Graph *graph, const ModelOptions *options, OpenMode mode) {
+static Config *apply_changes(Config *base, Graph *graph, const ModelOptions *options,
+                             OpenMode mode) {
   if (!base && !has_changes(options)) return NULL;
   Config *changes = config_copy(options->arena, options->changes);
   // The graph stages can do without feeds, so for them it takes a batch size to ask for any.
   bool wants_feeds = mode == OPEN_TO_LOWER || (options->batch && mode != OPEN_TO_INSPECT);
-  if (!base && !changes->feeds.count && wants_feeds) feed_needed_placeholders(graph, changes, options->batch);
+  if (!base && !changes->feeds.count && wants_feeds)
+    feed_needed_placeholders(graph, changes, options->batch);
   if (!base) return changes;
   if (changes->feeds.count) base->feeds = changes->feeds;
   if (changes->fetches.count) base->fetches = changes->fetches;
@@ -99,7 +103,7 @@ static bool has_checkpoint_beside(Arena *arena, const Source *source) {
 static bool needs_freezing(const Source *source, const ModelOptions *options, OpenMode mode) {
   if (mode == OPEN_UNFROZEN || mode == OPEN_TO_INSPECT) return false;
   if (mode == OPEN_FROZEN || options->signature || options->tags || options->checkpoint ||
-      options->keep_variables || options->values == VALUES_REQUIRED)
+      options->keep_variables || options->must_freeze || options->values == VALUES_REQUIRED)
     return true;
   FileKind kind = graph_source_kind(source);
   if (kind != KIND_META_GRAPH) return kind == KIND_SAVED_MODEL;
@@ -110,7 +114,8 @@ static bool needs_freezing(const Source *source, const ModelOptions *options, Op
          has_checkpoint_beside(options->arena, source);
 }
 
-static bool read_frozen(const Source *source, const ModelOptions *options, OpenMode mode, OpenedModel *opened) {
+static bool read_frozen(const Source *source, const ModelOptions *options, OpenMode mode,
+                        OpenedModel *opened) {
   Stream stream;
   const MetaGraph *meta = &opened->meta;
   if (!read_graph(source, options, &opened->meta, &stream)) return false;
@@ -118,7 +123,8 @@ static bool read_frozen(const Source *source, const ModelOptions *options, OpenM
                             .pins = options->pins,
                             .signature = options->signature,
                             .batch = options->batch,
-                            .keep = options->keep_variables};
+                            .keep = options->keep_variables,
+                            .keeps_state = options->keeps_state};
   Config *whole = whole_config(options, &stream);
   bool has_signature = options->signature || meta_graph_signatures(meta).count;
   if (options->config || (!has_signature && (whole || options->changes->fetches.count)))
@@ -201,7 +207,8 @@ static bool read_unfrozen(const Source *source, const ModelOptions *options, Ope
   bool is_as_streamed = whole && !options->config && !has_changes(options);
   if (mode == OPEN_TO_INSPECT) return set_config_to_inspect(opened, whole, options, is_as_streamed);
   if (is_as_streamed) stream_restore(&stream, opened->model);
-  return set_config(opened->model, apply_changes(whole, opened->meta.graph, options, mode), options, mode);
+  return set_config(opened->model, apply_changes(whole, opened->meta.graph, options, mode), options,
+                    mode);
 }
 
 bool driver_read(const Source *source, const ModelOptions *options, OpenMode mode,

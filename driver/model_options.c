@@ -50,7 +50,8 @@ static bool add_fetch(ModelOptions *options, Span spec) {
 
 static bool add_constant(ModelOptions *options, Span spec) {
   // A signature's key may hold an equals sign, but a path is more likely to.
-  size_t equals = span_ends_with(spec, SPAN(".npy")) ? span_find_byte(spec, '=') : span_find_last_byte(spec, '=');
+  size_t equals = span_ends_with(spec, SPAN(".npy")) ? span_find_byte(spec, '=')
+                                                     : span_find_last_byte(spec, '=');
   if (equals == SPAN_NOT_FOUND) return refuse_value(options, "--constant takes NAME=VALUE", spec);
   vec_push(options->arena, &options->pins,
            (Pin){span_take(spec, equals), span_drop(spec, equals + 1)});
@@ -73,6 +74,17 @@ static bool set_format(ModelOptions *options, Span name) {
          refuse_value(options, "--format takes pb or pbtxt", name);
 }
 
+static bool set_keep_state(ModelOptions *options, Span value) {
+  options->keeps_state = options->must_freeze = true;
+  return !value.size || refuse_value(options, "--keep-state takes no value", value);
+}
+
+// The command's --variables-out, without the folder.
+static bool set_variable_values(ModelOptions *options, Span value) {
+  options->values = VALUES_REQUIRED;
+  return !value.size || refuse_value(options, "variable-values takes no value", value);
+}
+
 bool model_options_set(ModelOptions *options, const char *name, const char *value) {
   const struct {
     const char *name;
@@ -86,6 +98,8 @@ bool model_options_set(ModelOptions *options, const char *name, const char *valu
       {"batch", set_batch},
       {"op-defs", add_op_defs},
       {"format", set_format},
+      {"keep-state", set_keep_state},
+      {"variable-values", set_variable_values},
       {"tags", .text = &options->tags},
       {"signature", .text = &options->signature},
       {"checkpoint", .text = &options->checkpoint},

@@ -20,13 +20,15 @@ typedef struct {
   int64_t batch;             // 0 for none.
   Pins pins;
   const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.
+  bool keeps_state; // If the model is frozen, the variables that the fetches write stay variables.
+  bool must_freeze; // As --keep-state asks, unlike a job that only sets `keeps_state`.
   ValueNeed values;
 } ModelOptions;
 
 ModelOptions model_options_new(Arena *arena, const char *job);
 
-// Sets the option that the command line calls --NAME, from a copy of `value`. Returns false after
-// reporting.
+// Sets the option that the command line calls --NAME, from a copy of `value`, which is NULL or
+// empty for a flag. Returns false after reporting.
 bool model_options_set(ModelOptions *options, const char *name, const char *value);
 
 // NULL after reporting.

@@ -52,11 +52,12 @@ static bool check_constants_fit(Context *context, const HloGroup *group, HloWrit
   ConstantSizes sizes = {0};
   for (size_t i = 0; i < group->modules.count; i++) add_constants(&sizes, group->modules.items[i]);
   if (sizes.bytes > LIMIT_MESSAGE_BYTES) {
-    report_error(context, NOWHERE, "the constants take %zu bytes, past the limit of 2 GiB for a module", sizes.bytes);
+    report_error(context, NOWHERE,
+                 "the constants take %zu bytes, past the limit of 2 GiB for a module", sizes.bytes);
     return false;
   }
-  return options.form != HLO_FORM_TEXT || sizes.elements <= LIMIT_MESSAGE_BYTES / SHORTEST_ELEMENT ||
-         report_text_too_long(context);
+  return options.form != HLO_FORM_TEXT ||
+         sizes.elements <= LIMIT_MESSAGE_BYTES / SHORTEST_ELEMENT || report_text_too_long(context);
 }
 
 bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions options) {

@@ -7,9 +7,9 @@
 #include "base/format/number.h"
 #include "base/io/input.h"
 #include "proto/fields.h"
-#include "proto/wire.h"
 #include "proto/intake.h"
 #include "proto/schema/tf_checkpoint.pb-c.h"
+#include "proto/wire.h"
 
 static const char *path_in(Arena *arena, const char *folder, const char *name) {
   const char *slash = span_ends_with(span_of(folder), SPAN("/")) ? "" : "/";
@@ -46,9 +46,11 @@ static const char *named_checkpoint(Arena *arena, const Source *state) {
   for (const char *at = named; *at; at++)
     if (*at == '/' || *at == '\\') last_part = at + 1;
   int folder = slash ? (int)(slash + 1 - state->name) : 0;
-  const char *prefix = arena_format(arena, "%.*s%s", *named == '/' ? 0 : folder, state->name, named).data;
+  const char *prefix =
+      arena_format(arena, "%.*s%s", *named == '/' ? 0 : folder, state->name, named).data;
   const char *beside = arena_format(arena, "%.*s%s", folder, state->name, last_part).data;
-  if (!has_suffixed(arena, prefix, ".index") && has_suffixed(arena, beside, ".index")) prefix = beside;
+  if (!has_suffixed(arena, prefix, ".index") && has_suffixed(arena, beside, ".index"))
+    prefix = beside;
   say_choice(arena, state->name, "the checkpoint that it names", prefix);
   return prefix;
 }
@@ -91,7 +93,8 @@ static const char *newest_version(Arena *arena, const char *folder) {
   for (const struct dirent *entry; *listing && (entry = readdir(*listing));) {
     if (!is_digit(entry->d_name[0]) || !parse_uint64(span_of(entry->d_name), &number)) continue;
     const char *version = path_in(arena, folder, entry->d_name);
-    bool is_newer = !newest || number > highest || (number == highest && strcmp(version, newest) > 0);
+    bool is_newer =
+        !newest || number > highest || (number == highest && strcmp(version, newest) > 0);
     if (!is_newer || (!saved_model_in(arena, version) && errno != EACCES)) continue;
     newest = version;
     highest = number;
@@ -128,7 +131,8 @@ const Source *driver_open_source(Arena *arena, const char *path, ProtoForm form)
   ReportMark mark = report_mark(arena_context(arena));
   const char *prefix = named_checkpoint(arena, source);
   if (prefix && has_suffixed(arena, prefix, ".meta"))
-    return intake_decode(arena, input_open(arena, arena_format(arena, "%s.meta", prefix).data), form);
+    return intake_decode(arena, input_open(arena, arena_format(arena, "%s.meta", prefix).data),
+                         form);
   report_rewind(arena_context(arena), mark);
   return source; // With no graph to go to, its reader says what it is.
 }

@@ -232,11 +232,13 @@ void hint_feed_flag(Context *context, Diagnostic *error, Span tensor, DataType t
   if (!error || hint_if_not_numbers(context, error, type)) return;
   const char *text = tensor_shape_text(context->arena, shape);
   if (shape.unknown_rank)
-    report_hint(context, error, "pass it with its shape, as in --feed '%.*s=[1,28,28]'", SPAN_ARGS(tensor));
+    report_hint(context, error, "pass it with its shape, as in --feed '%.*s=[1,28,28]'",
+                SPAN_ARGS(tensor));
   else if (tensor_shape_is_defined(shape))
     report_hint(context, error, "pass --feed '%.*s=%s'", SPAN_ARGS(tensor), text);
   else if (is_fed && tensor_shape_is_defined(tensor_shape_with_batch(context->arena, shape, 1)))
     report_hint(context, error, "pass --batch N");
   else
-    report_hint(context, error, "pass --feed '%.*s=%s', with the sizes filled in", SPAN_ARGS(tensor), text);
+    report_hint(context, error, "pass --feed '%.*s=%s', with the sizes filled in",
+                SPAN_ARGS(tensor), text);
 }

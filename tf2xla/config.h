@@ -17,9 +17,9 @@ typedef struct {
   TensorShape shape; // If none is given, unknown for a fetch and a scalar for the others.
   DataType type;     // DT_INVALID if not given.
   bool readonly;
-  bool shape_from_graph; // A --feed that gave no shape.
+  bool shape_from_graph;  // A --feed that gave no shape.
   DataType type_in_graph; // Of a feed, once its Config has been set on a model.
-  Span wire;             // The message it was read from, if any.
+  Span wire;              // The message it was read from, if any.
 } ConfigEntry;
 
 typedef Vec(ConfigEntry) ConfigEntries;
@@ -79,7 +79,8 @@ bool config_feeds_are_flags(const Config *config);
 
 // Hints how to give `tensor` all its sizes with --feed, or that no shape would help, as for a
 // string. `is_fed` says that it has a feed already, or would get one, so that --batch may do.
-void hint_feed_flag(Context *context, Diagnostic *error, Span tensor, DataType type, TensorShape shape, bool is_fed);
+void hint_feed_flag(Context *context, Diagnostic *error, Span tensor, DataType type,
+                    TensorShape shape, bool is_fed);
 
 // Hints, and returns true, if a feed of this type cannot be lowered whatever its shape.
 bool hint_if_not_numbers(Context *context, Diagnostic *error, DataType type);

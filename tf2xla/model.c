@@ -114,7 +114,8 @@ bool model_check_nodes(const Model *model) {
 static void take_from_graph(Model *model, ConfigEntry *feed) {
   Edge tensor = model_find_tensor(model, feed);
   if (tensor.node == NO_NODE) return; // Each stage reports that.
-  OutputInfo declared = node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
+  OutputInfo declared =
+      node_output(model->graph, graph_node(model->graph, tensor.node), tensor.port);
   feed->type_in_graph = declared.type;
   if (!feed->shape_from_graph) return;
   feed->shape = declared.shape;
@@ -123,7 +124,7 @@ static void take_from_graph(Model *model, ConfigEntry *feed) {
                                    config_describe(model->config, feed));
   if (!hint_if_not_numbers(model->context, error, declared.type))
     report_hint(model->context, error, "give one, as in --feed '%.*s=[1,28,28]'",
-              SPAN_ARGS(tensor_id_text(model->arena, feed->id)));
+                SPAN_ARGS(tensor_id_text(model->arena, feed->id)));
 }
 
 void model_attach_config(Model *model, Config *config) {
@@ -138,8 +139,7 @@ void model_attach_config(Model *model, Config *config) {
 bool model_set_config(Model *model, Config *config, int64_t batch) {
   ReportMark mark = report_mark(model->context);
   model_attach_config(model, config);
-  for (size_t i = 0; i < config->feeds.count; i++)
-    take_from_graph(model, &config->feeds.items[i]);
+  for (size_t i = 0; i < config->feeds.count; i++) take_from_graph(model, &config->feeds.items[i]);
   config_set_batch(config, batch);
   config_validate(config);
   return no_errors_since(model->context, mark);

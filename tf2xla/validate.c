@@ -27,7 +27,8 @@ static void report_unknown_dim(const Config *config, const ConfigEntry *feed, si
   DataType type = feed->type ? feed->type : feed->type_in_graph;
   if (hint_if_not_numbers(config->context, error, type)) return;
   if (!feed->wire.data)
-    hint_feed_flag(config->context, error, tensor_id_text(config->arena, feed->id), type, feed->shape, true);
+    hint_feed_flag(config->context, error, tensor_id_text(config->arena, feed->id), type,
+                   feed->shape, true);
   else if (dim == 0 && feed->shape.dims[0] == UNKNOWN_DIM)
     report_hint(config->context, error, "write the batch size there, or pass --batch N");
   else

@@ -79,10 +79,12 @@ static bool is_listed(const char *list, const char *word) {
 void warn_of_suffix(const Invocation *call, const char *what) {
   const char *dot = strrchr(output_path(call), '.');
   if (!dot || option_given(call, &to_option)) return;
-  bool is_code = is_listed("h hh hpp hxx c cc cpp cxx inc s S o obj a lib so dll dylib wasm", dot + 1);
+  bool is_code =
+      is_listed("h hh hpp hxx c cc cpp cxx inc s S o obj a lib so dll dylib wasm", dot + 1);
   if (!is_code && !is_listed("ll py json npy onnx tflite h5 keras dot svg", dot + 1)) return;
-  Diagnostic *warning = report_warning(call->context, location_of_file(&(Source){output_path(call)}),
-                                       "this will hold %s as a binary proto, despite its suffix", what);
+  Diagnostic *warning =
+      report_warning(call->context, location_of_file(&(Source){output_path(call)}),
+                     "this will hold %s as a binary proto, despite its suffix", what);
   if (is_code) report_hint(call->context, warning, "`tfprep compile` writes a model as C");
 }
 

@@ -18,6 +18,8 @@ const Option checkpoint_option = {"checkpoint", 0, "PREFIX",
                                   "freeze the variables from this checkpoint"};
 const Option keep_variables_option = {"keep-variables", 0, "NAME,..",
                                       "leave these, or \"all\", as Config variables"};
+const Option keep_state_option = {"keep-state", 0, NULL,
+                                  "leave the variables that the fetches write"};
 const Option variables_out_option = {"variables-out", 0, "DIR",
                                      "write the kept variables' values as .npy files"};
 const Option config_out_option = {"config-out", 0, "FILE",
@@ -47,8 +49,9 @@ bool read_model_options(Invocation *call, ModelOptions *options) {
   }
   if (!option_given(call, &variables_out_option)) return true;
   options->values = VALUES_REQUIRED;
-  return options->keep_variables || (options->config && options->config->variables.count) ||
-         usage_error(call, "--variables-out needs --keep-variables");
+  return options->keep_variables || options->keeps_state ||
+         (options->config && options->config->variables.count) ||
+         usage_error(call, "--variables-out needs --keep-variables or --keep-state");
 }
 
 static bool write_kept_values(Invocation *call, const KeptValues *values) {

@@ -20,8 +20,9 @@ bool verifier_refuse(Verifier *verifier, const HloInstruction *instruction, cons
   const char *problem = arena_vformat(verifier->scratch, format, arguments).data;
   va_end(arguments);
   if (verifier->blame.report) verifier->blame.report(verifier->blame.state, instruction, problem);
-  else report_error(verifier->context, locate(verifier, instruction->at), "%s: %s",
-               instruction_label(verifier, instruction), problem);
+  else
+    report_error(verifier->context, locate(verifier, instruction->at), "%s: %s",
+                 instruction_label(verifier, instruction), problem);
   return false;
 }
 

@@ -112,7 +112,8 @@ static void verify_computations(Verifier *verifier) {
 
 typedef enum { VALID, INVALID, UNSOUND } Verdict;
 
-static Verdict verify_module(Context *context, const HloModule *module, HloVerifyOptions options, HloBlame blame) {
+static Verdict verify_module(Context *context, const HloModule *module, HloVerifyOptions options,
+                             HloBlame blame) {
   ReportMark mark = report_mark(context);
   Arena *arena = arena_new(context);
   Verifier verifier = {.context = context,
@@ -120,7 +121,7 @@ static Verdict verify_module(Context *context, const HloModule *module, HloVerif
                        .scratch = arena_new(context),
                        .module = module,
                        .options = options,
-.blame = blame,
+                       .blame = blame,
                        .roles = NEW_ARRAY(arena, ComputationRole, module->computations.count),
                        .users = NEW_ARRAY(arena, const HloUsers *, module->computations.count),
                        .channels = {.arena = arena}};

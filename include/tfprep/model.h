@@ -13,9 +13,9 @@ extern "C" {
 typedef struct tfp_model tfp_model;
 
 // Reads a model as `tfprep lower PATH` does, and freezes it where that would. `config`, which may
-// be NULL, is as -c. The options are "config", "feed", "fetch", "constant", "batch", "op-defs",
-// "format", "signature", "tags", "checkpoint" and "keep-variables", and the flag "variable-values",
-// for tfp_model_variable_values. The files are mapped, and must not change while the model lives.
+// be NULL, is as -c. The options are the command's, such as "feed", "constant" and "keep-state",
+// and the flag "variable-values", for tfp_model_variable_values. The files are mapped, and must not
+// change while the model lives.
 tfp_status tfp_model_open(tfp_context *context, const char *path, const tfp_config *config,
                           const tfp_option *options, size_t count, tfp_model **model);
 

@@ -82,15 +82,31 @@ static void variables_come_with_their_values_in_the_configs_order(void **state) 
   assert_int_equal(tfp_model_variable_values(model, &values), TFP_USAGE);
 }
 
+static void only_state_is_kept(void **state) {
+  tfp_model *model;
+  tfp_arrays *values;
+  assert_int_equal(OPEN(*state, MODULE, &model, {"signature", "step"}, {"feed", "x=[1,2]"}),
+                   TFP_REFUSED);
+  assert_int_equal(OPEN(*state, MODULE, &model, {"signature", "step"}, {"feed", "x=[1,2]"},
+                        {"keep-state"}, {"variable-values"}),
+                   TFP_OK);
+  assert_int_equal(tfp_model_variable_values(model, &values), TFP_OK);
+  assert_int_equal(tfp_arrays_count(values), 1);
+  assert_int_equal(*(const int32_t *)tfp_arrays_items(values)->data, 5);
+  assert_int_equal(OPEN(*state, MODULE, &model, {"keep-state", "false"}), TFP_USAGE);
+}
+
 static void lowering_verifies(void **state) {
   static const char graph[] =
-      "node { name: 'x' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: 'value' value { tensor { dtype: DT_FLOAT tensor_shape { dim { size: 4 } } } } } }"
+      "node { name: 'x' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } } attr { key: "
+      "'value' value { tensor { dtype: DT_FLOAT tensor_shape { dim { size: 4 } } } } } }"
       "node { name: 'c' op: 'Neg' input: 'x' attr { key: 'T' value { type: DT_FLOAT } } "
       "attr { key: '_XlaSharding' value { s: '\\010\\003\\032\\001\\002\\042\\002\\000\\000' } } }";
   tfp_model *model;
   tfp_config *config;
   tfp_hlo_module *module;
-  assert_int_equal(tfp_model_parse(*state, NULL, graph, strlen(graph), TFP_FORM_PBTXT, &model), TFP_OK);
+  assert_int_equal(tfp_model_parse(*state, NULL, graph, strlen(graph), TFP_FORM_PBTXT, &model),
+                   TFP_OK);
   assert_int_equal(tfp_config_new(*state, &config), TFP_OK);
   assert_int_equal(tfp_config_add_fetch(config, "c"), TFP_OK);
   assert_int_equal(tfp_model_set_config(model, config, 0), TFP_OK);
@@ -134,10 +150,10 @@ static void converting_only_warns_of_a_loss(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(a_saved_model_opens_with_a_constant), TEST(a_constant_needs_no_config),
-                   TEST(a_meta_file_names_its_checkpoint),
-                   TEST(variables_come_with_their_values_in_the_configs_order),
-                   TEST(lowering_verifies), TEST(a_wrong_option_is_wrong_usage),
-                   TEST(the_newer_xla_is_a_flag_of_the_context),
-                   TEST(converting_only_warns_of_a_loss));
+  return RUN_TESTS(
+      TEST(a_saved_model_opens_with_a_constant), TEST(a_constant_needs_no_config),
+      TEST(a_meta_file_names_its_checkpoint),
+      TEST(variables_come_with_their_values_in_the_configs_order), TEST(only_state_is_kept),
+      TEST(lowering_verifies), TEST(a_wrong_option_is_wrong_usage),
+      TEST(the_newer_xla_is_a_flag_of_the_context), TEST(converting_only_warns_of_a_loss));
 }

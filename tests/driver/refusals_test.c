@@ -13,13 +13,16 @@ static void weights_past_the_limit_are_refused_unread(void **state) {
   ModelOptions options = model_options_new(arena, "lower");
   LoweredModel lowered;
   assert_true(model_options_set(&options, "fetch", "w"));
-  assert_true(driver_read(text_source(*state, "g", "node { name: 'w' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } }"
-                          "attr { key: 'value' value { tensor { dtype: DT_FLOAT float_val: 1 } } } }"),
-                          &options, OPEN_TO_LOWER, &lowered.opened));
+  assert_true(driver_read(
+      text_source(*state, "g",
+                  "node { name: 'w' op: 'Const' attr { key: 'dtype' value { type: DT_FLOAT } }"
+                  "attr { key: 'value' value { tensor { dtype: DT_FLOAT float_val: 1 } } } }"),
+      &options, OPEN_TO_LOWER, &lowered.opened));
   OpenedModel opened = lowered.opened;
   assert_true(driver_lower_opened(&opened, &lowered));
   const Shape *vast = shape_array(arena, TYPE_F32, INTS(600000000));
-  hlo_set(lowered.module->entry->root->operands[0], ATTR_LITERAL, (HloValue){.literal = literal_view(arena, vast, "")});
+  hlo_set(lowered.module->entry->root->operands[0], ATTR_LITERAL,
+          (HloValue){.literal = literal_view(arena, vast, "")});
   for (HloForm form = HLO_FORM_PB; form <= HLO_FORM_TEXT; form++) {
     assert_false(driver_write_module(&(Rope){arena}, lowered.module, (HloWriteOptions){form}));
     assert_non_null(strstr(rendered_diagnostics(*state), "take 2400000000 bytes"));
@@ -43,5 +46,6 @@ static void a_closed_folder_is_called_that(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(weights_past_the_limit_are_refused_unread), TEST(a_closed_folder_is_called_that));
+  return RUN_TESTS(TEST(weights_past_the_limit_are_refused_unread),
+                   TEST(a_closed_folder_is_called_that));
 }

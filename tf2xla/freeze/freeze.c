@@ -206,7 +206,8 @@ static void report_writer(const Freezer *freezer, const Variable *variable) {
       node_error(freezer->graph, writer, "variable %s cannot be frozen: node %s (%.*s) %s", name,
                  quoted(context, writer->name), SPAN_ARGS(writer->op),
                  is_write(writer->op) ? "writes it" : "needs it as a variable");
-  report_hint(context, error, "to make it a parameter and a result, pass --keep-variables %s",
+  report_hint(context, error,
+              "to make it a parameter and a result, pass --keep-state, or --keep-variables %s",
               name);
   if (error && has_default_condition(freezer->graph))
     report_hint(context, error, "if only training does that, pin its flag: --constant NAME=false");

@@ -84,7 +84,8 @@ static void choose_fetches(const Graph *graph, Config *config, SignatureTensors 
     ConfigEntry *fetch = find_entry(&all, outputs, chosen.items[i].id);
     if (!fetch && graph_find(graph, chosen.items[i].id.node) == NO_NODE)
       report_unknown_key(config->context, &chosen.items[i], outputs);
-    if (fetch && !fetch->id.node.size) report_composite(graph, "output", outputs.items[fetch - all.items].key);
+    if (fetch && !fetch->id.node.size)
+      report_composite(graph, "output", outputs.items[fetch - all.items].key);
     config_add(config, fetch ? *fetch : chosen.items[i]);
     if (fetch) fetch->name = (Span){0}; // It may be fetched again, but its name is taken.
   }
@@ -129,7 +130,8 @@ static void check_all_outputs(const Graph *graph, SignatureTensors outputs) {
     if (outputs.items[i].tensor.size) continue;
     report_composite(graph, "output", outputs.items[i].key);
     if (outputs.count > 1 && report_has_room(graph->context, SEVERITY_ERROR))
-      report_hint(graph->context, graph->context->last_diagnostic, "choose the others with --fetch KEY");
+      report_hint(graph->context, graph->context->last_diagnostic,
+                  "choose the others with --fetch KEY");
   }
 }
 
@@ -158,7 +160,8 @@ static bool needs_unfed_placeholder(const Graph *graph, const Config *config) {
 static void drop_composite_feeds(const Graph *graph, Config *config, SignatureTensors inputs) {
   size_t kept = 0, count = config->feeds.count;
   for (size_t i = 0; i < count; i++)
-    if (i >= inputs.count || inputs.items[i].tensor.size) config->feeds.items[kept++] = config->feeds.items[i];
+    if (i >= inputs.count || inputs.items[i].tensor.size)
+      config->feeds.items[kept++] = config->feeds.items[i];
   config->feeds.count = kept;
   if (kept == count || !needs_unfed_placeholder(graph, config)) return;
   for (size_t i = 0; i < inputs.count; i++)

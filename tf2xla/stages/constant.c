@@ -73,10 +73,12 @@ static const Literal *parse_array(Arena *arena, Pin pin, DataType type) {
   }
   if (text.wrong_element.size || !text.rank)
     report_error(context, NOWHERE, "%s cannot be pinned: %s is not a value of its type, %s",
-                 quoted(context, pin.name), quoted(context, text.rank ? text.wrong_element : pin.value),
+                 quoted(context, pin.name),
+                 quoted(context, text.rank ? text.wrong_element : pin.value),
                  data_type_short_name(type));
   else
-    report_error(context, NOWHERE, "%s cannot be pinned: %s is not an array with even rows, such as [[1,2],[3,4]]",
+    report_error(context, NOWHERE,
+                 "%s cannot be pinned: %s is not an array with even rows, such as [[1,2],[3,4]]",
                  quoted(context, pin.name), quoted(context, pin.value));
   return NULL;
 }
@@ -85,9 +87,11 @@ static const Literal *parse_array(Arena *arena, Pin pin, DataType type) {
 static const Literal *convert_array(Arena *arena, Pin pin, const Literal *array, ElementType type) {
   Context *context = arena_context(arena);
   ElementType from = array->shape->type;
-  bool fits = !type_is(from, KIND_COMPLEX) && (!type_is(from, KIND_FLOAT) || type_is(type, KIND_FLOAT | KIND_COMPLEX));
+  bool fits = !type_is(from, KIND_COMPLEX) &&
+              (!type_is(from, KIND_FLOAT) || type_is(type, KIND_FLOAT | KIND_COMPLEX));
   void *data;
-  const Literal *converted = literal_new(arena, shape_array(arena, type, array->shape->dims), &data);
+  const Literal *converted =
+      literal_new(arena, shape_array(arena, type, array->shape->dims), &data);
   for (size_t i = 0; fits && i < array->count; i++) {
     void *element = (char *)data + (i * type_size(type));
     if (type_is(type, KIND_FLOAT | KIND_COMPLEX)) {
@@ -96,11 +100,13 @@ static const Literal *convert_array(Arena *arena, Pin pin, const Literal *array,
     }
     int64_t integer = literal_int(array, i);
     element_store_int(type, element, integer);
-    fits = element_load_int(type, element) == integer && (integer >= 0 || (from != TYPE_U64 && type != TYPE_U64));
+    fits = element_load_int(type, element) == integer &&
+           (integer >= 0 || (from != TYPE_U64 && type != TYPE_U64));
   }
   if (fits) return converted;
   report_error(context, NOWHERE, "%s cannot be pinned: the %s values of %s do not fit its type, %s",
-               quoted(context, pin.name), type_name(from), quoted(context, pin.value), type_name(type));
+               quoted(context, pin.name), type_name(from), quoted(context, pin.value),
+               type_name(type));
   return NULL;
 }
 
@@ -156,7 +162,8 @@ static Edge take_tensor(Model *model, Pin pin) {
   return tensor;
 }
 
-static void replace_by_const(Graph *graph, NodeId id, DataType type, TensorShape shape, Span content) {
+static void replace_by_const(Graph *graph, NodeId id, DataType type, TensorShape shape,
+                             Span content) {
   Buffer tensor = {.arena = graph->arena};
   wire_put_varint(&tensor, TensorProto_dtype, (uint64_t)type);
   tensor_shape_write(&tensor, TensorProto_tensor_shape, shape);
@@ -190,10 +197,12 @@ static bool pin_constant(Model *model, Pin pin) {
   TensorShape shape = {value->shape->dims.items, value->shape->dims.count};
   if (!tensor_shapes_agree(output.shape, shape)) {
     report_error(context, NOWHERE, "%s cannot be pinned: it has the shape %s, and the value has %s",
-                 quoted(context, name), tensor_shape_text(model->arena, output.shape), tensor_shape_text(model->arena, shape));
+                 quoted(context, name), tensor_shape_text(model->arena, output.shape),
+                 tensor_shape_text(model->arena, shape));
     return false;
   }
-  replace_by_const(model->graph, tensor.node, output.type, shape, (Span){(const char *)value->data, literal_byte_size(value)});
+  replace_by_const(model->graph, tensor.node, output.type, shape,
+                   (Span){(const char *)value->data, literal_byte_size(value)});
   return true;
 }
 

@@ -52,7 +52,7 @@ A variable that is written cannot be frozen, but can be kept.
 
   $ tfprep freeze module --signature step --feed 'x=[1,2]' 2>&1 | grep -o '\(error\|hint\): .*'
   error: variable "count" cannot be frozen: node "AssignAddVariableOp" (AssignAddVariableOp) writes it
-  hint: to make it a parameter and a result, pass --keep-variables "count"
+  hint: to make it a parameter and a result, pass --keep-state, or --keep-variables "count"
   $ tfprep lower module --signature step --feed 'x=[1,2]' --keep-variables count --variables-out kept -o step.pb
   $ tfprep hlo run step.pb ones.npy kept/count.npy -o step; values f4 step.0.npy; values d4 step.1.npy
   10

@@ -12,9 +12,12 @@ _Noreturn static void refuse_unlisted(Lowering *op, DataType type, TensorShape s
   bool by_shared_name = op->translation->caller && shared_name.size;
   ConfigEntry entry = {
       ROLE_VARIABLE, {by_shared_name ? shared_name : op->node->name}, .shape = shape, .type = type};
-  op->builder->hint = !op->translation->model->config->file.source
-      ? "pass --checkpoint PREFIX to make it a constant, or --keep-variables all for a parameter" :
-      arena_format(op->arena, "add to the Config: %s", config_entry_text(op->arena, &entry)).data;
+  op->builder->hint =
+      !op->translation->model->config->file.source
+          ? "pass --checkpoint PREFIX to make it a constant, or --keep-variables all for a "
+            "parameter"
+          : arena_format(op->arena, "add to the Config: %s", config_entry_text(op->arena, &entry))
+                .data;
   refuse(op, "a fetch needs this variable, but the Config does not list it");
 }
 
