@@ -9,6 +9,7 @@ static Builder *start_builder(Arena *arena, Arena *nodes, Span module_name) {
   Builder *builder = NEW(arena, Builder);
   builder->arena = arena;
   builder->nodes = builder->reducers.arena = nodes;
+  builder->assumptions.arena = builder->intervals.arena = nodes;
   builder->computations = hlo_interner_new(nodes);
   builder->module = hlo_module_new(arena, module_name);
   return builder;

@@ -41,6 +41,7 @@ typedef struct {
   Table reducers;
   HloInterner computations;
   int64_t folded_bytes;
+  Table assumptions, intervals; // See hlo/build/interval.h.
 } Builder;
 
 // Starts in the entry computation.

@@ -2,7 +2,7 @@
 // as in x[i:i + 2], need not be, and nor need a single index.
 #include "tf2xla/ops/array/strided_slice.h"
 
-#include "hlo/build/bounds.h"
+#include "hlo/build/interval.h"
 
 enum { BEGIN, END, STRIDES };
 enum { MOST_ENTRIES = 32 }; // The masks have no more bits.
@@ -90,14 +90,13 @@ static int64_t read_bound(const Reader *reader, size_t which, int64_t entry, int
 // How far a range runs, if both its ends vary but stay that far apart; else -1.
 static int64_t sliding_span(const Reader *reader, int64_t entry) {
   Value begin = input(reader->op, reader->first_input + BEGIN);
-  Value end = input(reader->op, reader->first_input + END);
   if (has_bit(reader->begin_mask | reader->end_mask, entry) || is_constant(begin) ||
       is_constant(entry_value(reader, BEGIN, entry)))
     return -1;
   bool ascends = reader->steps.items[entry] > 0;
-  int64_t span = 0;
-  return constant_difference(ascends ? end : begin, ascends ? begin : end, entry, &span) ? span
-                                                                                         : -1;
+  Interval span = interval_of_difference(entry_value(reader, ascends ? END : BEGIN, entry),
+                                         entry_value(reader, ascends ? BEGIN : END, entry));
+  return interval_is_point(span) ? (int64_t)span.least : -1;
 }
 
 // `begin` is the first element that is taken, which for a negative step is the highest.

@@ -2,7 +2,7 @@
 // run time is clamped, as a module cannot stop where TensorFlow would.
 #include "tf2xla/ops/state/sequence.h"
 
-#include "hlo/build/bounds.h"
+#include "hlo/build/interval.h"
 #include "tf2xla/ops/array/indexing.h"
 
 static const char *noun(Sequence sequence) { return store_kind_name(sequence.store->kind); }
@@ -114,7 +114,8 @@ void sequence_resize(Sequence sequence, int64_t length) {
 
 // Whether a loop's condition keeps an index below the length, so that nothing needs to grow.
 static bool stays_within(Sequence sequence, Value index) {
-  return !(sequence.store->flags & STORE_COUNTED) && upper_bound(index) < room(sequence);
+  return !(sequence.store->flags & STORE_COUNTED) &&
+         interval_of(index).most < (double)room(sequence);
 }
 
 // Checks or makes room for the indices if they are constant. Returns whether they are 0, 1, 2...
