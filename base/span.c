@@ -16,6 +16,15 @@ static size_t offset_in(Span span, const char *found) {
 size_t span_find(Span span, Span needle) {
   if (needle.size == 0) return 0;
   if (span.size < needle.size) return SPAN_NOT_FOUND;
+  // On a name's worth of bytes, memmem spends longer on its table than on the search.
+  enum { SHORT = 64 };
+  if (span.size <= SHORT) {
+    const char *last = span_end(span) - needle.size;
+    for (const char *at = span.data; (at = memchr(at, needle.data[0], (size_t)(last + 1 - at)));
+         at++)
+      if (memcmp(at, needle.data, needle.size) == 0) return offset_in(span, at);
+    return SPAN_NOT_FOUND;
+  }
   return offset_in(span, memmem(span.data, span.size, needle.data, needle.size));
 }
 

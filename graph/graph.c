@@ -49,23 +49,6 @@ static Edge resolve(const Graph *graph, Span input) {
   return graph_find_tensor(graph, tensor_id_parse(input));
 }
 
-static void resolve_node(Graph *graph, const Node *node) {
-  Span rest = node->wire;
-  size_t at = node->first_input;
-  for (WireField field; wire_next_of(&rest, NodeDef_input, WIRE_BYTES, &field);)
-    graph->edges.items[at++] = resolve(graph, field.bytes);
-}
-
-void graph_resolve_inputs(Graph *graph) {
-  for (NodeId id = 0; id < graph_size(graph); id++) {
-    const Node *node = graph_node(graph, id);
-    const Edge *inputs = node_inputs(graph, node);
-    size_t known = 0;
-    while (known < node->input_count && inputs[known].node != NO_NODE) known++;
-    if (known < node->input_count) resolve_node(graph, node);
-  }
-}
-
 typedef struct {
   Graph *graph;
   Arena *scratch;
@@ -73,11 +56,12 @@ typedef struct {
   size_t count;
   Spans inputs; // Theirs.
   Spans early;  // Inputs that came before their node. Their edges have an index here for a port.
-  bool has_duplicates;
+  Vec(NodeId) duplicates; // The nodes whose names were taken.
 } Batch;
 
-static void report_duplicate(const Graph *graph, NodeId id, NodeId first) {
+static void report_duplicate(const Graph *graph, NodeId id) {
   const Node *node = graph_node(graph, id);
+  NodeId first = graph_find(graph, node->name);
   Diagnostic *error =
       node_error(graph, node, "two nodes are named %s", quoted(graph->context, node->name));
   report_hint(graph->context, error, "they are node[%u] and node[%u]; rename or remove one", first,
@@ -106,12 +90,9 @@ static void resolve_early_inputs(const Batch *batch) {
 static void finish_batch(Batch *batch) {
   Graph *graph = batch->graph;
   NodeId id = (NodeId)(graph_size(graph) - batch->count);
-  for (size_t i = 0; i < batch->count; i++, id++) {
-    NodeId holder = name_index_add(&graph->names, id, batch->hashes[i]);
-    if (holder == id) continue;
-    report_duplicate(graph, id, holder);
-    batch->has_duplicates = true;
-  }
+  for (size_t i = 0; i < batch->count; i++, id++)
+    if (name_index_add(&graph->names, id, batch->hashes[i]) != id)
+      vec_push(graph->arena, &batch->duplicates, id);
   for (size_t i = 0; i < batch->inputs.count; i++)
     vec_push(graph->arena, &graph->edges, resolve_or_defer(batch, batch->inputs.items[i]));
   batch->count = batch->inputs.count = 0;
@@ -131,6 +112,19 @@ static void add_to_batch(Batch *batch, const WireField *field) {
   batch->hashes[batch->count] = name_hash(node->name);
   name_index_prefetch(&graph->names, batch->hashes[batch->count]);
   if (++batch->count == BATCH_SIZE) finish_batch(batch);
+}
+
+static void finish_nodes(Batch *batch) {
+  finish_batch(batch);
+  resolve_early_inputs(batch);
+  arena_free(batch->scratch);
+}
+
+NodeId graph_fill(Graph *graph, const Span *nodes, size_t count) {
+  Batch batch = {graph, arena_new(graph->context)};
+  for (size_t i = 0; i < count; i++) add_to_batch(&batch, &(WireField){.bytes = nodes[i]});
+  finish_nodes(&batch);
+  return batch.duplicates.count ? batch.duplicates.items[0] : NO_NODE;
 }
 
 static void add_other_field(Graph *graph, const WireField *field) {
@@ -162,10 +156,10 @@ Graph *graph_new(Arena *arena, const ProtoFile *file, OpRegistry *ops) {
     if (wire_is(&field, GraphDef_node, WIRE_BYTES)) add_to_batch(&batch, &field);
     else add_other_field(graph, &field);
   }
-  finish_batch(&batch);
-  resolve_early_inputs(&batch);
-  arena_free(batch.scratch);
-  return batch.has_duplicates ? NULL : graph;
+  finish_nodes(&batch);
+  for (size_t i = 0; i < batch.duplicates.count; i++)
+    report_duplicate(graph, batch.duplicates.items[i]);
+  return batch.duplicates.count ? NULL : graph;
 }
 
 Graph *graph_new_child(Arena *arena, const Graph *parent) {

@@ -81,10 +81,12 @@ const Function *graph_find_function(const Graph *graph, Span name);
 
 // Editing. The bytes given must be valid, and last as long as the graph.
 
-// Adds a NodeDef, and returns NO_NODE if its name is taken. An input from a node that is added
-// later stays NO_NODE until graph_resolve_inputs.
+// Gives an empty graph its NodeDefs, in any order. Returns the first whose name is taken, or
+// NO_NODE.
+NodeId graph_fill(Graph *graph, const Span *nodes, size_t count);
+
+// Adds a NodeDef whose inputs are there already, and returns NO_NODE if its name is taken.
 NodeId graph_add_node(Graph *graph, Span wire);
-void graph_resolve_inputs(Graph *graph);
 
 // Gives a node new bytes that have the same name.
 void graph_replace_node(Graph *graph, NodeId id, Span wire);

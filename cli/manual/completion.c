@@ -1,5 +1,5 @@
 // Completion scripts for bash and zsh. A value such as "a|b" offers its choices; any other, files.
-#include "cli/manual/manual.h"
+#include "cli/manual/completion.h"
 
 static bool lists_choices(const char *value) { return value && strchr(value, '|'); }
 

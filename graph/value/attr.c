@@ -44,11 +44,21 @@ MapEntry map_entry_read(Arena *arena, Span wire) {
   return (MapEntry){wire_get_bytes(wire, MapEntry_key), value.data ? value : (Span){wire.data, 0}};
 }
 
+// Nearly every entry is a short key and then one short value, which two lengths show.
+static inline Span entry_key(Span entry) {
+  enum { KEY_TAG = MapEntry_key << 3 | WIRE_BYTES, VALUE_TAG = MapEntry_value << 3 | WIRE_BYTES };
+  const uint8_t *bytes = (const uint8_t *)entry.data;
+  size_t value =
+      entry.size > 2 && bytes[0] == KEY_TAG && bytes[1] < 0x80 ? 2U + bytes[1] : entry.size;
+  bool is_plain = value + 2 <= entry.size && bytes[value] == VALUE_TAG && bytes[value + 1] < 0x80 &&
+                  value + 2 + bytes[value + 1] == entry.size;
+  return is_plain ? (Span){entry.data + 2, bytes[1]} : wire_get_bytes(entry, MapEntry_key);
+}
+
 Attr attr_find(Arena *arena, Span message, uint32_t field_number, Span name) {
   Span found = {0};
   for (WireField entry; wire_next_of(&message, field_number, WIRE_BYTES, &entry);)
-    if (entry.bytes.size >= name.size &&
-        span_equal(wire_get_bytes(entry.bytes, MapEntry_key), name))
+    if (entry.bytes.size >= name.size && span_equal(entry_key(entry.bytes), name))
       found = entry.bytes;
   return found.data ? attr_read(arena, map_entry_read(arena, found).value) : (Attr){0};
 }

@@ -320,13 +320,11 @@ static Graph *build_graph(const Graph *old, NodeWires nodes) {
   Graph *graph = graph_new(old->arena, &(ProtoFile){0}, old->ops);
   graph->file = old->file;
   graph->producer = old->producer;
-  for (size_t i = 0; i < nodes.count; i++) {
-    if (graph_add_node(graph, nodes.items[i]) != NO_NODE) continue;
+  NodeId clash = graph_fill(graph, nodes.items, nodes.count);
+  if (clash != NO_NODE)
     report_error(old->context, location_of_file(old->file.source),
                  "freezing needs the name %s, which a node has",
-                 quoted(old->context, wire_get_bytes(nodes.items[i], NodeDef_name)));
-  }
-  graph_resolve_inputs(graph);
+                 quoted(old->context, graph_node(graph, clash)->name));
   Functions called = called_functions(old, nodes.items, nodes.count);
   for (size_t i = 0; i < called.count; i++) graph_set_function(graph, called.items[i]->wire);
   for (size_t i = 0; i < old->other_fields.count; i++) {

@@ -37,12 +37,13 @@ InitOp init_op_new(const MetaGraph *meta) {
   Arena *arena = whole->arena;
   InitOp init = {graph_new_child(arena, whole), meta_graph_init_ops(meta), meta_graph_assets(meta)};
   NodeIds needed = graph_needed(arena, whole, init.roots);
+  Span *nodes = NEW_ARRAY(arena, Span, needed.count);
   for (size_t i = 0; i < needed.count; i++) {
     const Node *node = graph_node(whole, needed.items[i]);
     const char *path = table_get(&init.assets, node->name);
-    graph_add_node(init.graph, path ? path_const(arena, node->name, path) : node->wire);
+    nodes[i] = path ? path_const(arena, node->name, path) : node->wire;
   }
-  graph_resolve_inputs(init.graph);
+  graph_fill(init.graph, nodes, needed.count);
   for (size_t i = 0; i < init.roots.count; i++)
     init.roots.items[i].node =
         graph_find(init.graph, graph_node(whole, init.roots.items[i].node)->name);
