@@ -154,7 +154,10 @@ Scope *branch_open(Builder *builder) {
 
 void branch_leave(Scope *scope) { scope_leave(scope); }
 
-Value uncaptured(Value value) { return value->alias ? value->alias : value; }
+Value uncaptured(Value value) {
+  while (value->alias && opcode_of(value) != HLO_PARAMETER) value = value->alias;
+  return value;
+}
 
 // A branch's result as the outside sees it, if it is an outer value or a light constant; or NULL.
 static Value seen_outside(const Branch *branch, size_t index) {

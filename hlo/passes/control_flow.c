@@ -110,6 +110,39 @@ OpenLoop *open_loop(Rewriter *rewriter, const HloInstruction *old, Value start) 
   return is_open ? loop : NULL;
 }
 
+// An inner loop might never end, and other code or devices may count on a call.
+static bool may_run_early(const HloInstruction *inner) {
+  HloOpcode opcode = inner->opcode;
+  return is_regular((Value)inner) && !hlo_has_effect(inner) && opcode != HLO_PARAMETER &&
+         opcode != HLO_WHILE && opcode != HLO_CONDITIONAL && opcode != HLO_CALL &&
+         opcode != HLO_CUSTOM_CALL && opcode != HLO_OPT_BARRIER &&
+         !hlo_opcode_is(opcode, OPCODE_COLLECTIVE);
+}
+
+bool *find_invariants(const OpenLoop *loop) {
+  bool *is_invariant = NEW_ARRAY(loop->rewriter->scratch, bool, loop->body->instructions.count);
+  for (size_t i = 0; i < loop->body->instructions.count; i++) {
+    const HloInstruction *inner = loop->body->instructions.items[i];
+    int64_t variable = hlo_variable_read(inner);
+    is_invariant[i] = variable < 0 ? may_run_early(inner) : hlo_is_invariant(loop->body, (size_t)variable);
+    for (size_t k = 0; variable < 0 && k < inner->operand_count; k++)
+      is_invariant[i] &= is_invariant[inner->operands[k]->index];
+  }
+  return is_invariant;
+}
+
+Value *copy_invariants(const OpenLoop *loop, const bool *is_invariant) {
+  Value *values = NEW_ARRAY(loop->rewriter->scratch, Value, loop->body->instructions.count);
+  for (size_t i = 0; i < loop->body->instructions.count; i++) {
+    const HloInstruction *inner = loop->body->instructions.items[i];
+    int64_t variable = hlo_variable_read(inner);
+    if (!is_invariant[i]) continue;
+    values[i] = variable < 0 ? inline_instruction(loop->rewriter->builder, inner, values)
+                             : initial_value(loop, (size_t)variable);
+  }
+  return values;
+}
+
 LoopPlan loop_plan(const OpenLoop *loop) {
   Arena *scratch = loop->rewriter->scratch;
   LoopPlan plan = {NEW_ARRAY(scratch, Value, loop->count), NEW_ARRAY(scratch, bool, loop->count),

@@ -29,6 +29,8 @@ bool *find_elements_read(const Rewriter *rewriter, const HloInstruction *old);
 bool is_remade_inside(Value value);
 Value remake_inside(Value value);
 
+static inline bool is_loop(const HloInstruction *old) { return old->opcode == HLO_WHILE; }
+
 // A loop of the old module whose state is a flat tuple that is read by element, with its new parts.
 typedef struct {
   Rewriter *rewriter;
@@ -49,6 +51,11 @@ static inline Value initial_value(const OpenLoop *loop, size_t variable) {
 static inline Value next_value(const OpenLoop *loop, size_t variable) {
   return (Value)loop->body->root->operands[variable];
 }
+
+// For each instruction of the body, whether it has the same value in every turn and may run even if
+// the loop does not; and copies of those ahead of the loop, with NULL for the others.
+bool *find_invariants(const OpenLoop *loop);
+Value *copy_invariants(const OpenLoop *loop, const bool *is_invariant);
 
 typedef struct LoopPlan LoopPlan;
 

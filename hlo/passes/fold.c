@@ -10,6 +10,7 @@ enum {
   VECTOR_BYTES = 16 << 10, // and one this small if it is no larger than an operand.
   SPREAD_BYTES = 1 << 20,  // A broadcast that is written out to be read, if the result is smaller.
   LOOP_BYTES = 16 << 20,   // All that the turns of a loop compute together.
+  FEW_SLICES = 4,
   INSTRUCTION_BYTES = 256, // What running an instruction costs besides its result.
 };
 
@@ -83,6 +84,8 @@ static Value fold_instruction(Rewriter *rewriter, Value value) {
   int64_t size = byte_size(value);
   int64_t room =
       size_max(FREE_BYTES, size_max(operands.freed, size_min(operands.largest, VECTOR_BYTES)));
+  // The few slices that weights are cut into need not be of one size.
+  if (opcode_of(value) == HLO_SLICE) room = size_max(room, FEW_SLICES * operands.freed);
   if (size < 0 || size > room || operands.spread > size_max(SPREAD_BYTES, size)) return NULL;
   if (opcode_of(value) == HLO_WHILE && !is_short_loop(value)) return NULL;
   return holds_only_arrays(shape_of(value)) ? evaluate(value) : NULL;

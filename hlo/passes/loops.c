@@ -146,6 +146,4 @@ static Value simplify_loop(Rewriter *rewriter, const HloInstruction *old, Values
   return trim_state(loop);
 }
 
-static bool is_loop(const HloInstruction *old) { return old->opcode == HLO_WHILE; }
-
 const Pass loops_pass = {"loops", "loops trimmed", is_loop, .rewrite = simplify_loop};

@@ -21,6 +21,12 @@ Value with_operands(Value model, Values operands) {
   return value_finish(value_start_like(model, operands, shape));
 }
 
+Value slice_by(Value x, const SliceDimension *ranges) {
+  Value value = value_start(builder_of(x), HLO_SLICE, VALUES(x), NULL);
+  hlo_set(instruction_of(value), ATTR_SLICE, (HloValue){.slice = {ranges, dims_of(x).count}});
+  return value_finish(value);
+}
+
 static Ints all_axes(Value value) {
   static const int64_t first[] = {0, 1, 2, 3, 4, 5, 6, 7};
   size_t rank = dims_of(value).count;

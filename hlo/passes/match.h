@@ -26,6 +26,9 @@ bool is_elementwise(Value value);
 // elementwise.
 Value with_operands(Value model, Values operands);
 
+// A slice with these ranges, which must last as long as the module, even if it takes everything.
+Value slice_by(Value x, const SliceDimension *ranges);
+
 // A value as a broadcast: axis i of `source` is axis axes[i] of the value, and they ascend. What is
 // no broadcast is its own source.
 typedef struct {

@@ -51,12 +51,6 @@ static Value simplify_broadcast(Value value) {
   return broadcast_in_dim(narrowed(value, varying), dims, varying);
 }
 
-static Value slice_by(Value x, const SliceDimension *ranges) {
-  Value value = value_start(builder_of(x), HLO_SLICE, VALUES(x), NULL);
-  hlo_set(instruction_of(value), ATTR_SLICE, (HloValue){.slice = {ranges, dims_of(x).count}});
-  return value_finish(value);
-}
-
 static const SliceDimension *ranges_of(Value sliced) {
   return hlo_get(instruction_of(sliced), ATTR_SLICE).slice.items;
 }
@@ -272,9 +266,9 @@ static Value simplify_reverse(Value value) {
 }
 
 // As HLO clamps a start, so that `size` elements fit in `length`.
-static int64_t clamped_start(const Literal *starts, size_t index, int64_t size, int64_t length) {
-  int64_t start = literal_int(starts, index);
-  if (start < 0 && type_is(starts->shape->type, KIND_UNSIGNED)) start = INT64_MAX;
+static int64_t clamped_start(const Literal *literal, int64_t size, int64_t length) {
+  int64_t start = literal_int(literal, 0);
+  if (start < 0 && type_is(literal->shape->type, KIND_UNSIGNED)) start = INT64_MAX;
   return size_max(0, size_min(start, length - size));
 }
 
@@ -300,7 +294,7 @@ static Value simplify_dynamic_slice(Value value) {
     if (dim(value, i) == dim(x, i) || !ints_contain(spread_of(x).axes, i)) continue;
     const Literal *start = constant_literal(operand_of(value, 1 + (size_t)i));
     if (!start) return NULL;
-    starts[i] = clamped_start(start, 0, dim(value, i), dim(x, i));
+    starts[i] = clamped_start(start, dim(value, i), dim(x, i));
   }
   SliceDimension *ranges = whole_ranges(x);
   for (int64_t i = 0; i < rank_of(x); i++)
@@ -314,18 +308,14 @@ static Value simplify_update(Value value) {
   return element_count(update) ? NULL : operand_of(value, 0);
 }
 
-// One constant index vector picks a slice.
-static Value gather_as_slice(Value value, const Literal *indices) {
-  Value x = operand_of(value, 0);
+// One index vector picks one slice.
+static Value gather_as_slice(Value value, Ints map) {
+  Value x = operand_of(value, 0), indices = flatten(operand_of(value, 1));
+  Value *starts = NEW_ARRAY(arena_of(x), Value, dims_of(x).count);
+  for (int64_t i = 0; i < length_of(map); i++)
+    starts[map.items[i]] = reshape(slice_axis(indices, 0, i, i + 1), NO_INTS);
   Ints sizes = hlo_ints(instruction_of(value), ATTR_SLICE_SIZES);
-  Ints map = hlo_ints(instruction_of(value), ATTR_START_INDEX_MAP);
-  SliceDimension *ranges = whole_ranges(x);
-  for (int64_t i = 0; i < rank_of(x); i++) {
-    int64_t at = ints_find(map, i);
-    if (at >= 0) ranges[i].start = clamped_start(indices, (size_t)at, sizes.items[i], dim(x, i));
-    ranges[i].limit = ranges[i].start + sizes.items[i];
-  }
-  return reshape(slice_by(x, ranges), dims_of(value));
+  return reshape(dynamic_slice(x, (Values){starts, dims_of(x).count}, sizes), dims_of(value));
 }
 
 // An index along an axis that is taken whole is clamped to 0, whatever it is.
@@ -351,8 +341,9 @@ static Value simplify_gather(Value value) {
   Value indices = operand_of(value, 1);
   Ints map = hlo_ints(made, ATTR_START_INDEX_MAP);
   if (!map.count || ints_contain(hlo_ints(made, ATTR_SLICE_SIZES), 0)) return NULL;
-  if (constant_literal(indices) && element_count(indices) == length_of(map))
-    return gather_as_slice(value, constant_literal(indices));
+  if (element_count(indices) == length_of(map) && type_of(indices) != TYPE_U64 &&
+      (fixed_literal(indices) || !rank_of(indices)))
+    return gather_as_slice(value, map);
   if (!is_plain(indices, HLO_CONCATENATE) || operands_of(indices).count != map.count) return NULL;
   int64_t axis = hlo_int(made, ATTR_GATHER_INDEX_VECTOR_DIM);
   if (axes_of(indices).items[0] != axis) return NULL;

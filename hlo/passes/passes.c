@@ -3,8 +3,8 @@
 
 #include "hlo/verify/verify.h"
 
-// Real modules need three or four. The limit keeps the time in step with the size of any other.
-enum { MOST_ROUNDS = 24 };
+// Real modules need under ten. The limit keeps the time in step with the size of any other.
+enum { MOST_ROUNDS = 64 };
 
 #ifdef NDEBUG
 enum { ALWAYS_VERIFIES = false };
@@ -98,17 +98,29 @@ static Outcome run_group(Runner *runner, Passes group, size_t *change_counts) {
   return !verifies || still_verifies(runner, group.items[0]) ? CHANGED : FAILED;
 }
 
-static bool run_rounds(Runner *runner) {
-  size_t count = runner->passes.count;
-  size_t most = count * (runner->options.runs_once ? 1 : MOST_ROUNDS);
-  for (size_t done = 0, idle = 0; done < most && idle < count;) {
-    Passes group = group_at(runner->passes, done % count);
-    Outcome outcome = run_group(runner, group, runner->change_counts + done % count);
-    if (outcome == FAILED) return false;
-    idle = outcome == UNCHANGED ? idle + group.count : 0;
-    done += group.count;
+static Outcome run_round(Runner *runner, size_t *idle) {
+  Outcome round = UNCHANGED;
+  for (size_t next = 0; next < runner->passes.count && *idle < runner->passes.count;) {
+    Passes group = group_at(runner->passes, next);
+    if (group.items[0]->waits && round == CHANGED && !runner->options.runs_once) {
+      *idle = 0;
+      break;
+    }
+    Outcome outcome = run_group(runner, group, runner->change_counts + next);
+    if (outcome == FAILED) return FAILED;
+    if (outcome == CHANGED) round = CHANGED;
+    *idle = outcome == UNCHANGED ? *idle + group.count : 0;
+    next += group.count;
   }
-  return true;
+  return round;
+}
+
+static bool run_rounds(Runner *runner) {
+  size_t idle = 0; // The passes that have run since the last change.
+  Outcome outcome = CHANGED;
+  for (int i = 0; outcome == CHANGED && i < (runner->options.runs_once ? 1 : MOST_ROUNDS); i++)
+    outcome = run_round(runner, &idle);
+  return outcome != FAILED;
 }
 
 static void tell(const PassOptions *options, const Pass *pass, size_t change_count) {

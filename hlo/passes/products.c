@@ -26,7 +26,7 @@ static Value dot_of_flattened_rows(Value value) {
       !ints_equal(dims.lhs_contracting, INTS(1)))
     return NULL;
   Value x = operand_of(rows, 0);
-  if (rank_of(x) < 3 || dim(x, -1) != dim(rows, 1) || dim(rows, 0) == 1) return NULL;
+  if (rank_of(x) < 3 || dim(x, -1) != dim(rows, 1) || dim(x, -2) == 1) return NULL;
   int64_t last = rank_of(x) - 1;
   dims.lhs_contracting = (Ints){&last, 1};
   return reshape(dot_like(value, x, weights, &dims), dims_of(value));

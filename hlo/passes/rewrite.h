@@ -37,6 +37,8 @@ typedef struct {
   // It has only `simplify`, and can be asked about any pure value. Neighbours in a list that are so
   // share one walk, in which they also simplify what each other makes.
   bool is_local;
+  // It would hide patterns from the passes before it in a list, so it waits until they are done.
+  bool waits;
 } Pass;
 
 typedef struct {

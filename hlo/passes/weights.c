@@ -87,13 +87,25 @@ static void next_row(RowWalk *walk) {
 DEFINE_SCALE_ROW(scale_floats, float, FLT_MIN, FLT_MAX, fabsf)
 DEFINE_SCALE_ROW(scale_doubles, double, DBL_MIN, DBL_MAX, fabs)
 
-static Value scaled_weights(const Layer *layer, Factor factor) {
-  Builder *builder = builder_of(layer->product);
+// Large weights are cut from slabs, which get huge pages: page faults are most of this pass's time.
+static void *room_for_weights(Rewriter *rewriter, size_t size) {
+  enum { SLAB_BYTES = 32 << 20 };
+  Buffer *slab = rewriter->state;
+  if (size < SHARED_BYTES || size > SLAB_BYTES / 2) return arena_alloc(slab->arena, size);
+  if (size > slab->capacity - slab->size)
+    *slab = (Buffer){slab->arena, arena_alloc(slab->arena, SLAB_BYTES), 0, SLAB_BYTES};
+  void *room = slab->data + slab->size;
+  slab->size += (size + 7) & ~(size_t)7;
+  return room;
+}
+
+static Value scaled_weights(Rewriter *rewriter, const Layer *layer, Factor factor) {
+  Builder *builder = rewriter->builder;
   const Literal *weights = layer->weights;
   double greatest = greatest_magnitude(factor.literal);
   if (!(greatest > 1e-15 && greatest < 1e15)) return NULL;
-  void *data;
-  const Literal *result = literal_new(builder->arena, weights->shape, &data);
+  void *data = room_for_weights(rewriter, literal_byte_size(weights));
+  const Literal *result = literal_view(builder->arena, weights->shape, data);
   RowWalk walk;
   size_t stride = start_rows(&walk, weights, factor.axes), length = (size_t)vec_last(&walk.dims);
   for (size_t at = 0; at < weights->count; at += length, next_row(&walk)) {
@@ -211,7 +223,7 @@ static Value before_reshape(Value x) {
 }
 
 // (product + bias), perhaps reshaped, then scaled or shifted by `fixed`.
-static Value fold_after(HloOpcode opcode, Value operand, Value fixed) {
+static Value fold_after(Rewriter *rewriter, HloOpcode opcode, Value operand, Value fixed) {
   Value sum = before_reshape(operand);
   Value bias = is_link(sum, HLO_ADD) ? operand_of(sum, 1) : NULL;
   Layer layer;
@@ -223,7 +235,7 @@ static Value fold_after(HloOpcode opcode, Value operand, Value fixed) {
   if (!factor.literal) return NULL;
   if (opcode == HLO_ADD) return reshape(add(sum, fixed), dims_of(operand));
   if (bias && !(bias = combine(HLO_MULTIPLY, bias, fixed))) return NULL;
-  Value weights = scaled_weights(&layer, factor);
+  Value weights = scaled_weights(rewriter, &layer, factor);
   if (!weights) return NULL;
   Value product = rebuild(&layer, layer.x, weights);
   return reshape(bias ? add(product, bias) : product, dims_of(operand));
@@ -252,7 +264,7 @@ static Value fold_before(Rewriter *rewriter, Value product) {
   if (!factor.literal) return NULL;
   Value x = reshape(operand_of(link, 0), dims_of(layer.x));
   if (!shifts) {
-    Value weights = scaled_weights(&layer, factor);
+    Value weights = scaled_weights(rewriter, &layer, factor);
     return weights ? rebuild(&layer, x, weights) : NULL;
   }
   Ints of_product, of_weights;
@@ -266,7 +278,7 @@ static Value fold_before(Rewriter *rewriter, Value product) {
 static Value fold_into_weights(Rewriter *rewriter, Value value) {
   if (is_product(value)) return fold_before(rewriter, value);
   Value fixed = operand_of(value, 1);
-  return fixed_literal(fixed) ? fold_after(opcode_of(value), operand_of(value, 0), fixed) : NULL;
+  return fixed_literal(fixed) ? fold_after(rewriter, opcode_of(value), operand_of(value, 0), fixed) : NULL;
 }
 
 static bool wants(const HloInstruction *old) {
@@ -276,10 +288,15 @@ static bool wants(const HloInstruction *old) {
                                     fixed_literal((Value)old->operands[1]));
 }
 
+static void begin(Rewriter *rewriter) {
+  Buffer *slab = rewriter->state = NEW(rewriter->scratch, Buffer);
+  slab->arena = rewriter->builder->arena;
+}
+
 static bool enter(Rewriter *rewriter, const HloComputation *old) {
   (void)old;
   return !rewriter->strict_math;
 }
 
 const Pass weights_pass = {"weights", "scales and shifts folded into weights", wants,
-                           .enter = enter, .simplify = fold_into_weights};
+                           .begin = begin, .enter = enter, .simplify = fold_into_weights};
