@@ -55,7 +55,7 @@ static HloRange arithmetic_range(HloOpcode opcode, HloRange a, HloRange b) {
 static HloRange comparison_range(const HloInstruction *compare, HloRange a, HloRange b) {
   if (hlo_comparison_type(compare) != comparison_type_for(hlo_operand_shape(compare, 0)->type))
     return (HloRange){0};
-  bool less = a.least < b.most, more = a.most > b.least;
+  bool less = a.least<b.most, more = a.most> b.least;
   bool same = a.least <= b.most && b.least <= a.most;
   switch (hlo_int(compare, ATTR_DIRECTION)) {
   case COMPARE_EQ: return between(!less && !more, same);
@@ -109,13 +109,15 @@ static HloRange range_of(const HloInstruction *instruction, const HloRange *rang
   }
   HloRange of[MOST_OPERANDS] = {0};
   for (size_t i = 0; i < instruction->operand_count; i++) {
-    if (i == MOST_OPERANDS || !ranges[instruction->operands[i]->index].is_known) return (HloRange){0};
+    if (i == MOST_OPERANDS || !ranges[instruction->operands[i]->index].is_known)
+      return (HloRange){0};
     of[i] = ranges[instruction->operands[i]->index];
   }
   return derived_range(instruction, of);
 }
 
-HloRange *hlo_find_ranges(Arena *arena, const HloComputation *computation, const HloRange *variables) {
+HloRange *hlo_find_ranges(Arena *arena, const HloComputation *computation,
+                          const HloRange *variables) {
   HloRange *ranges = NEW_ARRAY(arena, HloRange, computation->instructions.count);
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *instruction = computation->instructions.items[i];
@@ -128,7 +130,8 @@ HloRange *hlo_find_ranges(Arena *arena, const HloComputation *computation, const
   return ranges;
 }
 
-HloRange *hlo_find_loop_ranges(Arena *arena, const HloInstruction *loop, int64_t first, int64_t last) {
+HloRange *hlo_find_loop_ranges(Arena *arena, const HloInstruction *loop, int64_t first,
+                               int64_t last) {
   HloRange *variables = NEW_ARRAY(arena, HloRange, loop->shape->element_count);
   for (size_t i = 0; i < loop->shape->element_count; i++) {
     ElementType type = loop->shape->elements[i]->type;

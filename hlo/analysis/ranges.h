@@ -11,9 +11,11 @@ typedef struct {
 
 // By an instruction's index. `variables` may be NULL, or else has a range for each element of the
 // first parameter.
-HloRange *hlo_find_ranges(Arena *arena, const HloComputation *computation, const HloRange *variables);
+HloRange *hlo_find_ranges(Arena *arena, const HloComputation *computation,
+                          const HloRange *variables);
 
 // The same for a loop's body, from turn `first` to turn `last`, counted from 0.
-HloRange *hlo_find_loop_ranges(Arena *arena, const HloInstruction *loop, int64_t first, int64_t last);
+HloRange *hlo_find_loop_ranges(Arena *arena, const HloInstruction *loop, int64_t first,
+                               int64_t last);
 
 #endif

@@ -26,7 +26,8 @@ static Value start_same(Builder *builder, const HloInstruction *original, Values
 }
 
 Value value_start_like(Value model, Values operands, const Shape *shape) {
-  Value value = start_same(builder_of(operands.count ? operands.items[0] : model), &model->instruction, operands, shape);
+  Value value = start_same(builder_of(operands.count ? operands.items[0] : model),
+                           &model->instruction, operands, shape);
   for (const AttributeUse *use = hlo_common_attributes; use->role != USE_END; use++)
     hlo_unset(&value->instruction, use->attribute);
   return value;

@@ -10,9 +10,10 @@
 
 #include "hlo/build/builder.h"
 
-// Starts an instruction with the opcode, attributes and callees of `model`, but no annotation. Change
-// what is to differ, then call value_finish, which infers the shape; `shape` is as for value_start.
-// The model is no constant. It may be of an old module if it has operands and calls nothing.
+// Starts an instruction with the opcode, attributes and callees of `model`, but no annotation.
+// Change what is to differ, then call value_finish, which infers the shape; `shape` is as for
+// value_start. The model is no constant. It may be of an old module if it has operands and calls
+// nothing.
 Value value_start_like(Value model, Values operands, const Shape *shape);
 
 // A copy, in two steps: between them its callees and control predecessors, which are still those of

@@ -56,7 +56,8 @@ static Value batch_by_axes(Value model, Values operands, HloAttribute axes) {
   HloInstruction *made = instruction_of(value);
   hlo_set_ints(made, axes, moved_up(builder_of(value), hlo_ints(made, axes)));
   if (made->opcode == HLO_GATHER) {
-    hlo_set_int(made, ATTR_GATHER_INDEX_VECTOR_DIM, hlo_int(made, ATTR_GATHER_INDEX_VECTOR_DIM) + 1);
+    hlo_set_int(made, ATTR_GATHER_INDEX_VECTOR_DIM,
+                hlo_int(made, ATTR_GATHER_INDEX_VECTOR_DIM) + 1);
     hlo_unset(made, ATTR_INDICES_ARE_SORTED);
   }
   return value_finish(value);
@@ -80,7 +81,8 @@ Value batch_like(Value model, Values operands, const bool *is_batched, int64_t c
   Value *all = NEW_ARRAY(builder->arena, Value, operands.count);
   for (size_t i = 0; i < operands.count; i++) {
     all[i] = operands.items[i];
-    if (!is_batched[i]) all[i] = broadcast_to(all[i], dims_insert(builder, dims_of(all[i]), 0, count));
+    if (!is_batched[i])
+      all[i] = broadcast_to(all[i], dims_insert(builder, dims_of(all[i]), 0, count));
   }
   Values batched = {all, operands.count};
   return opcode_of(model) == HLO_CONCATENATE ? concatenate(batched, axes.items[1])
@@ -118,7 +120,8 @@ Value weights_of_parts(Value dot, Value weights, const bool *is_chosen, bool wan
   ValueVec chosen = {0};
   for (size_t i = 0; i < operands_of(joined).count; i++) {
     int64_t limit = start + dim(operand_of(joined, i), axes_of(joined).items[0]);
-    if (is_chosen[i] == wanted) vec_push(arena_of(dot), &chosen, slice_axis(weights, axis, start, limit));
+    if (is_chosen[i] == wanted)
+      vec_push(arena_of(dot), &chosen, slice_axis(weights, axis, start, limit));
     start = limit;
   }
   Value part = concatenate(VALUES_OF(chosen), axis);

@@ -124,7 +124,8 @@ bool *find_invariants(const OpenLoop *loop) {
   for (size_t i = 0; i < loop->body->instructions.count; i++) {
     const HloInstruction *inner = loop->body->instructions.items[i];
     int64_t variable = hlo_variable_read(inner);
-    is_invariant[i] = variable < 0 ? may_run_early(inner) : hlo_is_invariant(loop->body, (size_t)variable);
+    is_invariant[i] =
+        variable < 0 ? may_run_early(inner) : hlo_is_invariant(loop->body, (size_t)variable);
     for (size_t k = 0; variable < 0 && k < inner->operand_count; k++)
       is_invariant[i] &= is_invariant[inner->operands[k]->index];
   }

@@ -8,7 +8,8 @@ enum { GREATEST_GROWTH = 4 }; // As from a weight of one byte to its floating-po
 static bool is_worth_hoisting(Value value) {
   HloOpcode opcode = opcode_of(value);
   if (opcode == HLO_RESHAPE || opcode == HLO_TUPLE || is_remade_inside(value)) return false;
-  if (!shape_is_array(shape_of(value)) || hlo_variable_read(instruction_of(value)) >= 0) return false;
+  if (!shape_is_array(shape_of(value)) || hlo_variable_read(instruction_of(value)) >= 0)
+    return false;
   int64_t stored = 0;
   for (size_t i = 0; i < operands_of(value).count; i++) {
     Value source = spread_of(operand_of(value, i)).source;
@@ -37,4 +38,5 @@ static Value hoist(Rewriter *rewriter, const HloInstruction *old, Values operand
   return tuple(rewriter->builder, (Values){rebuild_loop(loop, &plan), loop->count});
 }
 
-const Pass hoist_pass = {"hoist", "loops relieved of invariant work", is_loop, .rewrite = hoist, .waits = true};
+const Pass hoist_pass = {"hoist", "loops relieved of invariant work", is_loop, .rewrite = hoist,
+                         .waits = true};

@@ -1,8 +1,9 @@
 // Turns many like chains of work on tiny arrays, which end in one concatenation, into one chain on
-// vectors with a lane for each: a model's features, say, each looked up in its own table and scaled.
+// vectors with a lane for each: a model's features, say, each looked up in its own table and
+// scaled.
 //
-// A hash of the form of each chain sorts the concatenation's parts into classes. From each class the
-// pass walks up in step through "bundles", which hold one instruction of each lane, until the
+// A hash of the form of each chain sorts the concatenation's parts into classes. From each class
+// the pass walks up in step through "bundles", which hold one instruction of each lane, until the
 // instructions differ. An instruction that something else reads too is not taken: it would then be
 // computed twice.
 #include <stdlib.h>
@@ -13,8 +14,8 @@
 
 enum {
   FEWEST_LANES = 4,
-  LARGEST_PART = 16,    // In elements, as are the next two. A larger part is a vector already.
-  LARGEST_STEP = 1024,  // On the way to a part, as where a number is compared with each boundary.
+  LARGEST_PART = 16,   // In elements, as are the next two. A larger part is a vector already.
+  LARGEST_STEP = 1024, // On the way to a part, as where a number is compared with each boundary.
   LARGEST_TABLE = 4096,
   MOST_OPERANDS = 64,
   MOST_TRIES = 4,
@@ -52,7 +53,9 @@ typedef struct {
   Vec(Bundle *) all;
 } Lanes;
 
-static Mark *mark_of(const Lanes *lanes, Value old) { return &lanes->marks[instruction_of(old)->index]; }
+static Mark *mark_of(const Lanes *lanes, Value old) {
+  return &lanes->marks[instruction_of(old)->index];
+}
 
 // The axis along which a gather picks single rows of a small constant, or -1.
 static int64_t table_axis(Value gather) {
@@ -62,7 +65,9 @@ static int64_t table_axis(Value gather) {
   bool is_lookup = map.count == 1 && hlo_ints(made, ATTR_SLICE_SIZES).items[map.items[0]] == 1 &&
                    (index_type == TYPE_S32 || index_type == TYPE_S64);
   Value table = operand_of(gather, 0);
-  return is_lookup && constant_literal(table) && element_count(table) <= LARGEST_TABLE ? map.items[0] : -1;
+  return is_lookup && constant_literal(table) && element_count(table) <= LARGEST_TABLE
+             ? map.items[0]
+             : -1;
 }
 
 static bool is_step(Value old) {
@@ -81,22 +86,26 @@ static Span describe(Buffer *key, Value old) {
     int64_t skipped = opcode_of(old) == HLO_GATHER && !i ? table_axis(old) : -1;
     buffer_append_text(key, type_name(type_of(operand)));
     for (int64_t axis = 0; axis < rank_of(operand); axis++)
-      if (axis != skipped) buffer_append(key, (Span){(const char *)&dims_of(operand).items[axis], sizeof(int64_t)});
+      if (axis != skipped)
+        buffer_append(key, (Span){(const char *)&dims_of(operand).items[axis], sizeof(int64_t)});
   }
   return buffer_span(key);
 }
 
 static bool enter(Rewriter *rewriter, const HloComputation *computation) {
   Lanes *lanes = rewriter->state = NEW(rewriter->scratch, Lanes);
-  *lanes = (Lanes){rewriter, NEW_ARRAY(rewriter->scratch, Mark, computation->instructions.count),
-                   {rewriter->scratch}, {rewriter->scratch}};
+  *lanes = (Lanes){rewriter,
+                   NEW_ARRAY(rewriter->scratch, Mark, computation->instructions.count),
+                   {rewriter->scratch},
+                   {rewriter->scratch}};
   for (size_t i = 0; i < computation->instructions.count; i++) {
     Value old = (Value)computation->instructions.items[i];
     lanes->marks[i].is_input = !is_step(old);
     if (lanes->marks[i].is_input) continue;
     describe(&lanes->key, old);
     for (size_t k = 0; k < operands_of(old).count; k++)
-      buffer_append(&lanes->key, (Span){(const char *)&mark_of(lanes, operand_of(old, k))->form, sizeof(uint64_t)});
+      buffer_append(&lanes->key, (Span){(const char *)&mark_of(lanes, operand_of(old, k))->form,
+                                        sizeof(uint64_t)});
     lanes->marks[i].form = span_hash(buffer_span(&lanes->key));
   }
   return true;
@@ -104,7 +113,8 @@ static bool enter(Rewriter *rewriter, const HloComputation *computation) {
 
 static bool share_operand(Values members, size_t operand) {
   for (size_t i = 1; i < members.count; i++)
-    if (!is_same(operand_of(members.items[i], operand), operand_of(members.items[0], operand))) return false;
+    if (!is_same(operand_of(members.items[i], operand), operand_of(members.items[0], operand)))
+      return false;
   return true;
 }
 
@@ -114,8 +124,10 @@ static bool can_work_in_step(Lanes *lanes, Values members) {
   for (size_t i = 0; i < members.count; i++) {
     const Mark *mark = mark_of(lanes, members.items[i]);
     if (mark->is_input || mark->attempt == lanes->attempt) return false;
-    if (!span_equal(describe(&lanes->key, first), describe(&lanes->other_key, members.items[i]))) return false;
-    are_lookups = are_lookups && opcode_of(first) == HLO_GATHER && table_axis(members.items[i]) >= 0;
+    if (!span_equal(describe(&lanes->key, first), describe(&lanes->other_key, members.items[i])))
+      return false;
+    are_lookups =
+        are_lookups && opcode_of(first) == HLO_GATHER && table_axis(members.items[i]) >= 0;
   }
   if (opcode_of(first) == HLO_GATHER) return are_lookups || share_operand(members, 0);
   return opcode_of(first) != HLO_REDUCE || share_operand(members, 1);
@@ -123,8 +135,8 @@ static bool can_work_in_step(Lanes *lanes, Values members) {
 
 static Bundle *bundle_of(Lanes *lanes, Values members) {
   Arena *scratch = lanes->rewriter->scratch;
-  TableEntry *entry =
-      table_entry(&lanes->bundles, (Span){(const char *)members.items, members.count * sizeof(Value)});
+  TableEntry *entry = table_entry(
+      &lanes->bundles, (Span){(const char *)members.items, members.count * sizeof(Value)});
   if (entry->value) return entry->value;
   bool is_shared = true, is_fixed = true;
   for (size_t i = 0; i < members.count; i++) {
@@ -133,8 +145,10 @@ static Bundle *bundle_of(Lanes *lanes, Values members) {
   }
   Bundle *bundle = entry->value = NEW(scratch, Bundle);
   bundle->members = members;
-  bundle->kind = is_shared ? BUNDLE_SHARED : is_fixed ? BUNDLE_FIXED
-                 : can_work_in_step(lanes, members) ? BUNDLE_WORK : BUNDLE_INPUT;
+  bundle->kind = is_shared                          ? BUNDLE_SHARED
+                 : is_fixed                         ? BUNDLE_FIXED
+                 : can_work_in_step(lanes, members) ? BUNDLE_WORK
+                                                    : BUNDLE_INPUT;
   for (size_t i = 0; bundle->kind == BUNDLE_WORK && i < members.count; i++)
     mark_of(lanes, members.items[i])->attempt = lanes->attempt;
   vec_push(scratch, &lanes->all, bundle);
@@ -160,7 +174,8 @@ static void walk_up(Lanes *lanes) {
 static bool is_read_elsewhere(const Lanes *lanes, Value old, const HloInstruction *joined) {
   HloInstructions users = hlo_users(rewrite_users(lanes->rewriter), instruction_of(old));
   for (size_t i = 0; i < users.count; i++)
-    if (users.items[i] != joined && mark_of(lanes, (Value)users.items[i])->attempt != lanes->attempt)
+    if (users.items[i] != joined &&
+        mark_of(lanes, (Value)users.items[i])->attempt != lanes->attempt)
       return true;
   return instruction_of(old) == joined->parent->root;
 }
@@ -284,19 +299,23 @@ static bool try_bundles(Lanes *lanes, const HloInstruction *joined, const Table 
   lanes->bundles = (Table){.arena = lanes->rewriter->scratch};
   for (TableEntry *entry = NULL; (entry = table_next(classes, entry));) {
     Class *class = entry->value;
-    if (class->members.count >= FEWEST_LANES) class->bundle = bundle_of(lanes, VALUES_OF(class->members));
+    if (class->members.count >= FEWEST_LANES)
+      class->bundle = bundle_of(lanes, VALUES_OF(class->members));
   }
   walk_up(lanes);
   return leaves_nothing_behind(lanes, joined);
 }
 
-static bool is_in_lanes(Place place) { return place.class->bundle && place.class->bundle->kind == BUNDLE_WORK; }
+static bool is_in_lanes(Place place) {
+  return place.class->bundle && place.class->bundle->kind == BUNDLE_WORK;
+}
 
 // The lanes of a batched value, side by side along an axis.
 static Value side_by_side(Value all, int64_t axis) {
   Builder *builder = builder_of(all);
   Ints dims = dims_from(builder, dims_of(all), 1);
-  return reshape(move_axis(all, 0, axis), dims_with(builder, dims, axis, dim(all, 0) * dims.items[axis]));
+  return reshape(move_axis(all, 0, axis),
+                 dims_with(builder, dims, axis, dim(all, 0) * dims.items[axis]));
 }
 
 // Each lane's parts may stand together, one from each class.
@@ -317,9 +336,13 @@ static Value join_again(const Place *places, Values parts, int64_t axis) {
   ValueVec runs = {0};
   for (size_t i = 0, end; i < parts.count; i = end) {
     Value run = parts.items[i];
-    for (end = i + 1; is_in_lanes(places[i]) && end < parts.count && places[end].class == places[i].class;) end++;
+    for (end = i + 1;
+         is_in_lanes(places[i]) && end < parts.count && places[end].class == places[i].class;)
+      end++;
     if (is_in_lanes(places[i]))
-      run = side_by_side(slice_axis(places[i].class->bundle->value, 0, places[i].lane, places[end - 1].lane + 1), axis);
+      run = side_by_side(
+          slice_axis(places[i].class->bundle->value, 0, places[i].lane, places[end - 1].lane + 1),
+          axis);
     vec_push(arena_of(run), &runs, run);
   }
   return concatenate(VALUES_OF(runs), axis);
@@ -335,7 +358,7 @@ static Value gather_lanes(Rewriter *rewriter, const HloInstruction *old, Values 
     uint64_t key[] = {stays ? i : mark_of(lanes, part)->form, stays, (uint64_t)element_count(part)};
     TableEntry *entry = table_entry(&classes, (Span){(const char *)key, sizeof key});
     Class *class = entry->value = entry->value ? entry->value : NEW(rewriter->scratch, Class);
-    places[i] = (Place){class, (int64_t)class->members.count};
+    places[i] = (Place){class, (int64_t) class->members.count};
     vec_push(rewriter->scratch, &class->members, part);
   }
   bool is_clean = false;
@@ -357,5 +380,9 @@ static bool wants(const HloInstruction *old) {
   return small >= FEWEST_LANES;
 }
 
-const Pass lanes_pass = {"lanes", "sets of like chains made vectors", wants, .enter = enter,
-                         .rewrite = gather_lanes, .waits = true};
+const Pass lanes_pass = {"lanes",
+                         "sets of like chains made vectors",
+                         wants,
+                         .enter = enter,
+                         .rewrite = gather_lanes,
+                         .waits = true};

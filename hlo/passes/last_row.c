@@ -1,5 +1,5 @@
-// A recurrence writes each turn's output into an array, of which a model may read only the last row.
-// The loop then carries just that row.
+// A recurrence writes each turn's output into an array, of which a model may read only the last
+// row. The loop then carries just that row.
 #include "hlo/analysis/ranges.h"
 #include "hlo/passes/control_flow.h"
 #include "hlo/passes/passes.h"
@@ -56,7 +56,8 @@ static int64_t **find_last_rows(const OpenLoop *loop, int64_t turns) {
   int64_t **rows = NEW_ARRAY(scratch, int64_t *, loop->count);
   for (size_t i = 0; i < loop->count; i++) {
     Value next = next_value(loop, i);
-    if (reads[i] != 1 || writes[instruction_of(next)->index] != 1 || !is_only_updated(loop, inside, i))
+    if (reads[i] != 1 || writes[instruction_of(next)->index] != 1 ||
+        !is_only_updated(loop, inside, i))
       continue;
     rows[i] = NEW_ARRAY(scratch, int64_t, dims_of(next).count);
     if (!find_last_starts(next, last_turn, rows[i])) rows[i] = NULL;
@@ -80,8 +81,10 @@ static Value keep_only_update(LoopPlan *plan, const HloInstruction *inner, const
 // The row in its place in an array of the old size, from which it is sliced again.
 static Value put_back(Value row, Ints dims, const int64_t *starts) {
   int64_t *rest = NEW_ARRAY(arena_of(row), int64_t, dims.count);
-  for (size_t i = 0; i < dims.count; i++) rest[i] = dims.items[i] - starts[i] - dims_of(row).items[i];
-  return pad(row, scalar_like(row, 0), (Ints){starts, dims.count}, (Ints){rest, dims.count}, NO_INTS);
+  for (size_t i = 0; i < dims.count; i++)
+    rest[i] = dims.items[i] - starts[i] - dims_of(row).items[i];
+  return pad(row, scalar_like(row, 0), (Ints){starts, dims.count}, (Ints){rest, dims.count},
+             NO_INTS);
 }
 
 static Value carry_last_rows(Rewriter *rewriter, const HloInstruction *old, Values operands) {
@@ -90,7 +93,8 @@ static Value carry_last_rows(Rewriter *rewriter, const HloInstruction *old, Valu
   int64_t **rows = turns > 0 ? find_last_rows(loop, turns) : NULL;
   if (!rows) return NULL;
   LoopPlan plan = loop_plan(loop);
-  bool *is_dropped = plan.state = NEW_ARRAY(rewriter->scratch, bool, loop->body->instructions.count);
+  bool *is_dropped = plan.state =
+      NEW_ARRAY(rewriter->scratch, bool, loop->body->instructions.count);
   for (size_t i = 0; i < loop->count; i++) {
     if (!rows[i]) continue;
     is_dropped[instruction_of(next_value(loop, i))->index] = true;

@@ -1,5 +1,5 @@
-// Drops the comparisons, clamps and selects that the ranges of their integer operands decide, such as
-// those that keep a loop's counter within the array that it indexes.
+// Drops the comparisons, clamps and selects that the ranges of their integer operands decide, such
+// as those that keep a loop's counter within the array that it indexes.
 #include "hlo/analysis/ranges.h"
 
 #include "hlo/passes/control_flow.h"
@@ -26,7 +26,8 @@ static int decide(const HloInstruction *instruction, const HloRange *ranges) {
   case HLO_MINIMUM: return a.most <= b.least ? 0 : b.most <= a.least ? 1 : UNDECIDED;
   case HLO_REMAINDER: return a.least >= 0 && a.most < b.least ? 0 : UNDECIDED;
   case HLO_CLAMP:
-    return a.most <= b.least && b.most <= ranges[instruction->operands[2]->index].least ? 1 : UNDECIDED;
+    return a.most <= b.least && b.most <= ranges[instruction->operands[2]->index].least ? 1
+                                                                                        : UNDECIDED;
   default: return UNDECIDED;
   }
 }
@@ -34,7 +35,8 @@ static int decide(const HloInstruction *instruction, const HloRange *ranges) {
 static Value decided_constant(Builder *builder, const HloInstruction *instruction,
                               const HloRange *ranges) {
   const Shape *shape = instruction->shape;
-  return broadcast_to(scalar_int(builder, shape->type, ranges[instruction->index].least), shape->dims);
+  return broadcast_to(scalar_int(builder, shape->type, ranges[instruction->index].least),
+                      shape->dims);
 }
 
 static Value replace_in_body(LoopPlan *plan, const HloInstruction *inner, const Value *values) {

@@ -38,7 +38,8 @@ static int64_t row_axis(Value value) {
 
 static Row row_of_slice(const Recurrence *recurrence, Value value) {
   int64_t axis = row_axis(value);
-  if (axis < 0 || !recurrence->is_invariant[instruction_of(operand_of(value, 0))->index]) return (Row){0};
+  if (axis < 0 || !recurrence->is_invariant[instruction_of(operand_of(value, 0))->index])
+    return (Row){0};
   int64_t count = dim(operand_of(value, 0), axis), turns = hlo_trip_bound(&recurrence->loop->loop);
   if (turns < (count + 1) / 2) return (Row){0}; // Most rows might never be read.
   return (Row){instruction_of(operand_of(value, 1 + (size_t)axis)), count};
@@ -68,7 +69,8 @@ static Row row_of(const Recurrence *recurrence, Value value) {
   if (opcode_of(value) == HLO_DYNAMIC_SLICE) return row_of_slice(recurrence, value);
   Row row = {0};
   const bool *is_row = find_row_operands(recurrence, value, true, &row);
-  if (!is_row || !can_batch(value, is_row) || byte_size(value) > MOST_BYTES / row.count) return (Row){0};
+  if (!is_row || !can_batch(value, is_row) || byte_size(value) > MOST_BYTES / row.count)
+    return (Row){0};
   // The gates that are sliced from a product stay one array.
   bool is_dot = opcode_of(value) == HLO_DOT;
   if (row.follows_product && !is_dot && !is_elementwise(value) && opcode_of(value) != HLO_RESHAPE)
@@ -116,7 +118,8 @@ static Value for_all_rows(const Recurrence *recurrence, Value value, const Value
   builder_of(value)->metadata = inner->metadata;
   builder_of(value)->at = inner->at;
   if (inner->opcode == HLO_DYNAMIC_SLICE)
-    return batch_of_pieces(outside[inner->operands[0]->index], row_axis(value), count, dims_of(value));
+    return batch_of_pieces(outside[inner->operands[0]->index], row_axis(value), count,
+                           dims_of(value));
   Value *operands = NEW_ARRAY(scratch, Value, inner->operand_count);
   bool *is_batched = NEW_ARRAY(scratch, bool, inner->operand_count);
   for (size_t i = 0; i < inner->operand_count; i++) {
@@ -142,7 +145,8 @@ static Value move_products(Rewriter *rewriter, const HloInstruction *old, Values
   if (!gains) return NULL;
   const Value *outside = copy_invariants(loop, recurrence.is_invariant);
   for (size_t i = 0; i < count; i++)
-    if (recurrence.rows[i].index) recurrence.rows[i].all = for_all_rows(&recurrence, body[i], outside);
+    if (recurrence.rows[i].index)
+      recurrence.rows[i].all = for_all_rows(&recurrence, body[i], outside);
   LoopPlan plan = loop_plan(loop);
   plan.replace = replace_in_body;
   plan.state = &recurrence;

@@ -1,6 +1,6 @@
-// Dots of one operand with several constant matrices, such as a cell's gates or attention's queries,
-// keys and values, become one dot with those side by side. Their biases are joined too, so that the
-// one product still has its bias right behind it.
+// Dots of one operand with several constant matrices, such as a cell's gates or attention's
+// queries, keys and values, become one dot with those side by side. Their biases are joined too, so
+// that the one product still has its bias right behind it.
 #include "hlo/passes/match.h"
 #include "hlo/passes/passes.h"
 
@@ -28,13 +28,15 @@ static bool has_constant_matrix(const HloInstruction *old) {
   Value weights = (Value)old->operands[1];
   return constant_literal(weights) && rank_of(weights) == 2 && dims.rhs_contracting.count == 1 &&
          !dims.rhs_batch.count && !hlo_int(old, ATTR_DOT_ALGORITHM) &&
-         type_of(weights) == old->shape->type && hlo_operand_shape(old, 0)->type == old->shape->type;
+         type_of(weights) == old->shape->type &&
+         hlo_operand_shape(old, 0)->type == old->shape->type;
 }
 
 // The add of a bias along the last axis, if that is all that reads a dot; or NULL.
 static const HloInstruction *bias_add(const Rewriter *rewriter, const HloInstruction *dot) {
   const HloInstruction *user = hlo_only_user(rewrite_users(rewriter), dot);
-  if (!user || !is_plain((Value)user, HLO_ADD) || !fixed_literal((Value)user->operands[1])) return NULL;
+  if (!user || !is_plain((Value)user, HLO_ADD) || !fixed_literal((Value)user->operands[1]))
+    return NULL;
   if (dot->shape->type != TYPE_F32 && dot->shape->type != TYPE_F64) return NULL;
   Ints varying = varying_axes(VALUES((Value)user->operands[1]));
   return !varying.count || varying.items[0] == rank_of((Value)dot) - 1 ? user : NULL;
@@ -50,8 +52,9 @@ static bool enter(Rewriter *rewriter, const HloComputation *old) {
     if (!has_constant_matrix(dot)) continue;
     DotDims dims = dot_dims_of((Value)dot);
     Ints precision = hlo_ints(dot, ATTR_OPERAND_PRECISION);
-    int64_t key[] = {dot->operands[0]->index, dims.lhs_contracting.items[0], dims.rhs_contracting.items[0],
-                     precision.count ? precision.items[0] : 0, precision.count ? vec_last(&precision) : 0};
+    int64_t key[] = {dot->operands[0]->index, dims.lhs_contracting.items[0],
+                     dims.rhs_contracting.items[0], precision.count ? precision.items[0] : 0,
+                     precision.count ? vec_last(&precision) : 0};
     TableEntry *entry = table_entry(&families, (Span){(const char *)key, sizeof key});
     Family *family = entry->value = entry->value ? entry->value : NEW(rewriter->scratch, Family);
     const HloInstruction *add = bias_add(rewriter, dot);
@@ -113,5 +116,5 @@ static bool wants(const HloInstruction *old) {
   return has_constant_matrix(old->opcode == HLO_ADD ? old->operands[0] : old);
 }
 
-const Pass siblings_pass = {"siblings", "products of one operand joined", wants, .enter = enter,
-                            .rewrite = join_siblings, .waits = true};
+const Pass siblings_pass = {"siblings",     "products of one operand joined", wants,
+                            .enter = enter, .rewrite = join_siblings,         .waits = true};

@@ -31,7 +31,8 @@ static bool find_piece(Value value, Piece *piece) {
   for (int64_t i = 0; i < rank_of(value); i++) {
     int64_t size = dim(value, i), length = dim(piece->whole, i);
     if (size == length) continue;
-    if (piece->axis >= 0 || ranges[i].stride != 1 || length % size || ranges[i].start % size) return false;
+    if (piece->axis >= 0 || ranges[i].stride != 1 || length % size || ranges[i].start % size)
+      return false;
     *piece = (Piece){piece->whole, i, length / size, ranges[i].start / size};
   }
   return piece->axis >= 0;
@@ -107,5 +108,9 @@ static Value join_steps(Rewriter *rewriter, const HloInstruction *old, Values op
   return add(dot_like((Value)old, rest, member->group->rest_weights, &dims), own);
 }
 
-const Pass unrolled_pass = {"unrolled", "products of one array's rows joined", is_dot,
-                            .enter = enter, .rewrite = join_steps, .waits = true};
+const Pass unrolled_pass = {"unrolled",
+                            "products of one array's rows joined",
+                            is_dot,
+                            .enter = enter,
+                            .rewrite = join_steps,
+                            .waits = true};

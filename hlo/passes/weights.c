@@ -278,7 +278,8 @@ static Value fold_before(Rewriter *rewriter, Value product) {
 static Value fold_into_weights(Rewriter *rewriter, Value value) {
   if (is_product(value)) return fold_before(rewriter, value);
   Value fixed = operand_of(value, 1);
-  return fixed_literal(fixed) ? fold_after(rewriter, opcode_of(value), operand_of(value, 0), fixed) : NULL;
+  return fixed_literal(fixed) ? fold_after(rewriter, opcode_of(value), operand_of(value, 0), fixed)
+                              : NULL;
 }
 
 static bool wants(const HloInstruction *old) {
@@ -298,5 +299,6 @@ static bool enter(Rewriter *rewriter, const HloComputation *old) {
   return !rewriter->strict_math;
 }
 
-const Pass weights_pass = {"weights", "scales and shifts folded into weights", wants,
-                           .begin = begin, .enter = enter, .simplify = fold_into_weights};
+const Pass weights_pass = {"weights",      "scales and shifts folded into weights",
+                           wants,          .begin = begin,
+                           .enter = enter, .simplify = fold_into_weights};

@@ -59,13 +59,11 @@ bool verify_fused(Verifier *verifier, const HloInstruction *instruction);
 // pairs.c: starts and their ends, and channels.
 bool verify_pairing(Verifier *verifier, const HloInstruction *instruction);
 bool verify_channel(Verifier *verifier, const HloInstruction *instruction);
-// sharding.c
+// annotations.c
 bool verify_sharding(Verifier *verifier, const HloInstruction *instruction);
-// origin.c
 bool verify_origin(Verifier *verifier, const HloInstruction *instruction);
-// entry.c: the entry layout, aliases and donors.
+// module.c: the entry layout, aliases and donors; the schedule.
 void verify_entry(Verifier *verifier);
-// schedule.c
 void verify_schedule(Verifier *verifier);
 // buffers.c
 bool shape_has_buffer(const Shape *shape);

@@ -5,7 +5,8 @@
 
 static tfp_hlo_module *parse(tfp_context *context, const char *text) {
   tfp_hlo_module *module;
-  assert_int_equal(tfp_hlo_parse_unverified(context, "m.hlo", text, strlen(text), NULL, &module), TFP_OK);
+  assert_int_equal(tfp_hlo_parse_unverified(context, "m.hlo", text, strlen(text), NULL, &module),
+                   TFP_OK);
   return module;
 }
 
@@ -14,8 +15,10 @@ static void count_folds(const char *pass, size_t changes, void *state) {
 }
 
 static void the_result_outlives_the_original(void **state) {
-  tfp_hlo_module *optimized, *module = parse(
-      *state, "ENTRY e { c = s32[2] constant({3,4})  s = multiply(c, c)  ROOT t = tuple(s, c) }");
+  tfp_hlo_module *optimized,
+      *module =
+          parse(*state,
+                "ENTRY e { c = s32[2] constant({3,4})  s = multiply(c, c)  ROOT t = tuple(s, c) }");
   size_t folds = 0;
   tfp_optimize_options options = {.passes = "merge,fold", .note = count_folds, .state = &folds};
   assert_int_equal(tfp_hlo_optimize(module, &options, &optimized), TFP_OK);
@@ -28,7 +31,8 @@ static void the_result_outlives_the_original(void **state) {
 }
 
 static void refuses_bad_modules_and_names(void **state) {
-  tfp_hlo_module *optimized, *bad = parse(*state, "ENTRY e { x = f32[2] parameter(0)  y = f32[9] negate(x) }");
+  tfp_hlo_module *optimized,
+      *bad = parse(*state, "ENTRY e { x = f32[2] parameter(0)  y = f32[9] negate(x) }");
   assert_int_equal(tfp_hlo_optimize(bad, NULL, &optimized), TFP_REFUSED);
   assert_reported(*state, "should be f32[2], not f32[9]");
   assert_int_equal(tfp_hlo_optimize(bad, &(tfp_optimize_options){"folds"}, &optimized), TFP_USAGE);
@@ -36,4 +40,6 @@ static void refuses_bad_modules_and_names(void **state) {
   assert_null(optimized);
 }
 
-int main(void) { return RUN_TESTS(TEST(the_result_outlives_the_original), TEST(refuses_bad_modules_and_names)); }
+int main(void) {
+  return RUN_TESTS(TEST(the_result_outlives_the_original), TEST(refuses_bad_modules_and_names));
+}

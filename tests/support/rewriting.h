@@ -6,13 +6,13 @@
 #include "tests/support/fixture.h"
 
 typedef struct {
-  // Computations, or the bare instructions of one. `add_f32` and `max_f32` are there to be called, and
-  // `constant({...})` is filled with numbers.
+  // Computations, or the bare instructions of one. `add_f32` and `max_f32` are there to be called,
+  // and `constant({...})` is filled with numbers.
   const char *module;
-  // The root as an expression, as in "add(dot(x,c),broadcast(c))": a parameter is its name, a constant
-  // "c", and a broadcast scalar that scalar. A loop or a conditional shows its bodies in braces, where
-  // "v0" is variable 0. A leading "*" makes it a list of counts instead, as in "* dot=1 pad=0".
-  // NULL says that the passes change nothing.
+  // The root as an expression, as in "add(dot(x,c),broadcast(c))": a parameter is its name, a
+  // constant "c", and a broadcast scalar that scalar. A loop or a conditional shows its bodies in
+  // braces, where "v0" is variable 0. A leading "*" makes it a list of counts instead, as in "*
+  // dot=1 pad=0". NULL says that the passes change nothing.
   const char *expected;
   bool strict_math;
 } RewriteCase;

@@ -3,8 +3,8 @@
 #include "tests/support/modules.h"
 #include "tests/support/rewriting.h"
 
-// A loop that counts i from 0 to `turns`, and turns a and b into a2 and b2. `before` makes a0 and b0,
-// and `after` reads a9 and b9.
+// A loop that counts i from 0 to `turns`, and turns a and b into a2 and b2. `before` makes a0 and
+// b0, and `after` reads a9 and b9.
 #define LOOP(turns, a_type, b_type, body, before, after)                                           \
   "test { s = (s32[], " a_type ", " b_type ") parameter(0)  i = get-tuple-element(s), index=0\n"   \
   "  n = s32[] constant(" #turns ")  ROOT more = compare(i, n), direction=LT }\n"                  \
@@ -20,11 +20,15 @@
 #define SIMPLIFIES(...) CHECK_REWRITES(*state, hlo_simplifying_passes(), __VA_ARGS__)
 #define SHAPES(...) CHECK_REWRITES(*state, hlo_back_end_passes(), __VA_ARGS__)
 
-static int64_t trip_count(Context *context, const char *type, int start, int step, const char *direction, int end) {
-  Span text = arena_format(context->arena,
-      "c { s = (%1$s[]) parameter(0)  i = get-tuple-element(s), index=0  n = %1$s[] constant(%5$d)\n"
+static int64_t trip_count(Context *context, const char *type, int start, int step,
+                          const char *direction, int end) {
+  Span text = arena_format(
+      context->arena,
+      "c { s = (%1$s[]) parameter(0)  i = get-tuple-element(s), index=0  n = %1$s[] "
+      "constant(%5$d)\n"
       "  ROOT p = compare(i, n), direction=%4$s }\n"
-      "b { s = (%1$s[]) parameter(0)  i = get-tuple-element(s), index=0  k = %1$s[] constant(%3$d)\n"
+      "b { s = (%1$s[]) parameter(0)  i = get-tuple-element(s), index=0  k = %1$s[] "
+      "constant(%3$d)\n"
       "  j = add(i, k)  ROOT t = tuple(j) }\n"
       "ENTRY e { z = %1$s[] constant(%2$d)  t = tuple(z)  w = while(t), condition=c, body=b }",
       type, start, step, direction, end);
@@ -61,16 +65,21 @@ static void trims_loops(void **state) {
             "a0 = f32[] parameter(0)  b0 = s32[] constant(0)", "r = negate(a9)"),
        "negate(get(while(tuple(c,a0)){tuple(add(v0,c),add(v1,convert(v0)))}))"},
       {LOOP(4, "f32[3]", "s32[]", "a2 = sine(a)  b2 = add(b, i)",
-            "a0 = f32[3] constant({...})  b0 = s32[] constant(5)", "r = tuple(a9, b9)"), "tuple(c,c)"},
+            "a0 = f32[3] constant({...})  b0 = s32[] constant(5)", "r = tuple(a9, b9)"),
+       "tuple(c,c)"},
       {LOOP(3, "f32[]", "f32[]", "a2 = sine(a)  b2 = f32[] rng(a, a), distribution=rng_normal",
-            "a0 = f32[] parameter(0)  b0 = f32[] parameter(1)", "r = f32[] rng(a0, a0), distribution=rng_normal"),
+            "a0 = f32[] parameter(0)  b0 = f32[] parameter(1)",
+            "r = f32[] rng(a0, a0), distribution=rng_normal"),
        "* rng=2 while=1"},
-      {LOOP(5, "s32[]", "s32[]", "p = compare(i, zero), direction=LT  w = add(i, b)  j = select(p, w, i)\n"
+      {LOOP(5, "s32[]", "s32[]",
+            "p = compare(i, zero), direction=LT  w = add(i, b)  j = select(p, w, i)\n"
             "last = s32[] constant(4)  k = clamp(zero, j, last)  a2 = xor(a, k)  b2 = copy(b)",
             "a0 = s32[] parameter(0)  b0 = s32[] parameter(1)", "r = negate(a9)"),
        "negate(get(while(tuple(c,a0)){tuple(add(v0,c),xor(v1,v0))}))"},
-      {LOOP(6, "s32[]", "s32[]", "last = s32[] constant(4)  k = minimum(i, last)  a2 = xor(a, k)  b2 = copy(b)",
-            "a0 = s32[] parameter(0)  b0 = s32[] parameter(1)", "r = negate(a9)"), "* minimum=1"});
+      {LOOP(6, "s32[]", "s32[]",
+            "last = s32[] constant(4)  k = minimum(i, last)  a2 = xor(a, k)  b2 = copy(b)",
+            "a0 = s32[] parameter(0)  b0 = s32[] parameter(1)", "r = negate(a9)"),
+       "* minimum=1"});
 }
 
 #define BRANCHES(selector, after)                                                                  \
@@ -82,9 +91,10 @@ static void trims_loops(void **state) {
   "  c0 = get-tuple-element(c), index=0  c2 = get-tuple-element(c), index=2\n" after " }"
 
 static void trims_conditionals(void **state) {
-  SIMPLIFIES({BRANCHES("constant(false)", "r = multiply(c0, c2)"), "multiply(negate(x),x)"},
-             {BRANCHES("parameter(1)", "r = multiply(c0, c2)"),
-              "multiply(get(conditional(p,tuple(x),tuple(x)){tuple(add(v0,c))}{tuple(negate(v0))}),x)"});
+  SIMPLIFIES(
+      {BRANCHES("constant(false)", "r = multiply(c0, c2)"), "multiply(negate(x),x)"},
+      {BRANCHES("parameter(1)", "r = multiply(c0, c2)"),
+       "multiply(get(conditional(p,tuple(x),tuple(x)){tuple(add(v0,c))}{tuple(negate(v0))}),x)"});
 }
 
 #define MATMUL ", lhs_contracting_dims={1}, rhs_contracting_dims={0}\n"
@@ -94,23 +104,30 @@ static void trims_conditionals(void **state) {
        "row = f32[2,4] reshape(slice)\n" step "a2 = tanh(sum)  b2 = copy(b)",                      \
        "a0 = f32[2,3] parameter(0)  b0 = f32[2,6,4] parameter(1)", "r = negate(a9)")
 #define SEPARATE "w = f32[4,3] constant({...})  p = dot(row, w)" MATMUL "sum = add(p, a)\n"
-#define JOINED "w = f32[7,3] constant({...})  j = concatenate(row, a), dimensions={1}  sum = dot(j, w)" MATMUL
+#define JOINED                                                                                     \
+  "w = f32[7,3] constant({...})  j = concatenate(row, a), dimensions={1}  sum = dot(j, w)" MATMUL
 #define OUTPUTS(last)                                                                              \
-  LOOP(4, "f32[1,3]", "f32[4,3]", "a2 = sine(a)  c = cosine(a)  b2 = f32[4,3] dynamic-update-slice(b, c, i, zero)", \
-       "a0 = f32[1,3] parameter(0)  b0 = f32[4,3] parameter(1)", "r = f32[1,2] slice(b9), slice={" last ",[1:3]}")
+  LOOP(4, "f32[1,3]", "f32[4,3]",                                                                  \
+       "a2 = sine(a)  c = cosine(a)  b2 = f32[4,3] dynamic-update-slice(b, c, i, zero)",           \
+       "a0 = f32[1,3] parameter(0)  b0 = f32[4,3] parameter(1)",                                   \
+       "r = f32[1,2] slice(b9), slice={" last ",[1:3]}")
 
 static void moves_work_out_of_loops(void **state) {
-  SHAPES({VECTORS(3, "e = exponential(b)  f = sqrt(e)  a2 = add(a, f)  b2 = copy(b)", "r = negate(a9)"),
-          "negate(get(while(tuple(c,a0,sqrt(exponential(b0)))){tuple(add(v0,c),add(v1,v2),v2)}))", true},
+  SHAPES({VECTORS(3, "e = exponential(b)  f = sqrt(e)  a2 = add(a, f)  b2 = copy(b)",
+                  "r = negate(a9)"),
+          "negate(get(while(tuple(c,a0,sqrt(exponential(b0)))){tuple(add(v0,c),add(v1,v2),v2)}))",
+          true},
          {RECURRENCE(6, SEPARATE),
           "negate(get(while(tuple(c,a0,dot(transpose(b0),c)))"
-          "{tuple(add(v0,c),tanh(add(reshape(dynamic-slice(v2,v0,c,c)),v1)),v2)}))", true},
+          "{tuple(add(v0,c),tanh(add(reshape(dynamic-slice(v2,v0,c,c)),v1)),v2)}))",
+          true},
          {RECURRENCE(8, JOINED),
           "negate(get(while(tuple(c,a0,dot(transpose(b0),c)))"
           "{tuple(add(v0,c),tanh(add(dot(v1,c),reshape(dynamic-slice(v2,v0,c,c)))),v2)}))"},
          {RECURRENCE(6, JOINED), "* dot=1 transpose=0", true},
          {RECURRENCE(2, SEPARATE), "* dot=1 transpose=0"},
-         {OUTPUTS("[3:4]"), "slice(get(while(tuple(c,a0,c)){tuple(add(v0,c),sine(v1),cosine(v1))}))", true},
+         {OUTPUTS("[3:4]"),
+          "slice(get(while(tuple(c,a0,c)){tuple(add(v0,c),sine(v1),cosine(v1))}))", true},
          {OUTPUTS("[2:3]"), NULL});
 }
 

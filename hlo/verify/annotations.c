@@ -1,4 +1,7 @@
-// Checks of shardings: against shapes, against the module's partitions, and across control flow.
+// Checks of what is noted on an instruction. A sharding must suit its shape, the module's
+// partitions and the control flow around it; an `origin` must have a value for each leaf of the
+// shape.
+#include "hlo/serial/origin.h"
 #include "hlo/verify/verifier.h"
 
 static int64_t device_count(const Sharding *sharding) {
@@ -130,4 +133,31 @@ bool verify_sharding(Verifier *verifier, const HloInstruction *instruction) {
   if (sharding && !verify_against_shape(verifier, instruction, sharding)) return false;
   bool has_flow = instruction->opcode == HLO_WHILE || instruction->opcode == HLO_CONDITIONAL;
   return !has_flow || verify_across_callees(verifier, instruction);
+}
+
+// The newer XLA also takes a leaf whose value is not known.
+bool verify_origin(Verifier *verifier, const HloInstruction *instruction) {
+  const HloValue *encoded = hlo_find(instruction, ATTR_ORIGIN);
+  if (!encoded) return true;
+  Arena *scratch = verifier->scratch;
+  Origin origin = origin_decode(scratch, encoded->string);
+  if (origin.is_synthetic_call) return true;
+  const Shape *shape = instruction->shape;
+  size_t values = 0;
+  for (size_t i = 0; i < origin.leaves.count; i++) {
+    OriginLeaf leaf = origin.leaves.items[i];
+    const Shape *part = shape_at(shape, leaf.position);
+    if (!part)
+      return verifier_refuse(verifier, instruction,
+                             "its origin names element %s, which %s does not have",
+                             ints_string(scratch, leaf.position), shape_string(scratch, shape));
+    if (shape_is_tuple(part)) continue;
+    if (!VERIFY(verifier, instruction, leaf.name.size || verifier->options.newer,
+                "its origin has no value for element %s", ints_string(scratch, leaf.position)))
+      return false;
+    values++;
+  }
+  return VERIFY(verifier, instruction, values == shape_leaf_count(shape),
+                "its origin has %zu value%s, but %s has %zu", values, plural(values),
+                shape_string(scratch, shape), shape_leaf_count(shape));
 }
