@@ -4,11 +4,11 @@
 
 #include "cli/frame/command.h"
 
-extern const Option depfile_option, depfile_target_option, depfile_phony_option;
+extern const Option depfile_option, depfile_target_option, depfile_phony_option, depfile_for_option;
 extern const Option if_changed_option, diagnostics_option;
 
 #define BUILD_OPTIONS                                                                              \
-  &depfile_option, &depfile_target_option, &depfile_phony_option, &if_changed_option,              \
+  &depfile_option, &depfile_target_option, &depfile_phony_option, &depfile_for_option, &if_changed_option,              \
       &diagnostics_option
 
 // Returns false after reporting options that do not go together.

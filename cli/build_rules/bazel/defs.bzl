@@ -4,9 +4,11 @@ def _lower(ctx):
     outputs = ctx.outputs
     arguments = ctx.actions.args()
     arguments.add("lower")
-    arguments.add(ctx.file.graph)
+
+    # With "./", a file whose name starts with "-" or "@" is still a file.
+    arguments.add(ctx.file.graph, format = "./%s")
     if ctx.file.config:
-        arguments.add("--config", ctx.file.config)
+        arguments.add("--config", ctx.file.config, format = "./%s")
     if ctx.attr.batch:
         arguments.add("--batch", str(ctx.attr.batch))
     arguments.add_all([ctx.expand_location(each, ctx.attr.data) for each in ctx.attr.options])

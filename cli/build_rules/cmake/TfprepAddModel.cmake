@@ -33,11 +33,22 @@ function(_tfprep_find_program result)
   set(${result} "${program}" PARENT_SCOPE)
 endfunction()
 
+# CMake itself would split these, or expand them, before any command saw them.
+function(_tfprep_check_path name path)
+  string(REGEX REPLACE "\\[[^][]*\\]" "" unpaired "${path}")
+  if(path MATCHES ";|\\$\\([A-Za-z0-9_]*\\)" OR unpaired MATCHES "[][]")
+    message(FATAL_ERROR "tfprep_add_model(${name}) cannot pass the path \"${path}\" through CMake: "
+      "it has a semicolon, a $(VARIABLE) or an unpaired square bracket")
+  endif()
+endfunction()
+
 # One run of tfprep, for tfprep_add_model, whose variables it reads and whose lists it adds to.
 # A stamp stands for the run, so that an output that comes out the same can keep its old time.
 macro(_tfprep_add_run suffix)
   set(stem "${arg_OUTPUT_DIRECTORY}/${name}${suffix}")
   set(stamp "${state}/run${suffix}.stamp")
+  # Relative, so that the depfile need not be able to hold the name of the build folder.
+  file(RELATIVE_PATH depfile_target "${CMAKE_CURRENT_BINARY_DIR}" "${stamp}")
   add_custom_command(OUTPUT "${stamp}" DEPFILE "${stamp}.d" DEPENDS "${program}" ${inputs}
     BYPRODUCTS "${stem}.prepared.pb" "${stem}.prepared.config.pbtxt" "${stem}.hlo.pb"
       "${stem}.signature.json"
@@ -45,7 +56,8 @@ macro(_tfprep_add_run suffix)
     COMMAND "${program}" lower ${arguments} ${ARGN} -o "${stem}.hlo.pb"
       --prepared-out "${stem}.prepared.pb" --config-out "${stem}.prepared.config.pbtxt"
       --signature-out "${stem}.signature.json"
-      --if-changed --depfile "${stamp}.d" --depfile-target "${stamp}"
+      --if-changed --depfile "${stamp}.d" --depfile-target "${depfile_target}"
+      --depfile-for ${depfile_reader}
     COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
     COMMENT "Lowering ${name}${suffix}" VERBATIM)
   list(APPEND stamps "${stamp}")
@@ -61,6 +73,14 @@ function(tfprep_add_model name)
     message(FATAL_ERROR "tfprep_add_model(${name}) does not take ${arg_UNPARSED_ARGUMENTS}")
   elseif((arg_GRAPH AND arg_SAVED_MODEL) OR NOT (arg_GRAPH OR arg_SAVED_MODEL))
     message(FATAL_ERROR "tfprep_add_model(${name}) needs either GRAPH or SAVED_MODEL")
+  endif()
+  foreach(argument GRAPH SAVED_MODEL CONFIG OUTPUT_DIRECTORY)
+    _tfprep_check_path(${name} "${arg_${argument}}")
+  endforeach()
+  if(CMAKE_GENERATOR MATCHES "Ninja")
+    set(depfile_reader cmake-ninja)
+  else()
+    set(depfile_reader cmake-make)
   endif()
   _tfprep_find_program(program)
   foreach(list stamps stems checks)

@@ -13,32 +13,42 @@ TFPREP_DEPFILES ?= .tfprep
 tfprep_goal := $(.DEFAULT_GOAL)
 tfprep_space := $(subst x, ,x)
 tfprep_endings := .hlo.pb .signature.json .prepared.pb .prepared.config.pbtxt
-tfprep_depfile = $(TFPREP_DEPFILES)/$(subst $(tfprep_space),+_,$(subst /,+-,$(subst +,++,$*))).d
-tfprep_config = $$(graph="$<"; echo "$${graph%.*}").config.pbtxt
-tfprep_print_settings = printf '%s\n' '$(subst ','\'',$(TFPREP) $(TFPREP_FLAGS))'
+
+# Text as one word for the shell; and a file's name, which must not pass for an option either.
+tfprep_quote = '$(subst ','\'',$1)'
+tfprep_file = $(call tfprep_quote,$(if $(filter -% @%,$(firstword $1)),./)$1)
+
+tfprep_flat_stem = $(subst $(tfprep_space),+_,$(subst /,+-,$(subst +,++,$*)))
+tfprep_depfile = $(call tfprep_file,$(TFPREP_DEPFILES)/$(tfprep_flat_stem).d)
+tfprep_stamp = $(call tfprep_file,$@)
+tfprep_output = $(call tfprep_file,$*$1)
+tfprep_input = $(call tfprep_file,$<)
+tfprep_config = "$$(graph=$(tfprep_input); printf %s "$${graph%.*}")".config.pbtxt
+tfprep_print_settings = printf '%s\n' $(call tfprep_quote,$(TFPREP) $(TFPREP_FLAGS))
 
 # Make sees only the inputs' times, so each recipe is always offered, and is empty unless an input is
 # newer, the settings have changed, or an output has been deleted.
-tfprep_is_stale = $(filter-out tfprep-force,$?)$(shell $(tfprep_print_settings) | cmp -s - "$@" \
-  $(foreach ending,$(tfprep_endings),&& test -e "$*$(ending)") || echo yes)
+tfprep_is_stale = $(filter-out tfprep-force,$?)$(shell $(tfprep_print_settings) | cmp -s - $(tfprep_stamp) \
+  $(foreach ending,$(tfprep_endings),&& test -e $(call tfprep_output,$(ending))) || echo yes)
 
 # $1 gives the input. A run that fails leaves no depfile to name an input that has since gone.
 define tfprep_lower
-@mkdir -p "$(TFPREP_DEPFILES)" "$$(dirname "$@")" && rm -f "$@" "$(tfprep_depfile)"
-$(TFPREP) lower $1 $(TFPREP_FLAGS) -o "$*.hlo.pb" --signature-out "$*.signature.json" \
-  --prepared-out "$*.prepared.pb" --config-out "$*.prepared.config.pbtxt" --if-changed \
-  --depfile "$(tfprep_depfile)" --depfile-target "$@" --depfile-phony
-@$(tfprep_print_settings) > "$@"
+@mkdir -p $(call tfprep_file,$(TFPREP_DEPFILES)) "$$(dirname $(tfprep_stamp))" && rm -f $(tfprep_stamp) $(tfprep_depfile)
+$(TFPREP) lower $1 $(TFPREP_FLAGS) -o $(call tfprep_output,.hlo.pb) \
+  --signature-out $(call tfprep_output,.signature.json) --prepared-out $(call tfprep_output,.prepared.pb) \
+  --config-out $(call tfprep_output,.prepared.config.pbtxt) --if-changed \
+  --depfile $(tfprep_depfile) --depfile-target $(tfprep_stamp) --depfile-phony --depfile-for make
+@$(tfprep_print_settings) > $(tfprep_stamp)
 endef
 
 %.tfprep-stamp: %.pb %.config.pbtxt tfprep-force
-	$(if $(tfprep_is_stale),$(call tfprep_lower,"$<" -c "$(tfprep_config)"))
+	$(if $(tfprep_is_stale),$(call tfprep_lower,$(tfprep_input) -c $(tfprep_config)))
 
 %.tfprep-stamp: %.pbtxt %.config.pbtxt tfprep-force
-	$(if $(tfprep_is_stale),$(call tfprep_lower,"$<" -c "$(tfprep_config)"))
+	$(if $(tfprep_is_stale),$(call tfprep_lower,$(tfprep_input) -c $(tfprep_config)))
 
 %.tfprep-stamp: %/saved_model.pb tfprep-force
-	$(if $(tfprep_is_stale),$(call tfprep_lower,"$$(dirname "$<")"))
+	$(if $(tfprep_is_stale),$(call tfprep_lower,"$$(dirname $(tfprep_input))"))
 
 %.hlo.pb: %.tfprep-stamp ;
 %.signature.json: %.tfprep-stamp ;
