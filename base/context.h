@@ -31,6 +31,7 @@ typedef struct {
 typedef struct {
   bool ignores_unknown_fields; // In text protos, where they are otherwise errors.
   bool warns_if_unportable;    // Of each liberty that is taken with a file.
+  bool refuses_unportable;     // Those warnings are errors.
   bool takes_newer_xla;        // For the library, whose verifier options cannot grow.
 } Reading;
 

@@ -6,7 +6,9 @@
 
 // Silent unless the context asks for these. `reason` completes "TensorFlow would refuse this file".
 static inline void report_unportable(Context *context, Location where, const char *reason) {
-  if (context->reading.warns_if_unportable)
+  if (context->reading.refuses_unportable)
+    report_error(context, where, "TensorFlow would refuse this file: %s", reason);
+  else if (context->reading.warns_if_unportable)
     report_warning(context, where, "TensorFlow would refuse this file: %s", reason);
 }
 

@@ -1,21 +1,30 @@
 // `validate`: a Config, alone or against its graph.
 #include "cli/graph/model_files.h"
+#include "tf2xla/inspect/tfcompile.h"
 
 static const Option graph_option = {"graph", 0, "GRAPH", "check the Config against this graph too"};
+static const Option for_tfcompile_option = {"for-tfcompile", 0, NULL,
+                                            "also refuse what tfprep takes and tfcompile does not"};
 
 static void run(Invocation *call) {
   ModelOptions options;
   if (!read_model_options(call, &options)) return;
   call->context->reading.warns_if_unportable = true; // The files may go on to tfcompile.
+  bool is_for_tfcompile = option_given(call, &for_tfcompile_option);
+  call->context->reading.refuses_unportable = is_for_tfcompile;
   options.config = driver_read_config(call->arena, open_input(call), options.form);
   if (!options.config) return;
   options.form = PROTO_DETECT; // --format is the Config's.
   const char *graph = option_value(call, &graph_option);
+  const Config *as_written = is_for_tfcompile ? config_copy(call->arena, options.config) : NULL;
   LoweredModel lowered = {0};
   if (graph) lower_model_at(call, graph, &options, &lowered);
-  if (lowered.opened.meta.graph) return;
-  config_set_batch(options.config, options.batch);
-  config_validate(options.config);
+  if (is_for_tfcompile && lowered.module) tfcompile_check_model(lowered.opened.model, lowered.module);
+  if (!lowered.opened.meta.graph) {
+    config_set_batch(options.config, options.batch);
+    config_validate(options.config);
+  }
+  if (as_written) tfcompile_check_config(as_written, options.batch);
 }
 
 const Command validate_command = {
@@ -26,7 +35,7 @@ const Command validate_command = {
     .details = "Lists every problem, and prints nothing if there is none. With --graph it finds\n"
                "all that `lower` would.",
     .example = "tfprep validate config.pbtxt --graph graph.pb",
-    .options = OPTIONS(&graph_option, &batch_option, &op_defs_option, &format_option, &tags_option,
+    .options = OPTIONS(&graph_option, &for_tfcompile_option, &batch_option, &op_defs_option, &format_option, &tags_option,
                        &checkpoint_option),
     .run = run,
 };
