@@ -82,7 +82,8 @@ def write_initialiser():
     outputs = tf.function(lambda: {"grown": module.grown + 0, **{name: v[name] + 0 for name in names[:4] + names[5:6]}})
     save("initialiser", module, {
         "serving_default": outputs.get_concrete_function(),
-        **{name: tf.function(lambda name=name: v[name] + 0).get_concrete_function() for name in ("random", "looked_up")}})
+        **{name: tf.function(lambda name=name: v[name] + 0).get_concrete_function()
+           for name in ("random", "looked_up")}})
 
 
 def write_main_op():
@@ -112,7 +113,8 @@ def write_main_op():
         main_op = tf.group(
             after, v["sliced"][::2].assign([8.0, 9.0]), tf.while_loop(lambda i: i < 3, turn, [0]), trained,
             tf.cond(v["chosen"][0] > 0, lambda: v1.assign(v["chosen"], [7.0, 8.0, 9.0]), lambda: v["chosen"] * 0),
-            raw.InitializeTable(table_handle=table, keys=np.array([12, 7], np.int64), values=tf.range(2, dtype=tf.int64)))
+            raw.InitializeTable(table_handle=table, keys=np.array([12, 7], np.int64),
+                                values=tf.range(2, dtype=tf.int64)))
         session.run(v1.global_variables_initializer())
         builder = v1.saved_model.Builder(str(FOLDER / "main_op"))
         signature = v1.saved_model.predict_signature_def({"keys": keys}, outputs)
@@ -217,7 +219,8 @@ def write_state():
         "serving_default": serve.get_concrete_function(scalar),
         "delayed": delayed.get_concrete_function(scalar),
         "flag": tf.function(layer).get_concrete_function(scalar, tf.TensorSpec([], tf.bool)),
-        "counted": tf.function(lambda x: {"y": x * 2, "count": v["count"].assign_add(1.0)}).get_concrete_function(scalar),
+        "counted": tf.function(lambda x: {"y": x * 2,
+                                          "count": v["count"].assign_add(1.0)}).get_concrete_function(scalar),
     }, x=tf.constant(1.0))
 
 

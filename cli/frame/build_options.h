@@ -8,8 +8,8 @@ extern const Option depfile_option, depfile_target_option, depfile_phony_option,
 extern const Option if_changed_option, diagnostics_option;
 
 #define BUILD_OPTIONS                                                                              \
-  &depfile_option, &depfile_target_option, &depfile_phony_option, &depfile_for_option, &if_changed_option,              \
-      &diagnostics_option
+  &depfile_option, &depfile_target_option, &depfile_phony_option, &depfile_for_option,             \
+      &if_changed_option, &diagnostics_option
 
 // Returns false after reporting options that do not go together.
 bool build_options_check(const Invocation *call);

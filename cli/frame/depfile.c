@@ -8,8 +8,8 @@
 
 struct DepfileReader {
   const char *name, *title;
-  const char *refused;           // Characters that no spelling gets through.
-  const char *refused_in_target;  // Besides those.
+  const char *refused;             // Characters that no spelling gets through.
+  const char *refused_in_target;   // Besides those.
   bool reaches_make, is_only_make; // In the end; and as it is, with no other program to mind.
 };
 
@@ -44,7 +44,8 @@ static bool matches_another_file(const char *path) {
 static const char *obstacle_for_make(const DepfileReader *reader, const char *path) {
   Span bare = span_of(path);
   while (span_consume(&bare, SPAN("./")))
-    while (span_consume(&bare, SPAN("/"))) {}
+    while (span_consume(&bare, SPAN("/"))) {
+    }
   if (span_starts_with(bare, SPAN("~"))) return "it starts with \"~\", like a home folder";
   if (span_ends_with(bare, SPAN(")"))) return "it ends with \")\", like a member of an archive";
   if (span_ends_with(bare, SPAN(" "))) return "it ends with a space";
@@ -71,7 +72,8 @@ static const char *obstacle(Arena *arena, const DepfileReader *reader, const cha
   return reader->reaches_make ? obstacle_for_make(reader, path) : NULL;
 }
 
-static bool check_name(Arena *arena, const DepfileReader *reader, const char *path, bool is_target) {
+static bool check_name(Arena *arena, const DepfileReader *reader, const char *path,
+                       bool is_target) {
   const char *reason = obstacle(arena, reader, path, is_target);
   if (!reason) return true;
   Context *context = arena_context(arena);
@@ -91,7 +93,8 @@ static const char *escape_for_make(char c, bool is_target) {
   return strchr("*?[", c) || c == (is_target ? '%' : '|') ? "\\" : "";
 }
 
-static void append_name(Buffer *out, const DepfileReader *reader, const char *path, bool is_target) {
+static void append_name(Buffer *out, const DepfileReader *reader, const char *path,
+                        bool is_target) {
   for (size_t backslashes = 0; *path; path++) {
     for (size_t i = 0; strchr(" #:", *path) && i <= backslashes; i++) buffer_append_byte(out, '\\');
     if (reader->is_only_make) buffer_append_text(out, escape_for_make(*path, is_target));

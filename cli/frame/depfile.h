@@ -2,8 +2,8 @@
 #ifndef TFPREP_CLI_FRAME_DEPFILE_H
 #define TFPREP_CLI_FRAME_DEPFILE_H
 
-#include "base/io/input.h"
 #include "base/buffer.h"
+#include "base/io/input.h"
 
 // The programs that must be able to read it.
 typedef struct DepfileReader DepfileReader;

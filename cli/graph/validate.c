@@ -19,7 +19,8 @@ static void run(Invocation *call) {
   const Config *as_written = is_for_tfcompile ? config_copy(call->arena, options.config) : NULL;
   LoweredModel lowered = {0};
   if (graph) lower_model_at(call, graph, &options, &lowered);
-  if (is_for_tfcompile && lowered.module) tfcompile_check_model(lowered.opened.model, lowered.module);
+  if (is_for_tfcompile && lowered.module)
+    tfcompile_check_model(lowered.opened.model, lowered.module);
   if (!lowered.opened.meta.graph) {
     config_set_batch(options.config, options.batch);
     config_validate(options.config);
@@ -35,7 +36,7 @@ const Command validate_command = {
     .details = "Lists every problem, and prints nothing if there is none. With --graph it finds\n"
                "all that `lower` would.",
     .example = "tfprep validate config.pbtxt --graph graph.pb",
-    .options = OPTIONS(&graph_option, &for_tfcompile_option, &batch_option, &op_defs_option, &format_option, &tags_option,
-                       &checkpoint_option),
+    .options = OPTIONS(&graph_option, &for_tfcompile_option, &batch_option, &op_defs_option,
+                       &format_option, &tags_option, &checkpoint_option),
     .run = run,
 };

@@ -92,7 +92,8 @@ if __name__ == "__main__":
     parser.add_argument("workloads", nargs="*", metavar="WORKLOAD", help="default: all of " + " ".join(WORKLOADS))
     parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
-    print("| Workload | Input MiB | tfprep ms | Peer ms | Speed | `cp` ms | tfprep MiB | Peer MiB |\n|---|" + "--:|" * 7)
+    print("| Workload | Input MiB | tfprep ms | Peer ms | Speed | `cp` ms | tfprep MiB | Peer MiB |")
+    print("|---|" + "--:|" * 7)
     with tempfile.TemporaryDirectory() as folder:
         for workload in options.workloads or WORKLOADS:
             run(workload, options.runs, Path(folder))

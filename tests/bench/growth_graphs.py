@@ -113,7 +113,8 @@ def loop_variables(size: int) -> Model:
     body = function("body", given, [node(f"n{a}", "Neg", [a], T=FLOAT) for a in given], [f"n{a}:y:0" for a in given])
     no = node("no", "Const", dtype="type: DT_BOOL", value="tensor { dtype: DT_BOOL bool_val: false }")
     test = function("test", given, [no], ["no:output:0"]).replace(f'"r0" {FLOAT}', '"r0" type: DT_BOOL')
-    loop = node("loop", "While", ["x"] * size, T=floats(size), cond='func { name: "test" }', body='func { name: "body" }')
+    loop = node("loop", "While", ["x"] * size, T=floats(size), cond='func { name: "test" }',
+                body='func { name: "body" }')
     again = node("again", "body", names("loop:", size))
     return Model([placeholder("x"), loop, again], names("again:", size), functions=[body, test])
 

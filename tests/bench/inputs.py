@@ -35,7 +35,8 @@ def write_tower(stem, count):
         for block in range(count // 8):
             device = f"/device:TPU_REPLICATED_CORE:{block % 8}"
             for scope in (f"gradients/model/encoder/block_{block}", f"model/encoder/block_{block}"):
-                out.write(node(f"{scope}/MatMul", "MatMul", [last, "x"], device, T=FLOAT, transpose_a=FALSE, transpose_b=FALSE)
+                out.write(node(f"{scope}/MatMul", "MatMul", [last, "x"], device, T=FLOAT, transpose_a=FALSE,
+                               transpose_b=FALSE)
                           + node(f"{scope}/Tanh", "Tanh", [f"{scope}/MatMul"], device, T=FLOAT)
                           + node(f"{scope}/mul", "Mul", [f"{scope}/Tanh", last], device, T=FLOAT)
                           + node(f"{scope}/add", "AddV2", [f"{scope}/mul", last], device, T=FLOAT))

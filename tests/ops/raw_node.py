@@ -10,7 +10,8 @@ def attr_values(op, attrs):
 
 def raw_node(op, *inputs, **attrs):
     """Its outputs. Attrs that give types and counts are not inferred."""
-    return tf.compat.v1.get_default_graph().create_op(op, list(inputs), name=op.lstrip("_"), attrs=attr_values(op, attrs)).outputs
+    return tf.compat.v1.get_default_graph().create_op(op, list(inputs), name=op.lstrip("_"),
+                                                      attrs=attr_values(op, attrs)).outputs
 
 
 def identity_becomes(op, **attrs):

@@ -26,7 +26,8 @@ static void check_name(const Config *config, const ConfigEntry *entry, Table *va
     Diagnostic *error = report_error(context, config_locate(config, entry, part),
                                      "tfcompile needs a C++ identifier to name %s, and %s is none",
                                      config_describe(config, entry), quoted(context, name));
-    report_hint(context, error, "give it a `name` of letters, digits and \"_\", with no digit first");
+    report_hint(context, error,
+                "give it a `name` of letters, digits and \"_\", with no digit first");
   }
   if (entry->role != ROLE_VARIABLE) return;
   if (table_get(variable_names, name))
@@ -57,10 +58,10 @@ void tfcompile_check_config(const Config *config, int64_t batch) {
       const ConfigEntry *earlier = slot->value;
       slot->value = entry;
       if (!earlier || role == ROLE_FEED) continue;
-      Diagnostic *error = report_error(config->context, config_locate(config, entry, PART_NODE),
-                                       "tfcompile refuses %s, whose tensor is %s",
-                                       config_describe(config, entry),
-                                       earlier->role == ROLE_FEED ? "fed" : "fetched already");
+      Diagnostic *error =
+          report_error(config->context, config_locate(config, entry, PART_NODE),
+                       "tfcompile refuses %s, whose tensor is %s", config_describe(config, entry),
+                       earlier->role == ROLE_FEED ? "fed" : "fetched already");
       report_hint(config->context, error, "drop it, or fetch an Identity of the tensor");
     }
   }
@@ -126,8 +127,9 @@ static const char *refused_attr(const Graph *graph, const Node *node) {
   if (span_starts_with(node->op, SPAN("MaxPool")) &&
       span_is(node_attr(graph, node, "padding").bytes, "EXPLICIT"))
     return "it has no pooling with explicit padding";
-  if (node_is(node, "Dequantize") && (node_attr(graph, node, "axis").integer != -1 ||
-                                      !span_is(node_attr(graph, node, "mode").bytes, "MIN_COMBINED")))
+  if (node_is(node, "Dequantize") &&
+      (node_attr(graph, node, "axis").integer != -1 ||
+       !span_is(node_attr(graph, node, "mode").bytes, "MIN_COMBINED")))
     return "it dequantises only in the mode MIN_COMBINED, with no axis";
   if (node_is(node, "Merge") && node_attr(graph, node, "N").integer != 2)
     return "it merges only two inputs";
@@ -153,11 +155,13 @@ static const char *refusal(const Checker *checker, const Graph *graph, const Nod
   if (!kernel && !graph_find_function(graph, node->op))
     return "it has no kernel for this op, which only tfprep lowers";
   const char *reason = NULL;
-  for (size_t i = 0; kernel && !reason && i < COUNT_OF(kernel->limits) && kernel->limits[i].attr; i++)
+  for (size_t i = 0; kernel && !reason && i < COUNT_OF(kernel->limits) && kernel->limits[i].attr;
+       i++)
     reason = refused_type(graph, node, kernel->limits[i].attr, kernel->limits[i].types);
   for (size_t i = 0; !reason && i < COUNT_OF(failing_types); i++)
     if (node_is(node, failing_types[i].op))
-      reason = refused_type(graph, node, failing_types[i].attr, ~(uint64_t)failing_types[i].refused);
+      reason =
+          refused_type(graph, node, failing_types[i].attr, ~(uint64_t)failing_types[i].refused);
   if (!reason) reason = refused_attr(graph, node);
   return reason ? reason : refused_input(graph, node);
 }
@@ -166,10 +170,9 @@ static void check_handle(const Checker *checker, const Graph *graph, const Node 
   Span shared_name = node_attr(graph, node, "shared_name").bytes;
   if (shared_name.size && table_get(&checker->variables, shared_name)) return;
   Context *context = graph->context;
-  Diagnostic *error =
-      node_error(graph, node, "tfcompile finds variable %s only by its shared_name, which %s",
-                 quoted(context, node->name),
-                 shared_name.size ? "the Config does not list" : "is empty");
+  Diagnostic *error = node_error(
+      graph, node, "tfcompile finds variable %s only by its shared_name, which %s",
+      quoted(context, node->name), shared_name.size ? "the Config does not list" : "is empty");
   if (shared_name.size)
     report_hint(context, error, "make its node_name %s", quoted(context, shared_name));
 }
@@ -179,7 +182,8 @@ static void check_nodes(Checker *checker, const Graph *graph, const Function *fu
   Context *context = graph->context;
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
-    if (!function && node_variable_kind(node) == VARIABLE_HANDLE) check_handle(checker, graph, node);
+    if (!function && node_variable_kind(node) == VARIABLE_HANDLE)
+      check_handle(checker, graph, node);
     const char *reason = refusal(checker, graph, node);
     if (!reason) continue;
     Span key = arena_format(graph->arena, "%.*s %s", SPAN_ARGS(node->op), reason);
@@ -236,9 +240,10 @@ void tfcompile_check_model(const Model *model, const HloModule *module) {
     check_element_type(config, variable, parameter->shape);
     if (variable->readonly || root->opcode != HLO_TUPLE || root->operands[result++] != parameter)
       continue;
-    Diagnostic *error = report_error(config->context, config_locate(config, variable, PART_NODE),
-                                     "tfcompile refuses %s: nothing writes it, and it is not readonly",
-                                     config_describe(config, variable));
+    Diagnostic *error =
+        report_error(config->context, config_locate(config, variable, PART_NODE),
+                     "tfcompile refuses %s: nothing writes it, and it is not readonly",
+                     config_describe(config, variable));
     report_hint(config->context, error, "add readonly: true");
   }
 }

@@ -4,7 +4,8 @@ from typed import each_type, op, small
 
 EDGES = [0, -1e-8, 6, 7, -20, 20, -100, 100, inf, -inf, nan]
 
-for name, more in [("Relu", INTEGERS), ("Relu6", INTEGERS), ("Elu", []), ("Selu", []), ("Softplus", []), ("Softsign", []),
+for name, more in [("Relu", INTEGERS), ("Relu6", INTEGERS), ("Elu", []), ("Selu", []), ("Softplus", []),
+                   ("Softsign", []),
                    ("LeakyRelu", []), ("Sigmoid", COMPLEX), ("Tanh", COMPLEX)]:
     each_type(name, op(name), FLOATS + more, small(6))
     each_type(f"{name}_edges", op(name), ["f32", "f64"], EDGES)

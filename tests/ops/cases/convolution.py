@@ -20,10 +20,12 @@ def convolution(name, op, x, w, dtype="f32", plain=True, **attrs):
 for op in raw.Conv2D, raw.DepthwiseConv2dNative:
     for padding in "SAME", "VALID":
         convolution(padding, op, [2, 5, 6, 2], [2, 3, 2, 3], padding=padding, strides=[1, 2, 2, 1])
-        convolution(f"dilated_{padding}", op, [1, 6, 7, 2], [3, 2, 2, 2], plain=False, padding=padding, dilations=[1, 2, 3, 1])
+        convolution(f"dilated_{padding}", op, [1, 6, 7, 2], [3, 2, 2, 2], plain=False, padding=padding,
+                    dilations=[1, 2, 3, 1])
     for dtype in "f16", "bf16", "f64":
         convolution(dtype, op, [1, 3, 3, 2], [2, 2, 2, 1], dtype)
-    convolution("explicit", op, [1, 4, 4, 2], [2, 2, 2, 2], padding="EXPLICIT", explicit_paddings=[0, 0, 3, 0, 1, 2, 0, 0])
+    convolution("explicit", op, [1, 4, 4, 2], [2, 2, 2, 2], padding="EXPLICIT",
+                explicit_paddings=[0, 0, 3, 0, 1, 2, 0, 0])
     convolution("NCHW", op, [2, 3, 5, 4], [3, 2, 3, 2], plain=False, data_format="NCHW", strides=[1, 1, 2, 2])
     convolution("stride_skips_input", op, [1, 6, 6, 1], [1, 2, 1, 2], padding="VALID", strides=[1, 3, 3, 1])
 convolution("empty_batch", raw.Conv2D, [0, 3, 3, 2], [2, 2, 2, 2])
@@ -41,7 +43,7 @@ case("Conv2DBackpropInput_two_sizes", lambda w, dy: raw.Conv2DBackpropInput(
     input_sizes=[4, 3], filter=w, out_backprop=dy, **flat), normal(2, 2, 2, 3), normal(2, 2, 3, 3))
 case("Conv2DBackprop_V2", lambda x, w, dy: [op(input=x, filter=w, out_backprop=dy, **flat) for op in (
     raw.Conv2DBackpropInputV2, raw.Conv2DBackpropFilterV2)], normal(1, 4, 3, 2), normal(2, 2, 2, 3), normal(1, 2, 3, 3),
-    reference=lambda x, w, dy: tf.gradients(raw.Conv2D(input=x, filter=w, **flat), [x, w], dy))
+     reference=lambda x, w, dy: tf.gradients(raw.Conv2D(input=x, filter=w, **flat), [x, w], dy))
 
 
 def first_3d_gradients(graph_def):
@@ -53,38 +55,44 @@ def first_3d_gradients(graph_def):
             node.attr.pop("Tshape", None)
 
 
-case("Conv3DBackprop_V1", with_gradients(raw.Conv3D, **deep), normal(1, 3, 4, 2, 2), normal(2, 2, 1, 2, 2), edit=first_3d_gradients)
+case("Conv3DBackprop_V1", with_gradients(raw.Conv3D, **deep), normal(1, 3, 4, 2, 2), normal(2, 2, 1, 2, 2),
+     edit=first_3d_gradients)
 
 for name, x, w, attrs in [
-        ("two_batch_axes", [2, 2, 4, 3, 2], [2, 2, 2, 3], dict(strides=[1, 1, 1, 1], batch_dims=2, dilations=[1, 2, 1, 1])),
+        ("two_batch_axes", [2, 2, 4, 3, 2], [2, 2, 2, 3],
+         dict(strides=[1, 1, 1, 1], batch_dims=2, dilations=[1, 2, 1, 1])),
         ("3d", [1, 3, 3, 3, 2], [2, 2, 2, 2, 1], dict(strides=[1, 1, 2, 1, 1]))]:
     case(f"Conv_{name}", lambda x, w: raw.Conv(input=x, filter=w, padding="SAME", **attrs), normal(*x), normal(*w))
 case("Conv_channels_first", lambda x, w: raw.Conv(
     input=x, filter=w, strides=[1, 1, 2, 1], padding="SAME", data_format="CHANNELS_FIRST", groups=2),
-    normal(1, 4, 4, 3), normal(2, 2, 2, 4),
-    reference=through_xla(lambda x, w: tf.nn.conv2d(x, w, [1, 1, 2, 1], "SAME", "NCHW")))
+     normal(1, 4, 4, 3), normal(2, 2, 2, 4),
+     reference=through_xla(lambda x, w: tf.nn.conv2d(x, w, [1, 1, 2, 1], "SAME", "NCHW")))
 case("Conv2DBackpropInput_wrong_gradient", lambda w, dy: raw.Conv2DBackpropInput(
     input_sizes=[1, 9, 3, 2], filter=w, out_backprop=dy, **flat), normal(2, 2, 2, 3), normal(1, 2, 3, 3),
-    refused="should have the shape [1,5,3,3]")
+     refused="should have the shape [1,5,3,3]")
 
 
 def quantized(name, x, w, per_channel=False, limit=2**31 - 1, scale=0.11, least=-128, **attrs):
     def build(x, w, scales, zeros):
         y = raw.UniformQuantizedConvolution(
-            lhs=tf.bitcast(x, tf.qint8), rhs=tf.bitcast(w, tf.qint8), lhs_scales=0.5, lhs_zero_points=3, rhs_scales=scales,
+            lhs=tf.bitcast(x, tf.qint8), rhs=tf.bitcast(w, tf.qint8), lhs_scales=0.5, lhs_zero_points=3,
+            rhs_scales=scales,
             rhs_zero_points=zeros, output_scales=scale, output_zero_points=-7, Tout=tf.qint32,
             lhs_quantization_min_val=-128, lhs_quantization_max_val=127, rhs_quantization_min_val=-128,
-            rhs_quantization_max_val=127, output_quantization_min_val=-limit, output_quantization_max_val=limit, **attrs)
+            rhs_quantization_max_val=127, output_quantization_min_val=-limit, output_quantization_max_val=limit,
+            **attrs)
         return tf.bitcast(y, tf.int32)
     channels = [4] if per_channel else []
-    case(f"UniformQuantizedConvolution_{name}", build, ints(least, 128, *x, dtype="s8"), ints(least, 128, *w, dtype="s8"),
+    case(f"UniformQuantizedConvolution_{name}", build, ints(least, 128, *x, dtype="s8"),
+         ints(least, 128, *w, dtype="s8"),
          between(0.01, 2, *channels), ints(-9, 9, *channels))
 
 
 # Images with their features last, and filters as Conv2D has them.
 FEATURES_LAST = bytes([16, 3, 26, 2, 1, 2, 32, 2, 40, 3, 50, 2, 0, 1, 64, 3, 74, 2, 1, 2])
 quantized("plain", [2, 2, 4, 3], [3, 2, 2, 2], padding="VALID", limit=30000)
-quantized("dilated", [1, 2, 4, 3], [2, 2, 3, 2], padding="SAME", scale=900.0, window_strides=[2, 1], lhs_dilation=[2, 3], rhs_dilation=[1, 2])
+quantized("dilated", [1, 2, 4, 3], [2, 2, 3, 2], padding="SAME", scale=900.0, window_strides=[2, 1],
+          lhs_dilation=[2, 3], rhs_dilation=[1, 2])
 quantized("past_24_bits", [2, 1500, 1], [2, 1500, 1], least=110, scale=0.5, padding="VALID")
 quantized("batch_groups", [4, 1, 5], [2, 1, 2], padding="EXPLICIT", explicit_padding=[2, 1], batch_group_count=2)
 quantized("per_channel", [1, 3, 3, 4], [2, 2, 2, 4], True, padding="SAME", feature_group_count=2,

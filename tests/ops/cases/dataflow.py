@@ -55,7 +55,9 @@ def many_on_one_flag(p, x):
 
 
 def batch_norm(flag, x, scale):
-    normalize = lambda **options: v1.nn.fused_batch_norm(x, scale, scale, **options)[:3]
+    def normalize(**options):
+        return v1.nn.fused_batch_norm(x, scale, scale, **options)[:3]
+
     return tf.cond(flag, lambda: normalize(is_training=True),
                    lambda: (normalize(mean=scale, variance=scale * scale, is_training=False)[0], scale, scale))
 
@@ -80,12 +82,15 @@ for_flags("cond_writes_variable", 1, lambda p, x, v: after(
     [tf.cond(p, lambda: v.assign_add(x) * 2, lambda: x)], v.read_value), normal(2), variables=[normal(2)])
 case("read_without_order_is_first", lambda p, x, v: (v.read_value() + 0, tf.cond(
     p, lambda: v.assign_add(x), lambda: x), v.read_value() + 0), YES, normal(2), variables=[normal(2)],
-    reference=lambda p, x, v: (lambda old: (old, after([old], lambda: v.assign_add(x)), old))(v.read_value() + 0))
-case("cond_constant_flag", lambda x: tf.cond(v1.placeholder_with_default(False, []), lambda: unlowerable(x), lambda: x * 2), normal(2))
+     reference=lambda p, x, v: (lambda old: (old, after([old], lambda: v.assign_add(x)), old))(v.read_value() + 0))
+case("cond_constant_flag",
+     lambda x: tf.cond(v1.placeholder_with_default(False, []), lambda: unlowerable(x), lambda: x * 2), normal(2))
 case("cond_constant_gives_shape", lambda x: tf.reshape(x, tf.cond(
     v1.placeholder_with_default(True, []), lambda: tf.constant([3, 2]), lambda: tf.constant([6]))), normal(6))
-case("cond_fed_needs_both", lambda p, x: tf.cond(p, lambda: unlowerable(x), lambda: x), NO, normal(2), refused='op "AsString"')
-case("cond_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3), refused="from one branch and")
+case("cond_fed_needs_both", lambda p, x: tf.cond(p, lambda: unlowerable(x), lambda: x), NO, normal(2),
+     refused='op "AsString"')
+case("cond_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3),
+     refused="from one branch and")
 case("cond_assert", lambda x: after([v1.assert_less(x, 99.0)], lambda: x + 1), normal(2))
 
 
@@ -143,7 +148,9 @@ def counts_in_condition(x, v):
 
 
 def accumulates(x, v):
-    step = lambda i: after([after([i], lambda: v.assign_add(x[i]))], lambda: [i + 1])
+    def step(i):
+        return after([after([i], lambda: v.assign_add(x[i]))], lambda: [i + 1])
+
     return after(tf.nest.flatten(tf.while_loop(lambda i: i < 3, step, [0], parallel_iterations=1)), v.read_value)
 
 
@@ -169,7 +176,8 @@ def frozen(function):
     def build(*inputs):
         specs = [tf.TensorSpec(x.shape, x.dtype) for x in inputs]
         with eager_mode():
-            flat = convert_variables_to_constants_v2(tf.function(function, autograph=False).get_concrete_function(*specs))
+            flat = convert_variables_to_constants_v2(tf.function(function,
+                                                                 autograph=False).get_concrete_function(*specs))
         return tf.import_graph_def(flat.graph.as_graph_def(), dict(zip([x.name for x in flat.inputs], inputs)),
                                    [y.name for y in flat.outputs])
     return build
@@ -192,7 +200,10 @@ def in_function(name):
 
 def one_turn(x):
     """What is left of a loop once an optimiser has found that it never runs."""
-    enter = lambda data: raw.Enter(data=data, frame_name="once")
+
+    def enter(data):
+        return raw.Enter(data=data, frame_name="once")
+
     return raw.Exit(data=switch(enter(x) + enter(x), raw.LoopCond(input=enter(False)))[0])
 
 
@@ -205,13 +216,15 @@ def loop_gradient(x, w):
 
 
 for count in (0, 1, 4):
-    case(f"while_{count}", lambda n, x: times(n, lambda i, a, b: (b, a + b * x), x, -x), exactly(count, "s32"), normal(2))
+    case(f"while_{count}", lambda n, x: times(n, lambda i, a, b: (b, a + b * x), x, -x), exactly(count, "s32"),
+         normal(2))
 case("while_variable_without_exit", lambda x: times(3, lambda i, a, b, c: (a + b, b * 2, c - 1), x, x, x)[0], normal(2))
 case("while_nested", lambda x: times(3, lambda i, s: times(i, lambda j, t: [t * 0.5 + x[j]], s), x), normal(3))
 case("while_in_condition", lambda x: tf.while_loop(
     lambda s: times(2, lambda i, t: [t * t], s)[0] < 99, lambda s: [s + 1], [x]), normal())
 case("while_invariant_stays_constant", lambda x: times(2, lambda i, s, shape: (
-    tf.reshape(tf.transpose(tf.reshape(s, times(2, lambda j, same: [same], shape)[0])), [6]), shape), x, tf.constant([2, 3])), normal(6))
+    tf.reshape(tf.transpose(tf.reshape(s, times(2, lambda j, same: [same], shape)[0])), [6]), shape), x,
+                                                       tf.constant([2, 3])), normal(6))
 case("while_gives_outer_value", lambda n, x, y: times(n, lambda i, s: [y], x), ints(1, 3), normal(2), normal(2))
 case("while_constant_flag", lambda x: (lambda p: times(2, lambda i, s: [
     tf.cond(p, lambda: unlowerable(s), lambda: s * 3)], x))(v1.placeholder_with_default(False, [])), normal(2))
@@ -220,12 +233,15 @@ case("while_writes_variable", accumulates, normal(3, 2), variables=[normal(2)])
 case("while_value_index", first_turn_index, normal(2))
 case("while_gradient", loop_gradient, normal(2), normal(2), edit=with_limits(3))
 case("while_gradient_unbounded", loop_gradient, normal(2), normal(2), refused="grows in a loop with no limit")
-case("while_gradient_nested", lambda x: tf.gradients(times(2, lambda i, s: times(2, lambda j, t: [tf.sin(t) * s], s), x), x),
+case("while_gradient_nested",
+     lambda x: tf.gradients(times(2, lambda i, s: times(2, lambda j, t: [tf.sin(t) * s], s), x), x),
      normal(2), edit=with_limits(4))
 case("while_shape_changes", lambda x: tf.while_loop(
-    lambda s: tf.size(s) < 9, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]), normal(2), refused="shapes cannot change")
+    lambda s: tf.size(s) < 9, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]), normal(2),
+     refused="shapes cannot change")
 for_flags("while_with_cond", 1, mixed, normal(2))
-for_flags("while_in_cond", 1, lambda p, x: tf.cond(p, lambda: times(3, lambda i, s: [s * x], x)[0], lambda: -x), normal(2))
+for_flags("while_in_cond", 1, lambda p, x: tf.cond(p, lambda: times(3, lambda i, s: [s * x], x)[0], lambda: -x),
+          normal(2))
 for_flags("while_in_cond_gradient", 1, lambda p, x: tf.gradients(tf.cond(p, lambda: times(2, lambda i, s: [
     tf.cond(i < 1, lambda: s * s, lambda: tf.sin(s))], x)[0], lambda: -x), x), normal(2), edit=with_limits(2))
 case("while_switches_on_outer_flag", lambda p, x: tf.cond(p, lambda: times(2, lambda i, s: [
@@ -240,7 +256,8 @@ case("in_function", mixed, NO, normal(2), edit=in_function("y"))
 
 v1.enable_control_flow_v2()
 for index in (-1, 0, 1, 7):
-    case(f"frozen_case_{index}", frozen(lambda i, x: tf.switch_case(i, [lambda: x + 1, lambda: -x, lambda: tf.ones(2)])),
+    case(f"frozen_case_{index}",
+         frozen(lambda i, x: tf.switch_case(i, [lambda: x + 1, lambda: -x, lambda: tf.ones(2)])),
          exactly(index, "s32"), normal(2))
 for_flags("frozen_scan", 1, frozen(lambda p, xs: tf.scan(
     lambda s, x: tf.cond(p, lambda: tf.tanh(s + x), lambda: times(2, lambda i, t: [t * x], s)[0]), xs)), normal(3, 2))

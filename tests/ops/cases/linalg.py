@@ -93,7 +93,8 @@ def tridiagonal_solve(diagonals, b, **attrs):
 
 
 for_types("TridiagonalMatMul", tridiagonal_product, *[(normal, 2, 1, 4)] * 3, (normal, 2, 4, 3), narrow=())
-case("TridiagonalMatMul_outside", tridiagonal_product, exactly([[2, nan]]), normal(1, 2), exactly([[inf, 3]]), normal(2, 2))
+case("TridiagonalMatMul_outside", tridiagonal_product, exactly([[2, nan]]), normal(1, 2), exactly([[inf, 3]]),
+     normal(2, 2))
 case("TridiagonalMatMul_one", tridiagonal_product, *[normal(1, 1)] * 3, normal(1, 2))
 for_types("TridiagonalSolve", tridiagonal_solve, (normal, 2, 3, 5), (normal, 2, 5, 2), narrow=(), slack=10)
 case("TridiagonalSolve_zero_pivot", tridiagonal_solve, exactly([[1, 2, nan], [0, 0, 5], [nan, 3, 4]]), normal(3, 1))
@@ -171,10 +172,13 @@ for real, dtype in zip(["f32", "f64"], COMPLEX):
             return getattr(raw, name + suffix)(**arguments)
 
         lengths = [[2, 3, 5][-axes:], [2, 2, 6][-axes:]]
-        case(f"FFT{suffix}_{dtype}", lambda x: [op("FFT", input=x), op("IFFT", input=x)], normal(2, 3, 4, 5, dtype=dtype))
-        case(f"RFFT{suffix}_{real}", lambda x: [op("RFFT", input=x, fft_length=n, Tcomplex=TYPES[dtype]) for n in lengths],
+        case(f"FFT{suffix}_{dtype}", lambda x: [op("FFT", input=x), op("IFFT", input=x)],
+             normal(2, 3, 4, 5, dtype=dtype))
+        case(f"RFFT{suffix}_{real}",
+             lambda x: [op("RFFT", input=x, fft_length=n, Tcomplex=TYPES[dtype]) for n in lengths],
              normal(2, 3, 6, dtype=real))
-        case(f"IRFFT{suffix}_{real}", lambda x: [op("IRFFT", input=x, fft_length=n, Treal=TYPES[real]) for n in lengths],
+        case(f"IRFFT{suffix}_{real}",
+             lambda x: [op("IRFFT", input=x, fft_length=n, Treal=TYPES[real]) for n in lengths],
              normal(2, 3, 4, dtype=dtype))
 case("FFT_empty", lambda x: raw.FFT(input=x), normal(0, 4, dtype="c64"))
 case("RFFT_empty", lambda x: raw.RFFT(input=x, fft_length=[4]), normal(0, 4))

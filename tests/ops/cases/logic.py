@@ -1,6 +1,7 @@
 """Comparisons, choices, bits, casts and the parts of complex numbers."""
 import tensorflow as tf
-from recording import COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, TYPES, between, bools, case, exactly, inf, ints, nan, normal, v1
+from recording import (COMPLEX, FLOATS, INTEGERS, NUMBERS, SIGNED, TYPES, between, bools, case, exactly, inf, ints,
+                       nan, normal, v1)
 from typed import each_type, op, pairs, small
 
 ALL = NUMBERS + ["pred"]
@@ -15,12 +16,14 @@ for name in "Equal NotEqual Less LessEqual Greater GreaterEqual".split():
     each_type(f"{name}_edges", op(name), ["f32"], *pairs([0, -0.0, -1, inf, nan]))
 case("Equal_of_two_shapes", lambda x, y: [op(n, incompatible_shape_error=False)(x, y) for n in ("Equal", "NotEqual")],
      normal(2), normal(3))
-each_type("ApproximateEqual", op("ApproximateEqual", tolerance=0.25), ["f32", "f64"], [1, 1, 1, nan, inf], [1.1, 1.25, 2, 0, inf])
+each_type("ApproximateEqual", op("ApproximateEqual", tolerance=0.25), ["f32", "f64"], [1, 1, 1, nan, inf],
+          [1.1, 1.25, 2, 0, inf])
 for name in "IsFinite IsInf IsNan".split():
     each_type(name, op(name), FLOATS, [0, 1, inf, -inf, nan])
 case("Logical", lambda a, b: [a & b, a | b, ~a], *map(lambda v: exactly(v, "pred"), pairs([False, True])))
 each_type("Select", op("Select"), ALL, lambda _: bools(3), small(3, 2), small(3, 2))
-case("Select_whole", lambda c, d, x, y: [op("Select")(c, x, y), op("Select")(d, x, y)], bools(), bools(2, 2), normal(2, 2), normal(2, 2))
+case("Select_whole", lambda c, d, x, y: [op("Select")(c, x, y), op("Select")(d, x, y)], bools(), bools(2, 2),
+     normal(2, 2), normal(2, 2))
 each_type("SelectV2", op("SelectV2"), ALL, lambda _: bools(3), small(2, 1), small())
 
 for name in "BitwiseAnd BitwiseOr BitwiseXor".split():
@@ -49,8 +52,11 @@ each_type("Bitcast_to_bytes", op("Bitcast", type=tf.uint8), NUMBERS, small(2))
 for dtype in "s16 f32 u64 c64 c128".split():
     target = tf.as_dtype(TYPES[dtype])
     case(f"Bitcast_to_{dtype}", op("Bitcast", type=target), ints(56, 66, 2, target.size, dtype="u8"))
-case("Bitcast_between_wide_types", lambda x, z: [tf.bitcast(x, tf.complex64), tf.bitcast(z, tf.int64), tf.bitcast(x, tf.int64)],
+case("Bitcast_between_wide_types",
+     lambda x, z: [tf.bitcast(x, tf.complex64), tf.bitcast(z, tf.int64), tf.bitcast(x, tf.int64)],
      normal(2, dtype="f64"), normal(dtype="c64"))
-case("Bitcast_of_wrong_width", lambda x: tf.bitcast(unshaped(x), tf.int32), ints(0, 9, 3, dtype="u8"), refused="a last axis of 4")
-each_type("complex_parts", lambda z: [tf.math.real(z), tf.math.imag(z), tf.math.angle(z), tf.abs(z), tf.math.conj(z)], COMPLEX, small(4))
+case("Bitcast_of_wrong_width", lambda x: tf.bitcast(unshaped(x), tf.int32), ints(0, 9, 3, dtype="u8"),
+     refused="a last axis of 4")
+each_type("complex_parts", lambda z: [tf.math.real(z), tf.math.imag(z), tf.math.angle(z), tf.abs(z), tf.math.conj(z)],
+          COMPLEX, small(4))
 each_type("Complex", tf.complex, ["f32", "f64"], small(2, 1), small(3))

@@ -12,4 +12,5 @@ for name, dtype in [("e4m3fn", ml_dtypes.float8_e4m3fn), ("e5m2", ml_dtypes.floa
 for name, values in [("int4", [-8, -1, 0, 7]), ("uint4", [0, 9, 15, 1])]:
     dtype = getattr(ml_dtypes, name)
     case(f"stored_{name}", lambda: [tf.cast(np.array(v, dtype), tf.int32) for v in (values, values[1])])
-    case(f"wrapped_{name}", lambda x: tf.cast(tf.cast(x, tf.as_dtype(dtype)), tf.int8), exactly([-9, -1, 7, 8, 21], "s32"))
+    case(f"wrapped_{name}", lambda x: tf.cast(tf.cast(x, tf.as_dtype(dtype)), tf.int8),
+         exactly([-9, -1, 7, 8, 21], "s32"))

@@ -22,7 +22,8 @@ def flatten(x):
 
 
 case("dense", dense, normal(3, 4), normal(4, 5), normal(5))
-case("convolutional", convolutional, normal(1, 9, 8, 2), normal(3, 3, 2, 3), normal(2, 2, 3, 2), normal(3), between(0.5, 2, 3))
+case("convolutional", convolutional, normal(1, 9, 8, 2), normal(3, 3, 2, 3), normal(2, 2, 3, 2), normal(3),
+     between(0.5, 2, 3))
 case("shape_arithmetic", flatten, normal(2, 3, 4))
 
 for dtype in NUMBERS + ["pred"]:

@@ -11,11 +11,13 @@ def batch_norm(name, version, shape, dtype="f32", factor=1.0, **attrs):
     forward, gradient = VERSIONS[version - 1]
 
     def build(x, dy, scale, offset, mean, variance):
-        y = forward(x=x, scale=scale, offset=offset, mean=mean, variance=variance, epsilon=0.01, exponential_avg_factor=factor, **attrs)
+        y = forward(x=x, scale=scale, offset=offset, mean=mean, variance=variance, epsilon=0.01,
+                    exponential_avg_factor=factor, **attrs)
         kept = y[3:] if attrs["is_training"] else [mean, variance, *y[5:]]
         spaces = {f"reserve_space_{i + 1}": value for i, value in enumerate(kept)}
         return [*y[:3], *gradient(y_backprop=dy, x=x, scale=scale, epsilon=0.01, **spaces, **attrs)[:3]]
-    case(f"{forward.__name__}_{name}", build, *[normal(*shape, dtype=dtype)] * 2, *[normal(3)] * 3, between(0.5, 2, 3), slack=2,
+    case(f"{forward.__name__}_{name}", build, *[normal(*shape, dtype=dtype)] * 2, *[normal(3)] * 3, between(0.5, 2, 3),
+         slack=2,
          reference=through_xla(build) if name.startswith("inference_NC") else None)
 
 
@@ -40,7 +42,8 @@ def global_norm(is_scaled, dtype):
         operands = [x, mean, variance, tf.zeros_like(mean), gamma]
         return tf.gradients(forward(*operands), operands, dy, unconnected_gradients="zero")
 
-    op, image, vector = "BatchNormWithGlobalNormalization", normal(2, 1, 2, 3, dtype=dtype), between(0.5, 2, 3, dtype=dtype)
+    op, image, vector = "BatchNormWithGlobalNormalization", normal(2, 1, 2, 3, dtype=dtype), between(0.5, 2, 3,
+                                                                                                     dtype=dtype)
     attrs = dict(T=tf.as_dtype(TYPES[dtype]), variance_epsilon=1 / 64, scale_after_normalization=is_scaled)
     case(f"{op}_{dtype}", lambda *inputs: tf.identity_n(inputs)[0], image, *[vector] * 4,
          reference=forward, edit=identity_becomes(op, **attrs))
@@ -62,7 +65,8 @@ def local_response(**attrs):
 case("LRN_defaults", local_response(), *[normal(1, 2, 2, 3)] * 2)
 case("LRN_radius_0", local_response(depth_radius=0, beta=1), *[normal(1, 1, 2, 3)] * 2)
 for dtype in "f16", "f32":
-    case(f"LRN_{dtype}", local_response(depth_radius=2, bias=2, alpha=0.3, beta=0.75), *[normal(2, 1, 2, 7, dtype=dtype)] * 2)
+    case(f"LRN_{dtype}", local_response(depth_radius=2, bias=2, alpha=0.3, beta=0.75),
+         *[normal(2, 1, 2, 7, dtype=dtype)] * 2)
 
 for dtype in NUMBERS:
     case(f"BiasAddGrad_{dtype}", lambda dy: raw.BiasAddGrad(out_backprop=dy), some(dtype, 2, 2, 3))

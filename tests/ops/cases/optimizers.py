@@ -16,7 +16,8 @@ OPTIMIZERS = [
     ("Adagrad", ["accum"], dict(lr=0.25), True, [dict(update_slots=False)]),
     ("AdagradV2", ["accum"], dict(lr=0.25, epsilon=0.125), True, [dict(update_slots=False)]),
     ("ProximalAdagrad", ["accum"], dict(lr=0.25, l1=2, l2=0.5), False, [dict(l1=0)]),
-    ("AdagradDA", ["gradient_accumulator", "gradient_squared_accumulator"], dict(lr=0.25, l1=0.5, l2=0.5, global_step=3), False, [dict(l1=0)]),
+    ("AdagradDA", ["gradient_accumulator", "gradient_squared_accumulator"],
+     dict(lr=0.25, l1=0.5, l2=0.5, global_step=3), False, [dict(l1=0)]),
     ("Adadelta", ["accum", "accum_update"], dict(lr=0.25, rho=0.75, epsilon=0.125), True, []),
     ("Adam", ["m", "v"], ADAM, True, [NESTEROV]),
     ("AdamWithAmsgrad", ["m", "v", "vhat"], ADAM, False, []),
@@ -36,7 +37,8 @@ def applied(op, slots, settings, **sparse):
         inputs = {name: value if isinstance(value, bool) or name == "global_step" else tf.cast(value, gradient.dtype)
                   for name, value in settings.items()}
         inputs["delta" if op.endswith("GradientDescent") and not sparse else "grad"] = gradient
-        with tf.control_dependencies([getattr(raw, f"Resource{'Sparse' * bool(sparse)}Apply{op}")(**handles, **inputs, **sparse)]):
+        with tf.control_dependencies([getattr(raw, f"Resource{'Sparse' * bool(sparse)}Apply{op}")(**handles, **inputs,
+                                                                                                  **sparse)]):
             return variables[0].read_value()
     return build
 
@@ -56,7 +58,8 @@ for op, slots, settings, takes_complex, choices in OPTIMIZERS:
 
 descent = applied("GradientDescent", [], dict(alpha=0.5))
 case("read_only", descent, normal(2), variables=[normal(2)], readonly=[0], refused="read-only")
-case("other_shape", lambda g, v: descent(tf.compat.v1.placeholder_with_default(g, None), v), normal(3), variables=[normal(2)],
+case("other_shape", lambda g, v: descent(tf.compat.v1.placeholder_with_default(g, None), v), normal(3),
+     variables=[normal(2)],
      refused="but the variable is f32[2]")
 
 # A row that is named twice is updated twice. TensorFlow's kernels for vectors are separate ones.
@@ -64,7 +67,8 @@ for op, slots, settings, _, choices in OPTIMIZERS:
     if not hasattr(raw, "ResourceSparseApply" + op):
         continue
     runs = [("rows", "f32", "s32", (2,), {}), ("vector", "f64", "s64", (), {})]
-    for tag, dtype, index_type, row, choice in runs + [(next(iter(choice)), "f32", "s32", (2,), choice) for choice in choices]:
+    for tag, dtype, index_type, row, choice in runs + [(next(iter(choice)), "f32", "s32", (2,), choice)
+                                                       for choice in choices]:
         case(f"sparse_{op}_{tag}", lambda i, *rest: applied(op, slots, settings | choice, indices=i)(*rest),
              exactly([3, 0, 3], index_type), normal(3, *row, dtype=dtype),
              variables=[normal(4, *row, dtype=dtype), *[start(slot, dtype, (4, *row)) for slot in slots]], slack=2)

@@ -35,7 +35,11 @@ def with_argmax(Targmax, **attrs):
 FIRST = raw.MaxPool, raw.MaxPoolGrad, raw.MaxPoolGradGrad
 SECOND = raw.MaxPoolV2, raw.MaxPoolGradV2, raw.MaxPoolGradGradV2
 DEEP = raw.MaxPool3D, raw.MaxPool3DGrad, raw.MaxPool3DGradGrad
-tied = lambda *shape: lambda rng: rng.integers(-3, 1, shape).astype(np.float32)
+
+
+def tied(*shape):
+    return lambda rng: rng.integers(-3, 1, shape).astype(np.float32)
+
 
 for padding in "SAME", "VALID":
     flat = dict(ksize=[1, 3, 2, 1], strides=[1, 2, 1, 1], padding=padding)
@@ -47,7 +51,8 @@ for padding in "SAME", "VALID":
     case(f"AvgPool_{padding}", average_pool(**flat), normal(2, 6, 4, 2))
     case(f"AvgPool3D_{padding}", average_pool(**deep), normal(1, 3, 4, 4, 2))
     for batched in False, True:
-        case(f"MaxPoolWithArgmax_{padding}_{batched}", with_argmax(tf.int64, include_batch_in_index=batched, **flat), tied(2, 5, 3, 2))
+        case(f"MaxPoolWithArgmax_{padding}_{batched}", with_argmax(tf.int64, include_batch_in_index=batched, **flat),
+             tied(2, 5, 3, 2))
 
 flat = dict(ksize=[1, 2, 2, 1], strides=[1, 1, 2, 1], padding="SAME")
 for dtype in SIGNED + ["u8", "u16"] + FLOATS:
@@ -55,13 +60,16 @@ for dtype in SIGNED + ["u8", "u16"] + FLOATS:
     case(f"MaxPoolWithArgmax_{dtype}", with_argmax(tf.int64, **flat), some(dtype, 1, 3, 3, 1))
 for dtype in FLOATS:
     case(f"AvgPool_{dtype}", average_pool(**flat), between(1, 2, 1, 3, 3, 1, dtype=dtype))
-case("MaxPoolWithArgmax_s32_positions", lambda x: raw.MaxPoolWithArgmax(input=x, Targmax=tf.int32, **flat), normal(2, 3, 3, 2))
+case("MaxPoolWithArgmax_s32_positions", lambda x: raw.MaxPoolWithArgmax(input=x, Targmax=tf.int32, **flat),
+     normal(2, 3, 3, 2))
 case("MaxPool_empty", max_pool(*FIRST, **flat), normal(0, 3, 3, 2))
 case("AvgPool_empty", average_pool(**flat), normal(0, 3, 3, 2))
-case("MaxPool_infinite", lambda x: raw.MaxPool(input=x, **flat), exactly(np.reshape([inf, 1, 2, -inf, -inf, -inf], [1, 2, 3, 1])))
+case("MaxPool_infinite", lambda x: raw.MaxPool(input=x, **flat),
+     exactly(np.reshape([inf, 1, 2, -inf, -inf, -inf], [1, 2, 3, 1])))
 case("MaxPool_explicit", max_pool(*FIRST[:2], ksize=[1, 3, 3, 1], strides=[1, 2, 2, 1], padding="EXPLICIT",
                                   explicit_paddings=[0, 0, 2, 1, 0, 2, 0, 0]), normal(1, 4, 4, 2))
-case("MaxPool_across_features", lambda x: raw.MaxPool(input=x, ksize=[1, 1, 1, 2], strides=[1, 1, 1, 2], padding="VALID"), normal(1, 2, 2, 4))
+case("MaxPool_across_features",
+     lambda x: raw.MaxPool(input=x, ksize=[1, 1, 1, 2], strides=[1, 1, 1, 2], padding="VALID"), normal(1, 2, 2, 4))
 
 first = dict(ksize=[1, 1, 3, 2], strides=[1, 1, 2, 1], padding="SAME", data_format="NCHW")
 for name, build in ("MaxPool", max_pool(*FIRST[:2], **first)), ("AvgPool", average_pool(**first)):
@@ -74,8 +82,10 @@ def second_gradient(x, ddx):
 
 
 case("MaxPoolGradGradWithArgmax", second_gradient, normal(2, 3, 3, 2), normal(2, 3, 3, 2),
-     reference=lambda x, ddx: raw.MaxPoolGradGrad(orig_input=x, orig_output=raw.MaxPool(input=x, **flat), grad=ddx, **flat))
+     reference=lambda x, ddx: raw.MaxPoolGradGrad(orig_input=x, orig_output=raw.MaxPool(input=x, **flat), grad=ddx,
+                                                  **flat))
 case("MaxPool3D_infinite", lambda x: raw.MaxPool3D(input=x, **deep), exactly(np.full([1, 2, 3, 2, 1], -inf)))
 for dtype in "f16", "f32":
-    case(f"MaxPool_skips_nan_{dtype}", lambda x: raw.MaxPool(input=x, ksize=[1, 1, 2, 1], strides=[1, 1, 2, 1], padding="SAME"),
+    case(f"MaxPool_skips_nan_{dtype}",
+         lambda x: raw.MaxPool(input=x, ksize=[1, 1, 2, 1], strides=[1, 1, 2, 1], padding="SAME"),
          exactly([[[[nan], [1], [2], [nan], [nan], [nan], [3]]]], dtype))

@@ -32,20 +32,25 @@ for dtype in FLOATS:
     all_sources("StatelessRandomUniform", "StatefulUniform", dtype, dtype=TYPES[dtype])
     all_sources("StatelessRandomNormal", "StatefulStandardNormalV2", dtype, dtype=TYPES[dtype])
     all_sources("StatelessTruncatedNormal", "StatefulTruncatedNormal", dtype, dtype=TYPES[dtype])
-    case(f"StatelessMultinomial_{dtype}", lambda logits, seed: raw.StatelessMultinomial(logits=logits, num_samples=7, seed=seed),
+    case(f"StatelessMultinomial_{dtype}",
+         lambda logits, seed: raw.StatelessMultinomial(logits=logits, num_samples=7, seed=seed),
          exactly([[0, 1, -inf, 2, 0.5], [nan, 0, 0, 0, -1]], dtype), SEED)
 for dtype in WORDS:
     all_sources("StatelessRandomUniformFullInt", "StatefulUniformFullInt", dtype, dtype=TYPES[dtype])
 for dtype, low, high in [("s32", -2_000_000_000, 2_000_000_000), ("s64", -5, 2**40)]:
-    all_sources("StatelessRandomUniformInt", "StatefulUniformInt", dtype, minval=TYPES[dtype](low), maxval=TYPES[dtype](high))
+    all_sources("StatelessRandomUniformInt", "StatefulUniformInt", dtype, minval=TYPES[dtype](low),
+                maxval=TYPES[dtype](high))
 
-case("StatelessTruncatedNormal_many", lambda seed: raw.StatelessTruncatedNormal(shape=[401], seed=seed), exactly([2**40, -1], "s64"))
+case("StatelessTruncatedNormal_many", lambda seed: raw.StatelessTruncatedNormal(shape=[401], seed=seed),
+     exactly([2**40, -1], "s64"))
 case("stateless_shapes", lambda seed: [draw(shape, seed) for shape in ([], [0, 2]) for draw in (
     tf.random.stateless_uniform, tf.random.stateless_normal, tf.random.stateless_truncated_normal)], SEED)
 case("stateless_dropout", lambda x, seed: tf.nn.experimental.stateless_dropout(x, 0.4, seed), normal(4, 6), SEED)
 case("StatelessRandomGetKeyCounter", lambda seed: [
-    raw.StatelessRandomGetKeyCounter(seed=seed), raw.StatelessRandomGetKeyCounterAlg(seed=seed), raw.StatelessRandomGetAlg()], SEED)
-case("StatelessRandomUniformV2_threefry", from_counter("StatelessRandomUniformV2", alg=2), KEY, COUNTER, refused="Philox")
+    raw.StatelessRandomGetKeyCounter(seed=seed), raw.StatelessRandomGetKeyCounterAlg(seed=seed),
+    raw.StatelessRandomGetAlg()], SEED)
+case("StatelessRandomUniformV2_threefry", from_counter("StatelessRandomUniformV2", alg=2), KEY, COUNTER,
+     refused="Philox")
 case("RngReadAndSkip", lambda state: raw.RngReadAndSkip(resource=state.handle, alg=1, delta=3), variables=[STATE])
 
 
@@ -77,18 +82,22 @@ def summary(x, low, high):
 
 for dtype in FLOATS:
     case(f"RandomUniform_{dtype}", lambda: summary(raw.RandomUniform(shape=MANY, dtype=TYPES[dtype]), 0, 1))
-    case(f"RandomStandardNormal_{dtype}", lambda: summary(raw.RandomStandardNormal(shape=MANY, dtype=TYPES[dtype]), -7, 7))
+    case(f"RandomStandardNormal_{dtype}",
+         lambda: summary(raw.RandomStandardNormal(shape=MANY, dtype=TYPES[dtype]), -7, 7))
     case(f"TruncatedNormal_{dtype}", lambda: summary(raw.TruncatedNormal(shape=MANY, dtype=TYPES[dtype]), -2, 2.001))
 for dtype in ["s32", "s64"]:
-    case(f"RandomUniformInt_{dtype}", lambda low: summary(raw.RandomUniformInt(shape=MANY, minval=low, maxval=low + 3), -1, 2),
+    case(f"RandomUniformInt_{dtype}",
+         lambda low: summary(raw.RandomUniformInt(shape=MANY, minval=low, maxval=low + 3), -1, 2),
          exactly(-1, dtype))
 case("RandomUniform_twice", lambda: tf.reduce_all(tf.random.uniform([9]) == tf.random.uniform([9])))
-case("Multinomial", lambda logits: tenths(tf.reduce_mean(tf.cast(raw.Multinomial(logits=logits, num_samples=20000), tf.float32), 1)),
+case("Multinomial",
+     lambda logits: tenths(tf.reduce_mean(tf.cast(raw.Multinomial(logits=logits, num_samples=20000), tf.float32), 1)),
      exactly([[0, 0, -inf], [-inf, 1, 2.3863]]))
 
 
 def normal_between(means, low, high):
-    x = raw.ParameterizedTruncatedNormal(shape=[3, 40000], means=means, stdevs=tf.ones_like(means[0]), minvals=low, maxvals=high)
+    x = raw.ParameterizedTruncatedNormal(shape=[3, 40000], means=means, stdevs=tf.ones_like(means[0]), minvals=low,
+                                         maxvals=high)
     inside = tf.reduce_all((x >= low[:, None]) & (x <= high[:, None]))
     return tenths(tf.reduce_mean(tf.cast(x, tf.float32), 1)), inside
 

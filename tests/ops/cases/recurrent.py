@@ -33,7 +33,8 @@ case("LSTMBlockCell_peephole", cell(True, forget_bias=0.3, cell_clip=0.5), *lstm
 case("LSTMBlockCell_unclipped_f16", cell(True, cell_clip=-1), *lstm_inputs(dtype="f16"), slack=2)
 for forward, gradient in (raw.BlockLSTM, raw.BlockLSTMGrad), (raw.BlockLSTMV2, raw.BlockLSTMGradV2):
     case(f"{forward.__name__}_whole", sequence(forward, gradient, 3, False), exactly(3, "s64"), *lstm_inputs(3))
-    case(f"{forward.__name__}_short_peephole", sequence(forward, gradient, 2, True, cell_clip=0.5), exactly(2, "s64"), *lstm_inputs(4))
+    case(f"{forward.__name__}_short_peephole", sequence(forward, gradient, 2, True, cell_clip=0.5), exactly(2, "s64"),
+         *lstm_inputs(4))
 
 
 def gru(*inputs):
@@ -43,4 +44,5 @@ def gru(*inputs):
 
 
 case("GRUBlockCell", gru, normal(2, 4), normal(2, 3), normal(7, 6), normal(7, 3), normal(6), normal(3))
-case("LSTMBlockCell_clips_nan", cell(False, cell_clip=0.5), normal(2, 3), exactly([[nan, 9], [-9, 0]]), *lstm_inputs()[2:])
+case("LSTMBlockCell_clips_nan", cell(False, cell_clip=0.5), normal(2, 3), exactly([[nan, 9], [-9, 0]]),
+     *lstm_inputs()[2:])

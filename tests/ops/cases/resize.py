@@ -24,13 +24,17 @@ for op in raw.ResizeNearestNeighbor, raw.ResizeBilinear, raw.ResizeBicubic, raw.
          exactly(np.reshape([1, inf, 2, 3, 4, 5, 6, 7, nan], [1, 1, 9, 1])))
     case(f"{name}_empty_batch", lambda x: op(images=x, size=[3, 2]), normal(0, 2, 3, 1))
 for dtype in FLOATS:
-    case(f"ResizeBilinearGrad_{dtype}", lambda dy, x: raw.ResizeBilinearGrad(grads=dy, original_image=x), normal(1, 3, 4, 1), normal(1, 2, 3, 1, dtype=dtype),
+    case(f"ResizeBilinearGrad_{dtype}", lambda dy, x: raw.ResizeBilinearGrad(grads=dy, original_image=x),
+         normal(1, 3, 4, 1), normal(1, 2, 3, 1, dtype=dtype),
          slack=1000 if dtype == "f64" else 1)  # TensorFlow weighs in single precision.
-case("ResizeNearestNeighborGrad_s32", lambda dy: raw.ResizeNearestNeighborGrad(grads=dy, size=[2, 3]), some("s32", 1, 5, 4, 1))
-case("ResizeBilinear_both_modes", lambda x: raw.ResizeBilinear(images=x, size=[3, 3], align_corners=True, half_pixel_centers=True),
+case("ResizeNearestNeighborGrad_s32", lambda dy: raw.ResizeNearestNeighborGrad(grads=dy, size=[2, 3]),
+     some("s32", 1, 5, 4, 1))
+case("ResizeBilinear_both_modes",
+     lambda x: raw.ResizeBilinear(images=x, size=[3, 3], align_corners=True, half_pixel_centers=True),
      normal(1, 2, 2, 1), refused="cannot both be true")
 
 for kernel in "lanczos1", "lanczos3", "lanczos5", "gaussian", "box", "triangle", "keyscubic", "mitchellcubic":
     for antialias in False, True:
         case(f"ScaleAndTranslate_{kernel}_{antialias}", resize(
-            raw.ScaleAndTranslate, [[4, 6]], scale=[0.4, 1.5], translation=[-0.3, 1.25], kernel_type=kernel, antialias=antialias), normal(1, 9, 3, 1))
+            raw.ScaleAndTranslate, [[4, 6]], scale=[0.4, 1.5], translation=[-0.3, 1.25], kernel_type=kernel,
+            antialias=antialias), normal(1, 9, 3, 1))

@@ -28,7 +28,9 @@ def reads_last_turn(x):
 
 
 def written_in_branches(p, x):
-    step = lambda i, out: [tf.cond(p, lambda: out.write(i, x[i]), lambda: out.write(1 - i, -x[i]))]
+    def step(i, out):
+        return [tf.cond(p, lambda: out.write(i, x[i]), lambda: out.write(1 - i, -x[i]))]
+
     return times(2, step, tf.TensorArray(F32, 2))[0].stack()
 
 
@@ -43,7 +45,9 @@ def grown(x):
 
 
 def may_grow(size, count, x, ahead=0):
-    step = lambda i, out: [out.write(i + ahead, x * tf.cast(i, F32))]
+    def step(i, out):
+        return [out.write(i + ahead, x * tf.cast(i, F32))]
+
     return times(count, step, tf.TensorArray(F32, size, dynamic_size=True, element_shape=x.shape))[0].stack()
 
 
@@ -68,22 +72,28 @@ def common_cases(kind):
          exactly([2, 0, 1], "s32"), ints(0, 3, 4), normal(3, 2))
     case(f"{kind}_map_nested", lambda x: tf.map_fn(lambda row: tf.map_fn(tf.cumsum, row), x), normal(2, 3, 2))
     case(f"{kind}_map_of_nothing", lambda x: tf.map_fn(tf.negative, x), normal(0, 2))
-    case(f"{kind}_unwritten_is_zero", lambda x: tf.TensorArray(F32, 3, element_shape=[2]).write(1, x).stack(), normal(2))
+    case(f"{kind}_unwritten_is_zero", lambda x: tf.TensorArray(F32, 3, element_shape=[2]).write(1, x).stack(),
+         normal(2))
     case(f"{kind}_grows", grown, normal(2, 3))
     case(f"{kind}_gradients", gradients, ints(0, 3), normal(3, 2))
     case(f"{kind}_split_and_concat", pieces, normal(6, 2))
-    case(f"{kind}_grows_in_loop", lambda x: times(2, lambda i, out: [out.write(i, x)], tf.TensorArray(F32, 0, dynamic_size=True))[0].stack(),
+    case(f"{kind}_grows_in_loop",
+         lambda x: times(2, lambda i, out: [out.write(i, x)], tf.TensorArray(F32, 0, dynamic_size=True))[0].stack(),
          normal(2), refused="grows to fit")
-    case(f"{kind}_need_not_grow", lambda n, x: [may_grow(3, 3, x), may_grow(3, 2, x, ahead=1), may_grow(3, tf.minimum(n, 3), x)],
+    case(f"{kind}_need_not_grow",
+         lambda n, x: [may_grow(3, 3, x), may_grow(3, 2, x, ahead=1), may_grow(3, tf.minimum(n, 3), x)],
          exactly(2, "s32"), normal(2))
     case(f"{kind}_grows_by_one", lambda x: may_grow(3, 4, x), normal(2), refused="grows to fit")
     case(f"{kind}_grows_ahead", lambda x: may_grow(3, 3, x, ahead=1), normal(2), refused="grows to fit")
     case(f"{kind}_may_grow", lambda n, x: may_grow(3, n, x), exactly(2, "s32"), normal(2), refused="grows to fit")
-    case(f"{kind}_fed_size", lambda n, x: tf.TensorArray(F32, n).write(0, x).stack(), ints(1, 3), normal(2), refused='depends on feed "x0:0"')
+    case(f"{kind}_fed_size", lambda n, x: tf.TensorArray(F32, n).write(0, x).stack(), ints(1, 3), normal(2),
+         refused='depends on feed "x0:0"')
     case(f"{kind}_ragged", lambda x: tf.TensorArray(F32, 2, infer_shape=False).write(0, x).write(1, x[1:]).concat(),
          normal(3), refused="all must be alike")
-    case(f"{kind}_uneven_split", lambda x: tf.TensorArray(F32, 2, infer_shape=False).split(x, [1, 2]).read(0), normal(3), refused="all elements must be alike")
-    case(f"{kind}_out_of_range", lambda x: tf.TensorArray(F32, 2).unstack(x).read(2), normal(2, 2), refused="index 2 is out of range")
+    case(f"{kind}_uneven_split", lambda x: tf.TensorArray(F32, 2, infer_shape=False).split(x, [1, 2]).read(0),
+         normal(3), refused="all elements must be alike")
+    case(f"{kind}_out_of_range", lambda x: tf.TensorArray(F32, 2).unstack(x).read(2), normal(2, 2),
+         refused="index 2 is out of range")
     case(f"{kind}_shape_unknown", lambda i: tf.TensorArray(F32, 2).read(i), ints(0, 2), refused="before any write")
 
 
@@ -114,7 +124,9 @@ def pop(handle):
 
 def pushes_and_pops(start, x):
     rest, last = pop(push(push(push(start, x), x * 2), x * 3))
-    return last, stacked(push(rest, -x)), raw.TensorListLength(input_handle=rest), raw.TensorListConcat(input_handle=rest, element_dtype=F32)
+    return last, stacked(push(rest,
+                              -x)), raw.TensorListLength(input_handle=rest), raw.TensorListConcat(input_handle=rest,
+                                                                                                  element_dtype=F32)
 
 
 def collected(most, n, x):
@@ -127,11 +139,14 @@ def half_written(x):
 
 
 def partly_written(x, lengths):
-    return raw.TensorListConcatV2(input_handle=half_written(x), element_shape=[-1], leading_dims=lengths, element_dtype=F32)
+    return raw.TensorListConcatV2(input_handle=half_written(x), element_shape=[-1], leading_dims=lengths,
+                                  element_dtype=F32)
 
 
 def scan_gradient(x):
-    step = lambda i, s, out: (tf.sin(s * x), out.write(i, s))
+    def step(i, s, out):
+        return (tf.sin(s * x), out.write(i, s))
+
     out = times(3, step, x, tf.TensorArray(F32, 3, element_shape=[2]), maximum_iterations=3)[1]
     return tf.gradients(out.stack() ** 2, x)
 
@@ -139,31 +154,42 @@ def scan_gradient(x):
 for most in (-1, 4):
     case(f"list_push_pop_{most}", lambda x: pushes_and_pops(empty(most), x), normal(2))
 case("list_push_pop_sized", lambda x: pushes_and_pops(listed(x), x[0]), normal(2, 2))
-case("list_push_in_loop", lambda n, x: (lambda handle: [pop(handle)[1], raw.TensorListLength(input_handle=handle)])(collected(4, n, x)[0]),
+case("list_push_in_loop",
+     lambda n, x: (lambda handle: [pop(handle)[1], raw.TensorListLength(input_handle=handle)])(collected(4, n, x)[0]),
      ints(2, 4), normal(2))
 case("list_stack_told_length", lambda x: stacked(collected(5, 3, x)[0], num_elements=3), normal(2))
-case("list_stack_length_varies", lambda n, x: stacked(collected(5, n, x)[0]), ints(1, 3), normal(2), refused="the size of its result")
+case("list_stack_length_varies", lambda n, x: stacked(collected(5, n, x)[0]), ints(1, 3), normal(2),
+     refused="the size of its result")
 case("list_unbounded_unread", lambda n, x: collected(-1, n, x)[1], ints(1, 3), normal(2))
-case("list_unbounded_read", lambda n, x: pop(collected(-1, n, x)[0])[1], ints(1, 3), normal(2), refused="no limit known")
+case("list_unbounded_read", lambda n, x: pop(collected(-1, n, x)[0])[1], ints(1, 3), normal(2),
+     refused="no limit known")
 case("list_lengths_differ", lambda p, x: stacked(tf.cond(p, lambda: listed(x), lambda: raw.TensorListReserve(
-    element_shape=-1, num_elements=3, element_dtype=F32))), YES, normal(2, 2), refused="the length 2 on one path and the length 3")
-case("list_resize", lambda x: [stacked(raw.TensorListResize(input_handle=listed(x), size=size)) for size in (1, 4)], normal(2, 3))
-case("list_is_a_value", lambda x: (lambda old: [stacked(raw.TensorListSetItem(input_handle=old, index=0, item=-x[1])), stacked(old)])(listed(x)), normal(2, 3))
+    element_shape=-1, num_elements=3, element_dtype=F32))), YES, normal(2, 2),
+     refused="the length 2 on one path and the length 3")
+case("list_resize", lambda x: [stacked(raw.TensorListResize(input_handle=listed(x), size=size)) for size in (1, 4)],
+     normal(2, 3))
+case("list_is_a_value", lambda x: (lambda old: [stacked(raw.TensorListSetItem(input_handle=old, index=0, item=-x[1])),
+                                                stacked(old)])(listed(x)), normal(2, 3))
 case("list_scatter", lambda i, x: [stacked(raw.TensorListScatter(tensor=x, indices=[3, 1], element_shape=[2])),
-                                   stacked(raw.TensorListScatterV2(tensor=x, indices=i, element_shape=[2], num_elements=4))],
+                                   stacked(raw.TensorListScatterV2(tensor=x, indices=i, element_shape=[2],
+                                                                   num_elements=4))],
      exactly([2, 0], "s32"), normal(2, 2))
-case("list_element_shape", lambda x: [raw.TensorListElementShape(input_handle=handle, shape_type=tf.int64) for handle in (
-    listed(x), raw.TensorListFromTensor(tensor=x, element_shape=[-1, 2]))], normal(1, 3, 2))
+case("list_element_shape",
+     lambda x: [raw.TensorListElementShape(input_handle=handle, shape_type=tf.int64) for handle in (
+         listed(x), raw.TensorListFromTensor(tensor=x, element_shape=[-1, 2]))], normal(1, 3, 2))
 case("list_concat_unwritten", lambda: raw.TensorListConcatV2(input_handle=raw.TensorListReserve(
-    element_shape=[-1, 2], num_elements=2, element_dtype=F32), element_shape=[-1, 2], leading_dims=[3, 3], element_dtype=F32))
+    element_shape=[-1, 2], num_elements=2, element_dtype=F32), element_shape=[-1, 2], leading_dims=[3, 3],
+                                                             element_dtype=F32))
 case("list_concat_partly_written", lambda x: partly_written(x, [3, 3]), normal(3))
 case("list_concat_shorter_unwritten", lambda x: partly_written(x, [1, 1]), normal(3), refused="all must be alike")
 case("list_concat_fed_lengths", partly_written, normal(3), exactly([3, 1], "s64"), refused='depends on feed "x1:0"')
-case("list_read_shorter_unwritten", lambda x: raw.TensorListGetItem(input_handle=half_written(x), index=1, element_shape=[2], element_dtype=F32),
+case("list_read_shorter_unwritten",
+     lambda x: raw.TensorListGetItem(input_handle=half_written(x), index=1, element_shape=[2], element_dtype=F32),
      normal(3), refused="all must be alike")
 case("list_scatter_must_grow", lambda i, x: tf.TensorArray(F32, 0, dynamic_size=True).scatter(i, x).stack(),
      exactly([1, 0], "s32"), normal(2, 3), refused="grows to fit")
-case("list_zeros_and_sum", lambda x: stacked(raw.AddN(inputs=[listed(x), raw.ZerosLike(x=listed(x)), listed(x * x)])), normal(2, 3))
+case("list_zeros_and_sum", lambda x: stacked(raw.AddN(inputs=[listed(x), raw.ZerosLike(x=listed(x)), listed(x * x)])),
+     normal(2, 3))
 case("list_loop_gradient", scan_gradient, normal(2))
 
 v1.disable_control_flow_v2()
@@ -185,7 +211,8 @@ def older(suffix):
             if node.op.startswith("Stack") and not suffix:
                 node.op = node.op.replace("V2", "")
                 del node.input[:node.op == "Stack"]
-        graph.node.add(name="flow", op="Const", attr={"dtype": {"type": 1}, "value": {"tensor": tf.make_tensor_proto(0.0)}})
+        graph.node.add(name="flow", op="Const",
+                       attr={"dtype": {"type": 1}, "value": {"tensor": tf.make_tensor_proto(0.0)}})
     return edit
 
 
@@ -220,7 +247,9 @@ def two_gradients(x):
 
 
 for suffix in ("V3", "V2", ""):
-    case(f"array_every_op_{suffix or 'V1'}", every_op, ints(0, 3), normal(3, 2), normal(6, 1), edit=older(suffix) if suffix != "V3" else None)
+    case(f"array_every_op_{suffix or 'V1'}", every_op, ints(0, 3), normal(3, 2), normal(6, 1),
+         edit=older(suffix) if suffix != "V3" else None)
 case("stack_bounded", lambda x: stack_order(2, x), normal(2))
-case("array_loop_gradient", lambda x: tf.gradients(tf.scan(lambda s, row: tf.tanh(s * row), x, tf.ones(2)) ** 2, x), normal(3, 2), edit=with_limits)
+case("array_loop_gradient", lambda x: tf.gradients(tf.scan(lambda s, row: tf.tanh(s * row), x, tf.ones(2)) ** 2, x),
+     normal(3, 2), edit=with_limits)
 case("array_two_gradients", two_gradients, normal(2, 2), refused="can have one gradient")

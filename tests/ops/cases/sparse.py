@@ -47,13 +47,16 @@ case("fed_indices", lambda i, v: parts(tf.sparse.reorder(tf.SparseTensor(i, v, S
 MATRIX = [[0, 0], [0, 1], [0, 3], [2, 0], [2, 1], [2, 2]]
 for binary in (False, True):
     case(f"bincount_{binary}", lambda v, w: [
-        raw.SparseBincount(indices=np.array(MATRIX, np.int64)[:, :rank], values=v, dense_shape=np.array([3, 4], np.int64)[:rank],
+        raw.SparseBincount(indices=np.array(MATRIX, np.int64)[:, :rank], values=v,
+                           dense_shape=np.array([3, 4], np.int64)[:rank],
                            size=3, weights=weights, binary_output=binary)
         for rank in (1, 2) for weights in ([tf.zeros([0])] if binary else [tf.zeros([0]), w])] + [
-        raw.RaggedBincount(splits=np.array([0, 4, 4, 6], np.int64), values=v, size=3, weights=tf.zeros([0]) if binary else w,
+        raw.RaggedBincount(splits=np.array([0, 4, 4, 6], np.int64), values=v, size=3,
+                           weights=tf.zeros([0]) if binary else w,
                            binary_output=binary)], ints(0, 4, 6), SIX)
 
-A, B = np.array([[5, 1, 5, 2], [7, 7, 7, 7], [3, -4, 0, 9]], np.int32), np.array([[2, 5, 8], [1, 2, 3], [9, 9, -4]], np.int32)
+A, B = np.array([[5, 1, 5, 2], [7, 7, 7, 7], [3, -4, 0, 9]], np.int32), np.array([[2, 5, 8], [1, 2, 3], [9, 9, -4]],
+                                                                                 np.int32)
 case("sets", lambda: parts([
     tf.sets.intersection(A, B), tf.sets.union(A, sparse(MATRIX, [9, 1, 1, 3, 6, 6], [3, 4])), tf.sets.difference(A, B),
     tf.sets.difference(tf.sparse.from_dense(A), tf.sparse.from_dense(B), aminusb=False),
@@ -76,8 +79,9 @@ def by_row_ids(values):
 case("gather", lambda v: parts([tf.gather(nested(v), [2, 0, 1, 2]), list(raw.RaggedGather(
     params_nested_splits=[np.int64([0, 3, 3, 6])], params_dense_values=v, indices=[[2, 1], [0, 0], [1, 2]],
     OUTPUT_RAGGED_RANK=2))]), normal(6, 2))
-case("to_tensor", lambda v, d: [nested(v).to_tensor(), nested(v).to_tensor(d, shape=[2, 3, 2, None]), by_row_ids(v).to_tensor(d),
-                                by_row_ids(v[:, 0]).to_tensor(shape=[None, 4])], normal(6, 2), normal(2))
+case("to_tensor",
+     lambda v, d: [nested(v).to_tensor(), nested(v).to_tensor(d, shape=[2, 3, 2, None]), by_row_ids(v).to_tensor(d),
+                   by_row_ids(v[:, 0]).to_tensor(shape=[None, 4])], normal(6, 2), normal(2))
 case("to_sparse", lambda v: parts([nested(v).to_sparse(), nested(v[:, 0]).to_sparse()]), normal(6, 2))
 case("fill_ragged_rows", lambda v, d: list(raw.RaggedFillEmptyRows(
     value_rowids=np.int64([0, 0, 2, 2, 2, 4]), values=v, nrows=6, default_value=d)), SIX, normal())

@@ -22,13 +22,15 @@ unary("Digamma", SIGNED[1:], [0, -1, inf, -inf, nan, 1e30, -100.25])
 for name in "I0 I0e I1 I1e J0 J1".split():
     unary(f"Bessel{name}", SIGNED, [0, nan])
 for name in "K0 K0e K1 K1e Y0 Y1".split():
-    unary(f"Bessel{name}", POSITIVE[1:], [-1, nan] + [0] * (name != "Y1"))  # In float, TensorFlow has NaN for that pole.
+    unary(f"Bessel{name}", POSITIVE[1:],
+          [-1, nan] + [0] * (name != "Y1"))  # In float, TensorFlow has NaN for that pole.
 
 for name in "Igamma Igammac IgammaGradA RandomGammaGrad".split():
     each_type(name, op(name), WIDE, *pairs([0.05, 0.9, 1, 3, 4.5, 12 if name == "RandomGammaGrad" else 30]))
     each_type(f"{name}_edges", op(name), WIDE, *pairs([0, -1, 2, nan]))
 each_type("Igamma_halves", op("Igamma"), HALVES, *pairs([0.5, 3]), no_kernel=HALVES)
-each_type("Betainc", op("Betainc"), WIDE, [0.5, 2, 30, 1, 0.1, 8], [0.5, 3, 40, 1, 9, 0.2], [0.3, 0.9, 0.45, 0.25, 0.01, 0.99])
+each_type("Betainc", op("Betainc"), WIDE, [0.5, 2, 30, 1, 0.1, 8], [0.5, 3, 40, 1, 9, 0.2],
+          [0.3, 0.9, 0.45, 0.25, 0.01, 0.99])
 each_type("Betainc_edges", op("Betainc"), WIDE, [1, 1, 1, 1, 0, 1], 2, [0, 1, -1, 2, 0.5, nan])
 each_type("Zeta", op("Zeta"), WIDE, [[1.1], [2], [3], [7.5]], [0.3, 1, 4, 100, -2.3])
 each_type("Zeta_edges", op("Zeta"), WIDE, [[0.5], [1], [2], [3], [nan]], [0, -2, 1, nan])

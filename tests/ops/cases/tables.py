@@ -50,7 +50,8 @@ def filled_twice(x, first, second):
 case("fixed", lambda x, v: find(filled(raw.HashTableV2, KEYS, v, raw.InitializeTableV2), x), WANTED, normal(4))
 case("first_kind", first_kind, WANTED, normal(4))
 case("filled_twice", filled_twice, WANTED, normal(4), normal(4))
-case("many_keys", lambda x, v: find(filled(raw.HashTableV2, np.arange(300, 0, -3, np.int32), v), x), ints(-5, 310, 40), normal(100))
+case("many_keys", lambda x, v: find(filled(raw.HashTableV2, np.arange(300, 0, -3, np.int32), v), x), ints(-5, 310, 40),
+     normal(100))
 case("rows", lambda x, v, d: find(filled(raw.MutableHashTableOfTensorsV2, KEYS, v, value_shape=[2]), x, d),
      WANTED, normal(4, 2), normal(2))
 case("empty", lambda x, d: find(filled(raw.MutableHashTableV2, KEYS[:0], tf.zeros([0])), x, d), WANTED, normal())
