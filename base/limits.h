@@ -10,6 +10,7 @@ enum {
   LIMIT_RANK = 254,                 // TensorFlow's own.
   LIMIT_HLO_NESTING = 64,           // Of tuple shapes, and of instructions written inside others.
   LIMIT_DEVICES = 1 << 20,          // In one sharding, or one instruction's replica groups.
+  LIMIT_LISTED_DEVICES = 1 << 27,   // In all the iota replica groups of a module, as a proto.
   LIMIT_EVAL_DEPTH = 500,           // Calls, loops and branches inside each other, in a run.
   LIMIT_FOLD_BYTES = 64 << 20,      // Any one value, while a constant is folded.
   LIMIT_FOLD_STEPS = 1 << 22,       // Instructions and loop turns, to fold one instruction.

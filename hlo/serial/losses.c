@@ -1,5 +1,8 @@
-// Finds the channels and slice sizes that XLA reads back from a proto as something else.
+// Finds the channels and slice sizes that XLA reads back from a proto as something else,
+// and what would grow past a proto's size.
 #include "hlo/serial/losses.h"
+
+#include "base/limits.h"
 
 // There is one offset, as a tuple of indices, or a tuple of those.
 static size_t count_offsets(const Shape *offsets) {
@@ -60,4 +63,27 @@ bool hlo_report_losses(const HloModule *module, Severity severity) {
     }
   }
   return is_whole || severity == SEVERITY_WARNING;
+}
+
+bool hlo_check_expansion(const HloModule *module) {
+  int64_t devices = 0;
+  size_t config_bytes = 0;
+  for (size_t i = 0; i < module->computations.count; i++) {
+    const HloComputation *computation = module->computations.items[i];
+    for (size_t j = 0; j < computation->instructions.count; j++) {
+      const HloInstruction *instruction = computation->instructions.items[j];
+      hlo_prefetch(computation, j + INSTRUCTIONS_AHEAD);
+      config_bytes += hlo_get(instruction, ATTR_BACKEND_CONFIG).string.size;
+      const ReplicaGroups *groups = hlo_get(instruction, ATTR_REPLICA_GROUPS).replica_groups;
+      if (groups && groups->iota.dims.count) devices += ints_product(groups->iota.dims);
+    }
+  }
+  Context *context = arena_context(module->arena);
+  Location where = location_of_file(module->input.source);
+  if (devices > LIMIT_LISTED_DEVICES)
+    report_error(context, where, "a proto lists each device of the iota replica groups, and %lld are past the limit of %d",
+                 (long long)devices, LIMIT_LISTED_DEVICES);
+  else if (config_bytes > LIMIT_MESSAGE_BYTES)
+    report_error(context, where, "the backend configs together pass the limit of 2 GiB");
+  return devices <= LIMIT_LISTED_DEVICES && config_bytes <= LIMIT_MESSAGE_BYTES;
 }

@@ -8,4 +8,8 @@
 // need not be verified. Returns false if that was an error.
 bool hlo_report_losses(const HloModule *module, Severity severity);
 
+// A proto spells out iota replica groups, and has a copy of a shared backend config for each use.
+// Returns false after reporting if that would be too much.
+bool hlo_check_expansion(const HloModule *module);
+
 #endif

@@ -13,13 +13,13 @@ typedef struct {
   Buffer unknown;
 } Fields;
 
-// The fields after this one are newer than any XLA that tfprep follows.
+// The fields after this one, but for the backend config's payload, are only carried along.
 enum { LAST_UNDERSTOOD_FIELD = HloInstructionProto_is_associative };
 
 void reader_learn_fields(Reader *reader) {
   const ProtobufCMessageDescriptor *type = &xla__hlo_instruction_proto__descriptor;
   for (ProtoField field = type->fields; field < type->fields + type->n_fields; field++) {
-    if (field->id > LAST_UNDERSTOOD_FIELD) continue;
+    if (field->id > LAST_UNDERSTOOD_FIELD && field->id != HloInstructionProto_backend_config_payload) continue;
     field_set_add(&reader->understood[field_wire_type(field)], field->id);
     if (field_is_repeated(field)) field_set_add(&reader->understood[WIRE_BYTES], field->id);
   }
@@ -174,6 +174,22 @@ static void read_retired_fields(HloInstruction *instruction, const InstructionFi
     hlo_set_int(instruction, ATTR_PREFETCH_INDEX, 0);
 }
 
+// XLA's main branch may hold the config in a payload, which then overrides the plain field.
+static const char *read_config_payload(Reader *reader, HloInstruction *instruction) {
+  Span config = {0}, rest = wire_get_message(reader->arena, reader->fields.wire,
+                                             HloInstructionProto_backend_config_payload);
+  for (WireField field; wire_next(&rest, &field);) {
+    if (wire_is(&field, Payload_value, WIRE_BYTES)) config = field.bytes;
+    if (!wire_is(&field, Payload_id, WIRE_VARINT)) continue;
+    if (field.value >= reader->payloads.count)
+      return arena_format(reader->scratch, "its backend config is payload %lld, but the module has %zu",
+                          (long long)field.value, reader->payloads.count).data;
+    config = reader->payloads.items[field.value];
+  }
+  hlo_set(instruction, ATTR_BACKEND_CONFIG, (HloValue){.string = config});
+  return NULL;
+}
+
 // A constant without a literal is one whose values were left out.
 static const char *complete_constant(Reader *reader, HloInstruction *constant) {
   const Literal *literal = hlo_literal(constant);
@@ -204,6 +220,8 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
   if (!problem &&
       field_set_has(reader->fields.present, HloInstructionProto_control_predecessor_ids))
     problem = read_predecessors(reader, instruction, reader->fields.wire);
+  if (!problem && field_set_has(reader->fields.present, HloInstructionProto_backend_config_payload))
+    problem = read_config_payload(reader, instruction);
   if (!problem && instruction->opcode == HLO_CONSTANT)
     problem = complete_constant(reader, instruction);
   if (problem) return problem;
@@ -212,6 +230,8 @@ static const char *read_parts(Reader *reader, HloInstruction *instruction, const
   if (fields->unknown.size)
     hlo_set(instruction, ATTR_UNKNOWN_FIELDS, (HloValue){.string = buffer_span(&fields->unknown)});
   reader->module->has_unknown_fields |= fields->unknown.size > 0;
+  if (reader->payloads.count && wire_count(fields->metadata, OpMetadata_metadata_payload))
+    reader->needs_payloads = true;
   hlo_computation_append(instruction->parent, instruction);
   if (!id_map_add(vec_last(&reader->instructions), local_id(fields->id), instruction))
     return "an earlier instruction has the same id";

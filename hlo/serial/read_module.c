@@ -129,7 +129,7 @@ static bool is_interpreted(uint32_t number) {
   }
 }
 
-static void read_module_facts(HloModule *module, Span wire) {
+static void read_module_facts(HloModule *module, Span wire, bool keeps_payloads) {
   Arena *arena = module->arena;
   module->has_ids = true;
   module->stack_frames = wire_get_message(arena, wire, HloModuleProto_stack_frame_index);
@@ -140,7 +140,7 @@ static void read_module_facts(HloModule *module, Span wire) {
   if (config.size) module->config = read_config(arena, config);
   Buffer others = {.arena = arena};
   for (WireField field; wire_next(&wire, &field);)
-    if (!is_interpreted(field.number)) buffer_append(&others, field.whole);
+    if (field.number == HloModuleProto_payloads ? keeps_payloads : !is_interpreted(field.number)) buffer_append(&others, field.whole);
   module->other_fields = buffer_span(&others);
 }
 
@@ -185,11 +185,13 @@ static bool read_module(Reader *reader, Span wire) {
   HloModule *module = reader->module;
   if (!hlo_program_shape_read(reader->arena, module->input.proto, wire, &module->entry_layout))
     return false;
-  read_module_facts(module, wire);
   reader->computations = id_map_new(reader->scratch, wire_count(wire, HloModuleProto_computations));
   WireField field;
+  for (Span rest = wire; wire_next_of(&rest, HloModuleProto_payloads, WIRE_BYTES, &field);)
+    vec_push(reader->scratch, &reader->payloads, field.bytes);
   for (Span rest = wire; wire_next_of(&rest, HloModuleProto_computations, WIRE_BYTES, &field);)
     if (!read_computation(reader, field.bytes)) return false;
+  read_module_facts(module, wire, reader->needs_payloads || module->has_unknown_fields);
   uint64_t entry_id = wire_get_varint(wire, HloModuleProto_entry_computation_id);
   module->entry = id_map_get(reader->computations, entry_id);
   if (!module->entry)

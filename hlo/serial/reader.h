@@ -19,6 +19,8 @@ typedef struct {
   FieldSet understood[8];   // Of HloInstructionProto, by wire type.
   InstructionFields fields; // Of the instruction being read.
   KnownValues known_values;
+  Vec(Span) payloads;  // Strings that instructions share, by id.
+  bool needs_payloads; // Something that is only carried along refers to one.
   // A module repeats a few shapes very often.
   struct {
     Span wire;

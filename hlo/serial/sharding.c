@@ -144,9 +144,14 @@ void replica_groups_write_list(Buffer *out, const ReplicaGroups *groups) {
   write_iota_groups(out, groups);
 }
 
-// JAX 0.9 can write an iota in a field of its own, but reads it only from this one.
+// No field for an iota suits every XLA: TensorFlow 2.19 and JAX 0.9 read only the one inside the
+// list, which later ones have dropped. So the list spells the groups out as well.
 void replica_groups_write(Buffer *out, const ReplicaGroups *groups) {
+  ReplicaGroups both = *groups;
+  Arena *scratch = groups->iota.dims.count ? arena_new(arena_context(out->arena)) : NULL;
+  if (scratch) both.lists = replica_groups_expand(scratch, groups);
   size_t start = wire_begin(out, HloInstructionProto_collective_device_list);
-  replica_groups_write_list(out, groups);
+  replica_groups_write_list(out, &both);
   wire_end(out, start);
+  arena_free(scratch);
 }
