@@ -4,6 +4,7 @@
 #include "base/decode/log_prefix.h"
 #include "base/io/input.h"
 #include "hlo/fragment.h"
+#include "hlo/stats.h"
 #include "proto/schema/xla_buffers.pb-c.h"
 
 tfp_hlo_module *api_hlo_handle(HloModule *module) {
@@ -140,12 +141,14 @@ bool api_hlo_write_options(Context *context, const tfp_hlo_write_options *given,
 }
 
 static tfp_status write_module(tfp_hlo_module *module, const tfp_hlo_write_options *options,
-                               bool allows_losses, tfp_buffer **buffer) {
+                               bool allows_losses, bool elides, tfp_buffer **buffer) {
   *buffer = NULL;
   API_BEGIN(call, arena_context(module->module->arena));
   HloWriteOptions chosen;
   if (!api_hlo_write_options(call.context, options, &chosen)) return api_end(&call);
   chosen.allows_losses = allows_losses;
+  chosen.elides = elides;
+  if (elides && chosen.form < HLO_FORM_TEXT) chosen.form = HLO_FORM_TEXT;
   Rope content = {.arena = api_scratch_arena(&call)};
   if (driver_write_module(&content, module->module, chosen)) *buffer = api_buffer(&call, &content);
   return api_end(&call);
@@ -153,12 +156,32 @@ static tfp_status write_module(tfp_hlo_module *module, const tfp_hlo_write_optio
 
 tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *options,
                          tfp_buffer **buffer) {
-  return write_module(module, options, false, buffer);
+  return write_module(module, options, false, false, buffer);
 }
 
 tfp_status tfp_hlo_convert(tfp_hlo_module *module, const tfp_hlo_write_options *options,
                            tfp_buffer **buffer) {
-  return write_module(module, options, true, buffer);
+  return write_module(module, options, true, false, buffer);
+}
+
+tfp_status tfp_hlo_write_elided(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                                tfp_buffer **buffer) {
+  return write_module(module, options, false, true, buffer);
+}
+
+tfp_status tfp_hlo_stats_json(const tfp_hlo_module *module, const tfp_hlo_verify_options *options,
+                              tfp_buffer **buffer) {
+  *buffer = NULL;
+  API_BEGIN(call, arena_context(module->module->arena));
+  if (!hlo_verify(call.context, module->module, api_verify_options(call.context, options)))
+    return api_end(&call);
+  HloStats stats = hlo_stats(module->module);
+  Buffer json = {.arena = api_scratch_arena(&call)};
+  hlo_stats_print_json(&json, &stats);
+  Rope content = {.arena = json.arena};
+  rope_append_view(&content, buffer_span(&json));
+  *buffer = api_buffer(&call, &content);
+  return api_end(&call);
 }
 
 static tfp_buffer *rewrite_fragment(ApiCall *call, FragmentKind kind, Span text, tfp_form form) {

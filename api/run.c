@@ -4,7 +4,6 @@
 #include "api/hlo.h"
 #include "hlo/eval/array.h"
 #include "hlo/eval/eval.h"
-#include "hlo/eval/seed.h"
 
 struct tfp_arrays {
   Arena *arena;
@@ -82,5 +81,15 @@ tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_
   API_BEGIN(call, arena_context(module->module->arena));
   *results =
       run(&call, module->module, arguments, count, options ? *options : (tfp_run_options){0});
+  return api_end(&call);
+}
+
+tfp_status tfp_hlo_random_arguments(const tfp_hlo_module *module, uint64_t seed,
+                                    tfp_arrays **arguments) {
+  *arguments = NULL;
+  API_BEGIN(call, arena_context(module->module->arena));
+  Literals made = {0};
+  if (hlo_add_random_arguments(api_scratch_arena(&call), module->module, seed, &made))
+    *arguments = api_arrays(api_result_arena(&call), made);
   return api_end(&call);
 }

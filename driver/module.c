@@ -62,7 +62,7 @@ static bool check_constants_fit(Context *context, const HloGroup *group, HloWrit
 
 bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions options) {
   Context *context = arena_context(out->arena);
-  if (!check_constants_fit(context, group, options)) {
+  if (!options.elides && !check_constants_fit(context, group, options)) {
     bool is_lowered = !group->modules.items[0]->input.source;
     if (is_lowered) driver_hint_at_keeping_weights(context);
     return false;

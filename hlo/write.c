@@ -39,7 +39,9 @@ static bool has_fields_without_text(const HloModule *module) {
   return module->has_unknown_fields;
 }
 
-static void warn_of_losses(const HloModule *module, bool is_text, HloWrapper wrapper) {
+static void warn_of_losses(const HloModule *module, HloWriteOptions options) {
+  bool is_text = options.form == HLO_FORM_TEXT;
+  HloWrapper wrapper = options.wrapper;
   Context *context = arena_context(module->arena);
   Location where = location_of_file(module->input.source);
   const char *form = is_text ? "HLO text" : hlo_wrapper_type(wrapper)->short_name;
@@ -53,7 +55,7 @@ static void warn_of_losses(const HloModule *module, bool is_text, HloWrapper wra
   if (is_text && has_fields_without_text(module))
     report_warning(context, where,
                    "some of the proto's fields are left out: they have no text form");
-  if (is_text && module->first_elided)
+  if (is_text && module->first_elided && !options.elides)
     report_warning(context, hlo_locate(module, module->first_elided->at),
                    "constants written as {...} stay so, and XLA will make up their values");
 }
@@ -108,9 +110,10 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
   if (!is_text &&
       !hlo_report_losses(module, options.allows_losses ? SEVERITY_WARNING : SEVERITY_ERROR))
     return false;
+  if (!is_text && module->input.source && !hlo_check_expansion(module)) return false;
   if (options.portable && !hlo_make_portable(module)) return false;
   if (!options.portable && !is_text) hlo_choose_dialect(module);
-  warn_of_losses(module, is_text, options.wrapper);
+  warn_of_losses(module, options);
   return true;
 }
 
@@ -123,7 +126,8 @@ bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) 
   for (size_t i = 0; i < group->modules.count; i++)
     if (!make_ready(group->modules.items[i], options)) return false;
   if (options.form == HLO_FORM_TEXT)
-    return hlo_print_group(out, group) || report_text_too_long(arena_context(out->arena));
+    return hlo_print_group(out, group, options.elides) ||
+           report_text_too_long(arena_context(out->arena));
   Rope wire = {.arena = out->arena};
   if (options.form == HLO_FORM_PBTXT) write_without_config(&wire, group, options.wrapper);
   else hlo_wrap(&wire, group, options.wrapper);

@@ -10,6 +10,7 @@ typedef struct {
   HloWrapper wrapper; // For one module; a group is always an HloModuleGroupProto.
   bool portable;      // For the XLA of TensorFlow 2.19: see hlo/dialect.h.
   bool zero_elided;
+  bool elides;        // Text leaves out the values of large constants.
   bool allows_losses; // A proto that would mean something else is then a warning, not an error.
 } HloWriteOptions;
 

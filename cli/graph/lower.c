@@ -83,8 +83,8 @@ const Command lower_command = {
     .details = "The parameters are the feeds, then the variables. The result is one tuple of the\n"
                "fetches, then the variables that are not read-only.",
     .example = "tfprep lower graph.pb -c config.pbtxt -o model.hlo",
-    .options =
-        OPTIONS(MODEL_INPUT_OPTIONS, MODEL_OUTPUT_OPTIONS, &wrap_option, &signature_out_option,
-                &prepared_out_option, &graph_option, &dump_fetches_option, &session_module_option),
+    .options = OPTIONS(MODEL_INPUT_OPTIONS, MODEL_OUTPUT_OPTIONS, &wrap_option, &elide_option,
+                       &signature_out_option, &prepared_out_option, &graph_option,
+                       &dump_fetches_option, &session_module_option),
     .run = run,
 };

@@ -25,6 +25,6 @@ const Command hlo_group_command = {
     .summary = "Put the HLO modules of several files into one group",
     .example = "tfprep hlo group --name step forward.hlo backward.pb -o step.pb",
     .options = OPTIONS(&name_option, MODULE_INPUT_OPTIONS, &output_option, &to_option,
-                       &portable_option, &zero_elided_option),
+                       &portable_option, &zero_elided_option, &elide_option),
     .run = run,
 };

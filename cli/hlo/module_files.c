@@ -6,6 +6,7 @@ const Option wrap_option = {"wrap", 0, "proto|module|snapshot",
 const Option portable_option = {"portable", 0, NULL, "write what TensorFlow 2.19's XLA can load"};
 const Option zero_elided_option = {"zero-elided", 0, NULL,
                                    "take constants written as {...} to be zeros"};
+const Option elide_option = {"elide", 0, NULL, "write text, with large constants as {...}"};
 const Option replicas_option = {"num-replicas", 0, "N", "override the module's replica_count"};
 const Option partitions_option = {"num-partitions", 0, "N", "override the module's num_partitions"};
 const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
@@ -33,13 +34,17 @@ bool module_load_options(const Invocation *call, HloLoadOptions *options) {
 bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options) {
   Form form;
   *options = (HloWriteOptions){0};
-  if (!output_form(call, FORM_HLO, otherwise, &form)) return false;
+  bool elides = option_given(call, &elide_option);
+  if (!output_form(call, FORM_HLO, elides ? FORM_HLO : otherwise, &form)) return false;
+  if (elides && form < FORM_HLO)
+    return usage_error(call, "--elide is for text: a proto needs its constants");
   Span wrap = span_of(option_value(call, &wrap_option));
   if (wrap.size && form == FORM_HLO)
     return usage_error(call, "--wrap is for protos: add --to pb or --to pbtxt");
   *options = (HloWriteOptions){.form = hlo_form(form),
                                .portable = option_given(call, &portable_option),
-                               .zero_elided = option_given(call, &zero_elided_option)};
+                               .zero_elided = option_given(call, &zero_elided_option),
+                               .elides = elides};
   if (span_is(wrap, "module")) options->wrapper = WRAP_MODULE;
   if (span_is(wrap, "snapshot")) options->wrapper = WRAP_SNAPSHOT;
   return true;

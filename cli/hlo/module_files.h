@@ -5,13 +5,13 @@
 #include "cli/frame/files.h"
 #include "driver/module.h"
 
-extern const Option wrap_option, portable_option, zero_elided_option;
+extern const Option wrap_option, portable_option, zero_elided_option, elide_option;
 extern const Option replicas_option, partitions_option;
 extern const Option layout_sensitive_option, mixed_precision_option, newer_xla_option;
 
 #define MODULE_INPUT_OPTIONS &format_option, &replicas_option, &partitions_option
 #define MODULE_OUTPUT_OPTIONS                                                                      \
-  &output_option, &to_option, &wrap_option, &portable_option, &zero_elided_option
+  &output_option, &to_option, &wrap_option, &portable_option, &zero_elided_option, &elide_option
 
 // Each follows those of the options above that were given. Those that return a bool have reported
 // if it is false.

@@ -3,7 +3,8 @@
 
 static void run(Invocation *call) {
   HloGroup *group = read_modules(call, true);
-  bool passes_on = option_given(call, &output_option) || option_given(call, &to_option);
+  bool passes_on = option_given(call, &output_option) || option_given(call, &to_option) ||
+                   option_given(call, &elide_option);
   if (group && passes_on) write_modules(call, group, false);
 }
 

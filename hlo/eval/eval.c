@@ -70,6 +70,30 @@ bool hlo_run_takes(Arena *arena, const HloModule *module, size_t count) {
   return false;
 }
 
+static bool check_parameter(Arena *arena, const Shape *shape, size_t index, Location where) {
+  int64_t size = shape_byte_size(shape);
+  if (size >= 0 && size <= LIMIT_RUN_BYTES) return true;
+  report_error(arena_context(arena), where, "the module takes %s as argument %zu, which %s",
+               shape_string(arena, shape), index,
+               shape_is_unbounded(shape) ? "has a dimension with no bound"
+                                         : "is past the limit of 64 GiB");
+  return false;
+}
+
+bool hlo_add_random_arguments(Arena *arena, const HloModule *module, uint64_t seed,
+                              Literals *arguments) {
+  Shapes wanted = hlo_run_parameters(arena, module);
+  if (arguments->count >= wanted.count) return true;
+  const Literal **all = NEW_ARRAY(arena, const Literal *, wanted.count);
+  for (size_t i = 0; i < wanted.count; i++) {
+    if (!check_parameter(arena, wanted.items[i], i, hlo_locate(module, NULL))) return false;
+    all[i] =
+        i < arguments->count ? arguments->items[i] : random_array(arena, wanted.items[i], seed, i);
+  }
+  *arguments = (Literals){all, wanted.count};
+  return true;
+}
+
 static bool check_arguments(Arena *arena, const HloModule *module, RunRequest request) {
   Context *context = arena_context(arena);
   ReportMark mark = report_mark(context);
@@ -78,13 +102,7 @@ static bool check_arguments(Arena *arena, const HloModule *module, RunRequest re
   for (size_t i = 0; i < wanted.count; i++) {
     const Shape *given = request.arguments.items[i]->shape, *shape = wanted.items[i];
     Location where = request.origins ? request.origins[i] : NOWHERE;
-    int64_t size = shape_byte_size(shape);
-    if (size < 0 || size > LIMIT_RUN_BYTES)
-      report_error(context, where, "the module takes %s as argument %zu, which %s",
-                   shape_string(arena, shape), i,
-                   shape_is_unbounded(shape) ? "has a dimension with no bound"
-                                             : "is past the limit of 64 GiB");
-    else if (!argument_fits(given, shape))
+    if (check_parameter(arena, shape, i, where) && !argument_fits(given, shape))
       report_error(context, where, "argument %zu is %s, but the module takes %s", i,
                    shape_string(arena, given), shape_string(arena, shape));
   }

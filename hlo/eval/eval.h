@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
   Literals arguments;
   const Location *origins; // Where each argument came from, for errors; may be NULL.
-  uint64_t seed;           // For the rng opcode. See hlo/eval/seed.h for a fresh one.
+  uint64_t seed;           // For the rng opcode. seed_draw gives a fresh one.
   size_t most_turns;       // Of all loops together; 0 for no limit.
 } RunRequest;
 
@@ -34,6 +34,18 @@ Shapes hlo_run_parameters(Arena *arena, const HloModule *module);
 
 // Whether a run takes this many arrays. Reports if not.
 bool hlo_run_takes(Arena *arena, const HloModule *module, size_t count);
+
+// Adds made-up arrays to `arguments` until there are as many as a run takes. Returns false after
+// reporting.
+bool hlo_add_random_arguments(Arena *arena, const HloModule *module, uint64_t seed,
+                              Literals *arguments);
+
+// Floating-point numbers from -1 to 1, or integers from 0 to 9. Each stream has its own.
+const Literal *random_array(Arena *arena, const Shape *shape, uint64_t seed, uint64_t stream);
+
+// Safe from any thread, and never zero: the seeds of a process start at a random odd number, and
+// step by two. Lowering never draws one.
+uint64_t seed_draw(void);
 
 // Runs a module that was verified with `strict`. The results are in `arena`, cut to their dynamic
 // sizes, and may share bytes with arguments and constants. Returns false after reporting.

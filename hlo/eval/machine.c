@@ -58,6 +58,7 @@ Arena *step_scratch(Step *step) {
 // shapes of its operands. Returns NULL if more than a precision differs.
 static Object *conform(Heap *heap, Object *object, const Shape *shape) {
   Array array = object->array;
+  if (object->refusal) return object;
   if (array.type == TYPE_TUPLE) {
     if (!shape_is_tuple(shape) || shape->element_count != object->element_count) return NULL;
     Object *tuple = object_new_tuple(heap, object->element_count);
@@ -106,10 +107,59 @@ static bool run_step(Step *step) {
   return step->result || step_refuse(step, "its value does not have its shape");
 }
 
+static const Refusal *find_refusal(const Object *object) {
+  const Refusal *found = object->refusal;
+  for (size_t i = 0; !found && i < object->element_count; i++)
+    found = find_refusal(object->elements[i]);
+  return found;
+}
+
+// That of a stand-in which the step would have to read, and not just pass on.
+static const Refusal *find_needed_refusal(const Step *step) {
+  switch (step->instruction->opcode) {
+  case HLO_TUPLE:
+  case HLO_CALL:
+  case HLO_FUSION:
+  case HLO_WHILE:
+  case HLO_COPY:
+  case HLO_OPT_BARRIER: return NULL;
+  case HLO_CONDITIONAL:
+  case HLO_GET_TUPLE_ELEMENT: return step->operands[0]->refusal;
+  default: break;
+  }
+  const Refusal *found = NULL;
+  for (size_t i = 0; !found && i < step->operand_count; i++)
+    found = find_refusal(step->operands[i]);
+  return found;
+}
+
+static bool stop(Machine *machine, const Refusal *refusal) {
+  machine->culprit = refusal->culprit;
+  machine->reason = refusal->reason;
+  return false;
+}
+
+static bool run_or_stand_in(Step *step) {
+  Machine *machine = step->machine;
+  const Refusal *refusal = machine->has_stand_ins ? find_needed_refusal(step) : NULL;
+  if (refusal) stop(machine, refusal);
+  else if (run_step(step)) return true;
+  if (machine->is_folding || hlo_has_effect(step->instruction) ||
+      (!refusal && machine->culprit != step->instruction))
+    return false;
+  if (!refusal)
+    refusal =
+        arena_copy(machine->arena, &(Refusal){machine->culprit, machine->reason}, sizeof *refusal);
+  object_release(&machine->heap, step->result);
+  step->result = object_new_tuple(&machine->heap, 0);
+  step->result->refusal = refusal;
+  return machine->has_stand_ins = true;
+}
+
 Object *machine_step(Machine *machine, const HloInstruction *instruction, Object **operands) {
   Step step = {machine, instruction, instruction->shape, operands, instruction->operand_count};
   bool done = ++machine->depth <= LIMIT_EVAL_DEPTH
-                  ? run_step(&step)
+                  ? run_or_stand_in(&step)
                   : refuse_past(&step, "it lies under too many nested calls", LIMIT_EVAL_DEPTH, "");
   machine->depth--;
   if (step.scratch) arena_free(step.scratch);
@@ -174,7 +224,8 @@ static bool bind(Machine *machine, Plan *plan, const HloInstruction *parameter, 
          step_refuse(&(Step){machine, parameter}, "its argument does not have its shape");
 }
 
-Object *machine_call(Machine *machine, const HloComputation *computation, Object **arguments) {
+Object *machine_pass_through(Machine *machine, const HloComputation *computation,
+                             Object **arguments) {
   TableEntry *entry = table_entry(&machine->plans, computation_key(&computation));
   if (!entry->value) entry->value = plan_new(machine->arena, computation);
   Plan *plan = entry->value;
@@ -188,4 +239,10 @@ Object *machine_call(Machine *machine, const HloComputation *computation, Object
     if (!define(machine, plan, instruction, value)) return NULL;
   }
   return plan->values[computation->root->index];
+}
+
+Object *machine_call(Machine *machine, const HloComputation *computation, Object **arguments) {
+  Object *result = machine_pass_through(machine, computation, arguments);
+  const Refusal *refusal = result && machine->has_stand_ins ? find_refusal(result) : NULL;
+  return !refusal || stop(machine, refusal) ? result : NULL;
 }

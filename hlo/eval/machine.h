@@ -15,9 +15,18 @@ typedef struct {
   size_t turns, most_turns; // Of loops; the second is 0 for no limit.
   uint64_t seed, draws;     // The key and the counter of the rng opcode.
   uint64_t state_advance;   // The sum of the deltas of rng-get-and-update-state.
+  bool has_stand_ins;       // See Refusal.
   const HloInstruction *culprit;
   const char *reason; // Why the machine stopped.
 } Machine;
+
+// A value that cannot be made may yet be unneeded, as one element of a tuple. So in a run a
+// stand-in takes its place, and the machine stops only if a result, a loop's test or an effect
+// needs that.
+typedef struct Refusal {
+  const HloInstruction *culprit;
+  const char *reason;
+} Refusal;
 
 // The evaluation of one instruction.
 typedef struct {
@@ -37,6 +46,9 @@ void machine_free(Machine *machine);
 // it can only be freed, so no handler needs to release anything on its way out.
 Object *machine_step(Machine *machine, const HloInstruction *instruction, Object **operands);
 Object *machine_call(Machine *machine, const HloComputation *computation, Object **arguments);
+// As machine_call, but the result may hold stand-ins.
+Object *machine_pass_through(Machine *machine, const HloComputation *computation,
+                             Object **arguments);
 
 // Stops the machine, and returns false. `reason` is a clause about the instruction, and static.
 bool step_refuse(Step *step, const char *reason);

@@ -14,7 +14,8 @@ struct Object {
   Array array; // With dynamic dimensions at their bounds.
   Object **elements;
   size_t element_count;
-  const int64_t *sizes; // How much of each dimension is in use, or NULL for all.
+  const int64_t *sizes;          // How much of each dimension is in use, or NULL for all.
+  const struct Refusal *refusal; // If set, this only stands in for a value that could not be made.
   size_t references;
   Storage *storage, *sizes_storage; // NULL for what is borrowed.
   Object *next_spare;

@@ -5,6 +5,9 @@
 
 #include "hlo/ir/shape.h"
 
+// Text that leaves out large constants keeps those of this many elements, as XLA does.
+enum { MOST_UNELIDED = 10 };
+
 typedef struct Literal Literal;
 
 struct Literal {

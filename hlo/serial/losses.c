@@ -81,8 +81,10 @@ bool hlo_check_expansion(const HloModule *module) {
   Context *context = arena_context(module->arena);
   Location where = location_of_file(module->input.source);
   if (devices > LIMIT_LISTED_DEVICES)
-    report_error(context, where, "a proto lists each device of the iota replica groups, and %lld are past the limit of %d",
-                 (long long)devices, LIMIT_LISTED_DEVICES);
+    report_error(
+        context, where,
+        "a proto lists each device of the iota replica groups, and %lld are past the limit of %d",
+        (long long)devices, LIMIT_LISTED_DEVICES);
   else if (config_bytes > LIMIT_MESSAGE_BYTES)
     report_error(context, where, "the backend configs together pass the limit of 2 GiB");
   return devices <= LIMIT_LISTED_DEVICES && config_bytes <= LIMIT_MESSAGE_BYTES;

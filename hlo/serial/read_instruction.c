@@ -19,7 +19,9 @@ enum { LAST_UNDERSTOOD_FIELD = HloInstructionProto_is_associative };
 void reader_learn_fields(Reader *reader) {
   const ProtobufCMessageDescriptor *type = &xla__hlo_instruction_proto__descriptor;
   for (ProtoField field = type->fields; field < type->fields + type->n_fields; field++) {
-    if (field->id > LAST_UNDERSTOOD_FIELD && field->id != HloInstructionProto_backend_config_payload) continue;
+    if (field->id > LAST_UNDERSTOOD_FIELD &&
+        field->id != HloInstructionProto_backend_config_payload)
+      continue;
     field_set_add(&reader->understood[field_wire_type(field)], field->id);
     if (field_is_repeated(field)) field_set_add(&reader->understood[WIRE_BYTES], field->id);
   }
@@ -182,8 +184,10 @@ static const char *read_config_payload(Reader *reader, HloInstruction *instructi
     if (wire_is(&field, Payload_value, WIRE_BYTES)) config = field.bytes;
     if (!wire_is(&field, Payload_id, WIRE_VARINT)) continue;
     if (field.value >= reader->payloads.count)
-      return arena_format(reader->scratch, "its backend config is payload %lld, but the module has %zu",
-                          (long long)field.value, reader->payloads.count).data;
+      return arena_format(reader->scratch,
+                          "its backend config is payload %lld, but the module has %zu",
+                          (long long)field.value, reader->payloads.count)
+          .data;
     config = reader->payloads.items[field.value];
   }
   hlo_set(instruction, ATTR_BACKEND_CONFIG, (HloValue){.string = config});

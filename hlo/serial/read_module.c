@@ -140,7 +140,8 @@ static void read_module_facts(HloModule *module, Span wire, bool keeps_payloads)
   if (config.size) module->config = read_config(arena, config);
   Buffer others = {.arena = arena};
   for (WireField field; wire_next(&wire, &field);)
-    if (field.number == HloModuleProto_payloads ? keeps_payloads : !is_interpreted(field.number)) buffer_append(&others, field.whole);
+    if (field.number == HloModuleProto_payloads ? keeps_payloads : !is_interpreted(field.number))
+      buffer_append(&others, field.whole);
   module->other_fields = buffer_span(&others);
 }
 

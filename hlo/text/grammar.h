@@ -4,6 +4,7 @@
 
 #include "base/name_index.h"
 #include "hlo/ir/loading.h"
+#include "hlo/text/order.h"
 #include "hlo/text/syntax.h"
 
 // The computation being parsed.
@@ -53,9 +54,8 @@ void parse_header(Parser *parser, HloModule *module);
 // Returns false if a module that it quotes is too long to print.
 bool print_header(Buffer *out, const HloModule *module);
 
-// print_instruction.c. `abbreviated` says, by computation, which async callees are written in the
-// async instruction itself.
-void print_instruction(Buffer *out, const HloInstruction *instruction, const bool *abbreviated);
+// print_instruction.c
+void print_instruction(Buffer *out, const HloInstruction *instruction, const PrintOrder *order);
 bool can_abbreviate(const HloInstruction *start);
 
 #endif

@@ -142,7 +142,7 @@ static void print_propagation(Buffer *out, int key, Ints allowed) {
 // The module keeps its line breaks, as XLA writes it; only what would end the string is escaped.
 static bool print_quoted_module(Buffer *out, HloModule *module) {
   Rope printed = {.arena = out->arena};
-  if (!hlo_print_module(&printed, module)) return false;
+  if (!hlo_print_module(&printed, module, false)) return false;
   Span text = rope_flatten(&printed);
   buffer_append_text(out, ",\n  \"\n");
   for (size_t i = 0; i < text.size; i++) {

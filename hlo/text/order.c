@@ -18,7 +18,8 @@ enum { UNUSED, USED, OPEN, LISTED };
 
 static void list(Lister *lister, const HloInstruction *instruction) {
   hlo_prefetch(instruction->parent, instruction->index + INSTRUCTIONS_AHEAD);
-  if (instruction->opcode == HLO_CONSTANT && !hlo_literal(instruction)->elided)
+  if (instruction->opcode == HLO_CONSTANT && !hlo_literal(instruction)->elided &&
+      !lister->order.elides)
     lister->element_count += hlo_literal(instruction)->count;
   vec_push(lister->arena, &lister->order.lines, (PrintedLine){instruction, lister->element_count});
 }
@@ -115,7 +116,7 @@ static void count_calls(Lister *lister, const HloComputation *computation) {
   }
 }
 
-PrintOrder hlo_print_order(Arena *arena, const HloModule *module) {
+PrintOrder hlo_print_order(Arena *arena, const HloModule *module, bool elides) {
   size_t count = module->computations.count;
   Lister lister = {arena,
                    module,
@@ -123,6 +124,7 @@ PrintOrder hlo_print_order(Arena *arena, const HloModule *module) {
                    .call_counts = NEW_ARRAY(arena, uint32_t, count),
                    .has_calls = NEW_ARRAY(arena, bool, count),
                    .visited = NEW_ARRAY(arena, bool, count)};
+  lister.order.elides = elides;
   vec_reserve(arena, &lister.order.lines, hlo_instruction_count(module));
   for (size_t i = 0; i < count; i++) count_calls(&lister, module->computations.items[i]);
   for (size_t i = 0; i < count; i++)

@@ -12,8 +12,9 @@ typedef struct {
 typedef struct {
   Vec(PrintedLine) lines; // Those of one computation are together.
   bool *abbreviated;      // By computation: it is written in the async-start that calls it.
+  bool elides;
 } PrintOrder;
 
-PrintOrder hlo_print_order(Arena *arena, const HloModule *module);
+PrintOrder hlo_print_order(Arena *arena, const HloModule *module, bool elides);
 
 #endif

@@ -101,11 +101,12 @@ static void print_attributes(Buffer *out, const HloInstruction *instruction,
   }
 }
 
-static void print_operands(Buffer *out, const HloInstruction *instruction) {
+static void print_operands(Buffer *out, const HloInstruction *instruction, bool elides) {
   buffer_append_byte(out, '(');
   if (instruction->opcode == HLO_PARAMETER)
     buffer_append_int(out, hlo_int(instruction, ATTR_PARAMETER_NUMBER));
-  if (instruction->opcode == HLO_CONSTANT) print_literal(out, hlo_literal(instruction));
+  if (instruction->opcode == HLO_CONSTANT)
+    print_literal(out, hlo_literal(instruction), elides ? MOST_UNELIDED : SIZE_MAX);
   for (size_t i = 0; i < instruction->operand_count; i++) {
     print_separator(out, i);
     print_name(out, instruction->operands[i]->name);
@@ -154,18 +155,18 @@ bool can_abbreviate(const HloInstruction *start) {
          !hlo_has(start, ATTR_OUTPUT_ALIASING);
 }
 
-void print_instruction(Buffer *out, const HloInstruction *instruction, const bool *abbreviated) {
+void print_instruction(Buffer *out, const HloInstruction *instruction, const PrintOrder *order) {
   const OpcodeInfo *opcode = &hlo_opcodes[instruction->opcode];
   const HloInstruction *start = opcode->traits & OPCODE_ASYNC ? hlo_async_start(instruction) : NULL;
   const HloInstruction *wrapped =
-      start && abbreviated[start->callees[0]->index] ? start->callees[0]->root : NULL;
+      start && order->abbreviated[start->callees[0]->index] ? start->callees[0]->root : NULL;
   print_name(out, instruction->name);
   buffer_append_text(out, " = ");
   shape_print(out, instruction->shape, true);
   buffer_append_byte(out, ' ');
   if (wrapped) buffer_append(out, hlo_opcodes[wrapped->opcode].name);
   buffer_append(out, span_drop(opcode->name, wrapped ? strlen("async") : 0));
-  print_operands(out, instruction);
+  print_operands(out, instruction, order->elides);
   print_attributes(out, instruction, opcode->attributes, wrapped ? ATTR_CALLS : ATTR_COUNT);
   if (wrapped && instruction == start)
     print_attributes(out, wrapped, hlo_opcodes[wrapped->opcode].attributes, ATTR_COUNT);

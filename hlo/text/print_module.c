@@ -55,7 +55,7 @@ static void print_line(Buffer *out, const PrintOrder *order, size_t line) {
   if (computation_at(order, line - 1) != computation) open_computation(out, computation);
   buffer_append_text(out, "  ");
   if (instruction == computation->root) buffer_append_text(out, "ROOT ");
-  print_instruction(out, instruction, order->abbreviated);
+  print_instruction(out, instruction, order);
   buffer_append_byte(out, '\n');
   if (computation_at(order, line + 1) != computation) close_computation(out, computation);
 }
@@ -90,7 +90,7 @@ static bool print_lines(Rope *out, const PrintOrder *order) {
   return out->size <= LIMIT_MESSAGE_BYTES;
 }
 
-bool hlo_print_module(Rope *out, HloModule *module) {
+bool hlo_print_module(Rope *out, HloModule *module, bool elides) {
   hlo_module_make_names_unique(module);
   Buffer head = {.arena = out->arena};
   if (!print_header(&head, module)) return false;
@@ -98,7 +98,7 @@ bool hlo_print_module(Rope *out, HloModule *module) {
   buffer_append_text(&head, "\n\n");
   rope_append_view(out, buffer_span(&head));
   Arena *scratch = arena_new(arena_context(module->arena));
-  PrintOrder order = hlo_print_order(scratch, module);
+  PrintOrder order = hlo_print_order(scratch, module, elides);
   bool is_whole = print_lines(out, &order);
   arena_free(scratch);
   return is_whole;
@@ -113,11 +113,11 @@ static Span group_heading(Arena *arena, Span name) {
   return buffer_span(&text);
 }
 
-bool hlo_print_group(Rope *out, const HloGroup *group) {
+bool hlo_print_group(Rope *out, const HloGroup *group, bool elides) {
   if (group->name.size) rope_append_view(out, group_heading(out->arena, group->name));
   for (size_t i = 0; i < group->modules.count; i++) {
     if (i) rope_append_view(out, SPAN("// -----\n\n"));
-    if (!hlo_print_module(out, group->modules.items[i])) return false;
+    if (!hlo_print_module(out, group->modules.items[i], elides)) return false;
   }
   return true;
 }

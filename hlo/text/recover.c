@@ -2,44 +2,34 @@
 // is not plain that the next instruction has been found, the parse ends instead.
 #include "hlo/text/grammar.h"
 
-static bool skip_spaces(Span *text) {
-  size_t size = text->size;
-  while (text->size && is_space(text->data[0])) *text = span_drop(*text, 1);
-  return text->size != size;
-}
-
 // Whether `text` starts as an instruction does, and as no attribute can:
 //   ["ROOT"] ["%"] name space "="
 static bool starts_instruction(Span text, Span *name) {
-  if (span_consume(&text, SPAN("ROOT "))) skip_spaces(&text);
+  if (span_consume(&text, SPAN("ROOT "))) text = span_trim(text);
   span_consume(&text, SPAN("%"));
   *name = (Span){text.data, 0};
   while (name->size < text.size && hlo_is_name_character(text.data[name->size])) name->size++;
   text = span_drop(text, name->size);
-  return name->size && skip_spaces(&text) && span_starts_with(text, SPAN("="));
-}
-
-// In a layout, "#(" gives the type of indices.
-static bool starts_line_comment(Span text) {
-  if (!span_consume(&text, SPAN("#"))) return span_starts_with(text, SPAN("//"));
-  skip_spaces(&text);
-  return !span_starts_with(text, SPAN("("));
+  return name->size && text.size && is_space(text.data[0]) &&
+         span_starts_with(span_trim(text), SPAN("="));
 }
 
 // What follows the string or comment at the front, or else the first character.
-static Span skip_one(Span text) {
-  if (starts_line_comment(text)) return span_drop(text, span_find_byte(text, '\n'));
-  if (span_consume(&text, SPAN("/*"))) return span_drop(text, span_find(text, SPAN("*/")));
-  if (span_consume(&text, SPAN("\"")))
-    while (text.size && text.data[0] != '"') text = span_drop(text, text.data[0] == '\\' ? 2 : 1);
-  return span_drop(text, 1);
+static Span skip_token(Span text) {
+  if (text.data[0] == '"') {
+    const char *close = closing_quote(text.data, span_end(text));
+    return span_between(close ? close + 1 : span_end(text), span_end(text));
+  }
+  size_t length = comment_length(text);
+  return span_drop(text, length ? length : 1);
 }
 
 // The next line outside braces that starts an instruction or ends the computation, or NULL.
 static const char *find_next_instruction(Span text) {
+  text = span_trim(text);
   bool starts_line = false;
   Span name;
-  for (size_t depth = 0; text.size; text = skip_one(text)) {
+  for (size_t depth = 0; text.size; text = skip_token(text)) {
     char first = text.data[0];
     if (depth == 0 && first == '}') return starts_line ? text.data : NULL;
     if (depth == 0 && starts_line && starts_instruction(text, &name)) return text.data;

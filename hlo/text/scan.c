@@ -70,25 +70,35 @@ void descend(Parser *parser) {
     fail_at(parser, parser->at, "this is nested deeper than the limit of %d", LIMIT_HLO_NESTING);
 }
 
-static void skip_line_comment(Parser *parser) {
-  const char *start = parser->at;
-  while (parser->at < parser->end && *parser->at != '\n' && *parser->at != '\r') parser->at++;
-  if (span_is(span_trim(span_between(start, parser->at)), "// -----")) parser->separator = start;
-}
-
-static void skip_block_comment(Parser *parser) {
-  size_t size = span_find(span_between(parser->at + 2, parser->end), SPAN("*/"));
-  if (size == SPAN_NOT_FOUND) fail_at(parser, parser->at, "this comment is never closed");
-  parser->at += size + 4;
-}
-
 // In a layout, "#(u32)" gives the type of indices. Any other "#" starts a comment.
-static bool is_at_index_type(const Parser *parser) {
+static bool starts_index_type(Span text) {
   size_t ahead = 1;
-  while (peek_at(parser, ahead) == ' ') ahead++;
-  if (peek_at(parser, ahead) != '(') return false;
-  return ahead == 1 ||
-         (is_letter(peek_at(parser, ahead + 1)) && is_digit(peek_at(parser, ahead + 2)));
+  while (ahead < text.size && text.data[ahead] == ' ') ahead++;
+  Span rest = span_drop(text, ahead);
+  return span_consume(&rest, SPAN("(")) &&
+         (ahead == 1 || (rest.size > 1 && is_letter(rest.data[0]) && is_digit(rest.data[1])));
+}
+
+size_t comment_length(Span text) {
+  if (span_starts_with(text, SPAN("/*"))) {
+    size_t inside = span_find(span_drop(text, 2), SPAN("*/"));
+    return inside == SPAN_NOT_FOUND ? inside : inside + 4;
+  }
+  if (span_starts_with(text, SPAN("#")) ? starts_index_type(text)
+                                        : !span_starts_with(text, SPAN("//")))
+    return 0;
+  size_t length = 0;
+  while (length < text.size && text.data[length] != '\n' && text.data[length] != '\r') length++;
+  return length;
+}
+
+static bool skip_comment(Parser *parser) {
+  Span rest = span_between(parser->at, parser->end);
+  size_t length = comment_length(rest);
+  if (length == SPAN_NOT_FOUND) fail_at(parser, parser->at, "this comment is never closed");
+  if (span_is(span_trim(span_take(rest, length)), "// -----")) parser->separator = parser->at;
+  parser->at += length;
+  return length > 0;
 }
 
 static bool skip_wide_space(Parser *parser) {
@@ -99,12 +109,11 @@ static bool skip_wide_space(Parser *parser) {
 
 void skip_space_and_comments(Parser *parser) {
   for (;;) {
-    char first = peek(parser), second = peek_at(parser, 1);
+    char first = peek(parser);
     if (is_space(first)) parser->at++;
-    else if (first == '/' && second == '*') skip_block_comment(parser);
-    else if ((first == '/' && second == '/') || (first == '#' && !is_at_index_type(parser)))
-      skip_line_comment(parser);
-    else if (!(first & 0x80) || !skip_wide_space(parser)) return;
+    else if (first == '/' || first == '#' ? !skip_comment(parser)
+                                          : !(first & 0x80) || !skip_wide_space(parser))
+      return;
   }
 }
 
@@ -287,4 +296,35 @@ Ints parse_ints_between(Parser *parser, char open, char close) {
   for (bool more = list_begin(parser, open, close); more; more = list_next(parser, close))
     push_int(parser, parse_int(parser));
   return pop_ints(parser, mark);
+}
+
+const char *closing_quote(const char *at, const char *end) {
+  const char *open = at;
+  while ((at = memchr(at + 1, '"', (size_t)(end - at - 1)))) {
+    const char *before = at;
+    while (before - 1 > open && before[-1] == '\\') before--;
+    if ((at - before) % 2 == 0) return at;
+  }
+  return NULL;
+}
+
+static Span unescape(Parser *parser, Span text) {
+  char *bytes = arena_alloc(parser->arena, text.size), *to = bytes;
+  for (const char *at = text.data, *end = span_end(text); at < end;) {
+    const char *start = at++;
+    if (*start == '\\') at = escape_read(at, end, &to);
+    else *to++ = *start;
+    if (!at) fail_at(parser, start, "this backslash starts no valid escape");
+  }
+  return span_between(bytes, to);
+}
+
+Span parse_string(Parser *parser) {
+  if (peek(parser) != '"') fail_expecting(parser, "a string");
+  const char *close = closing_quote(parser->at, parser->end);
+  if (!close) fail_at(parser, parser->at, "this string is never closed");
+  Span text = span_between(parser->at + 1, close);
+  if (memchr(text.data, '\\', text.size)) text = unescape(parser, text);
+  move_to(parser, close + 1);
+  return text;
 }

@@ -61,6 +61,11 @@ static inline char peek_at(const Parser *parser, size_t offset) {
 }
 static inline char peek(const Parser *parser) { return peek_at(parser, 0); }
 
+// Of the comment that `text` starts with: 0 if there is none, SPAN_NOT_FOUND if it is never closed.
+size_t comment_length(Span text);
+// The closing quote of the string that opens at `at`, or NULL.
+const char *closing_quote(const char *at, const char *end);
+
 void skip_space_and_comments(Parser *parser);
 
 // Moves to the first token at or after `to`.
@@ -122,6 +127,8 @@ int64_t parse_int32(Parser *parser);
 // A number, `inf` or `nan`, with a sign. A NaN's payload, as in `nan(0x1)`, goes to `*payload`.
 double parse_real(Parser *parser, uint64_t *payload);
 bool parse_bool(Parser *parser);
+// In double quotes, with C's escapes.
+Span parse_string(Parser *parser);
 int64_t parse_enum(Parser *parser, const EnumNames *names);
 
 static inline void push_int(Parser *parser, int64_t value) {

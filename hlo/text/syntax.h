@@ -15,9 +15,6 @@ void print_ints_list(Buffer *out, IntsList lists);
 // {"{" output index "}: (" operand ", {" index "})"}; a module's entries add how firm they are.
 Aliases parse_aliases(Parser *parser, bool of_module);
 void print_aliases(Buffer *out, Aliases aliases, bool of_module);
-
-// strings.c
-Span parse_string(Parser *parser);
 // A string, or a JSON object without quotes.
 Span parse_config(Parser *parser);
 void print_config(Buffer *out, Span text);
@@ -31,7 +28,8 @@ void print_shapes(Buffer *out, Shapes shapes, bool with_indices);
 
 // literal.c
 const Literal *parse_literal(Parser *parser, const Shape *shape);
-void print_literal(Buffer *out, const Literal *literal);
+// An array of more than `most` elements is written as `{...}`.
+void print_literal(Buffer *out, const Literal *literal, size_t most);
 // With a shape before each array.
 HloValue parse_typed_literal(Parser *parser);
 void print_typed_literal(Buffer *out, HloValue value);

@@ -77,6 +77,13 @@ tfp_status tfp_hlo_write(tfp_hlo_module *module, const tfp_hlo_write_options *op
 // The same, but as in `hlo convert`, a proto that would mean something else gets only a warning.
 tfp_status tfp_hlo_convert(tfp_hlo_module *module, const tfp_hlo_write_options *options,
                            tfp_buffer **buffer);
+// The same as text, with the values of large constants left out. The module keeps them.
+tfp_status tfp_hlo_write_elided(tfp_hlo_module *module, const tfp_hlo_write_options *options,
+                                tfp_buffer **buffer);
+
+// Verifies the module, and gives what `hlo stats --json` writes.
+tfp_status tfp_hlo_stats_json(const tfp_hlo_module *module, const tfp_hlo_verify_options *options,
+                              tfp_buffer **buffer);
 
 // Signatures: the entry computation's parameters and result. A proto needs only its program shape.
 

@@ -37,6 +37,10 @@ typedef struct {
 tfp_status tfp_hlo_run(tfp_hlo_module *module, const tfp_array *arguments, size_t count,
                        const tfp_run_options *options, tfp_arrays **results);
 
+// Makes up the arguments of a run, as `hlo run --random-inputs` does.
+tfp_status tfp_hlo_random_arguments(const tfp_hlo_module *module, uint64_t seed,
+                                    tfp_arrays **arguments);
+
 // Safe from any thread, and never 0: a process's seeds start at a random odd number and step by 2.
 uint64_t tfp_random_seed(void);
 

@@ -68,7 +68,31 @@ static void only_a_seed_makes_runs_repeat(void **state) {
   assert_int_equal(tfp_random_seed(), seed + 2);
 }
 
+static void assert_holds(tfp_buffer *buffer, const char *fragment) {
+  assert_true(
+      span_contains((Span){tfp_buffer_data(buffer), tfp_buffer_size(buffer)}, span_of(fragment)));
+}
+
+static void a_module_can_be_tried_and_looked_at_without_data(void **state) {
+  tfp_hlo_module *module =
+      parse(*state,
+            "ENTRY e { x = u8[11] parameter(0)\n"
+            "  w = u8[11] constant({20, 20, 20, 20, 20, 20, 20, 20, 20, 20, 21})  y = add(x, w) }");
+  tfp_buffer *text;
+  assert_int_equal(tfp_hlo_write_elided(module, NULL, &text), TFP_OK);
+  assert_holds(text, "constant({...})");
+  assert_int_equal(tfp_hlo_stats_json(module, NULL, &text), TFP_OK);
+  assert_holds(text, "\"weight_bytes\": 11,");
+  tfp_arrays *arguments, *results;
+  assert_int_equal(tfp_hlo_random_arguments(module, 3, &arguments), TFP_OK);
+  assert_int_equal(tfp_hlo_run(module, tfp_arrays_items(arguments), 1, NULL, &results), TFP_OK);
+  const uint8_t *given = tfp_arrays_items(arguments)->data, *sums = tfp_arrays_items(results)->data;
+  assert_in_range(given[10], 0, 9);
+  assert_int_equal(sums[10], given[10] + 21);
+}
+
 int main(void) {
-  return RUN_TESTS(TEST(results_outlive_their_module), TEST(refuses_bad_modules_and_arguments),
+  return RUN_TESTS(TEST(a_module_can_be_tried_and_looked_at_without_data),
+                   TEST(results_outlive_their_module), TEST(refuses_bad_modules_and_arguments),
                    TEST(any_byte_but_zero_is_a_true_pred), TEST(only_a_seed_makes_runs_repeat));
 }

@@ -147,10 +147,35 @@ static void a_loop_updates_its_state_in_place(void **state) {
   machine_free(machine);
 }
 
+static bool run_beside_huge_value(Context *context, const char *end, Literals *results) {
+  Span text = arena_format(
+      context->arena,
+      "sum { a = f32[] parameter(0)  b = f32[] parameter(1)  ROOT r = f32[] add(a, b) }\n"
+      "pair { z = f32[] parameter(0)  big = f32[100000,100000,100] broadcast(z), dimensions={}\n"
+      "  total = f32[] reduce(big, z), dimensions={0,1,2}, to_apply=sum\n"
+      "  n = f32[] negate(z)  ROOT t = (f32[], f32[]) tuple(n, total) }\n"
+      "ENTRY e { z = f32[] constant(2)  both = (f32[], f32[]) call(z), to_apply=pair\n%s }",
+      end);
+  return hlo_run(context->arena, load(context, text.data), (RunRequest){0}, results);
+}
+
+static void only_a_value_that_is_needed_can_stop_a_run(void **state) {
+  Literals results;
+  assert_true(run_beside_huge_value(*state, "ROOT r = f32[] abs(z)", &results));
+  assert_int_equal(literal_int(results.items[0], 0), 2);
+  assert_true(
+      run_beside_huge_value(*state, "ROOT r = f32[] get-tuple-element(both), index=0", &results));
+  assert_int_equal(literal_int(results.items[0], 0), -2);
+  assert_false(run_beside_huge_value(
+      *state, "x = f32[] get-tuple-element(both), index=1  ROOT r = f32[] abs(x)", &results));
+  assert_reported(*state, "cannot run the broadcast \"big\": its result is too large");
+}
+
 int main(void) {
   return RUN_TESTS(
-      TEST(folds_a_loop_unless_it_never_ends), TEST(does_not_fold_what_is_huge_or_unknown),
-      TEST(stops_at_calls_nested_too_deeply), TEST(flattens_tuples_and_fills_dynamic_parameters),
+      TEST(only_a_value_that_is_needed_can_stop_a_run), TEST(folds_a_loop_unless_it_never_ends),
+      TEST(does_not_fold_what_is_huge_or_unknown), TEST(stops_at_calls_nested_too_deeply),
+      TEST(flattens_tuples_and_fills_dynamic_parameters),
       TEST(random_numbers_follow_their_seed_and_distribution),
       TEST(a_loop_updates_its_state_in_place));
 }

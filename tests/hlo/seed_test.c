@@ -1,4 +1,4 @@
-#include "hlo/eval/seed.h"
+#include "hlo/eval/eval.h"
 
 #include <pthread.h>
 

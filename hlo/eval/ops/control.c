@@ -25,8 +25,8 @@ bool eval_get_tuple_element(Step *step) {
 }
 
 bool eval_call(Step *step) {
-  return step_give(step,
-                   machine_call(step->machine, step->instruction->callees[0], step->operands));
+  return step_give(
+      step, machine_pass_through(step->machine, step->instruction->callees[0], step->operands));
 }
 
 // An index out of range takes the last branch.
@@ -39,8 +39,8 @@ bool eval_conditional(Step *step) {
   // The other branches' operands may be the same arrays, which could then not be updated in place.
   for (size_t i = 1; i < step->operand_count; i++)
     object_release(step_heap(step), step_take(step, i));
-  return step_give(step,
-                   machine_call(step->machine, step->instruction->callees[branch], &argument));
+  return step_give(
+      step, machine_pass_through(step->machine, step->instruction->callees[branch], &argument));
 }
 
 bool eval_while(Step *step) {
@@ -52,11 +52,11 @@ bool eval_while(Step *step) {
     bool goes_on = verdict->array.data[0];
     object_release(step_heap(step), verdict);
     if (!goes_on) return step_give(step, state);
-    if (step->machine->most_turns && step->machine->turns++ == step->machine->most_turns)
+    if (step->machine->most_turns && step->machine->turns++ >= step->machine->most_turns)
       return step_refuse(step, arena_format(step->machine->arena, "the limit is %zu turns",
                                             step->machine->most_turns)
                                    .data);
-    state = machine_call(step->machine, callees[WHILE_BODY], &(Object *){state});
+    state = machine_pass_through(step->machine, callees[WHILE_BODY], &(Object *){state});
   }
   return false;
 }

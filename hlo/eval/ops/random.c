@@ -1,7 +1,11 @@
 // Random numbers, from the counter-based generators Philox-4x32-10 and Threefry-2x32-20.
 // rng-bit-generator gives XLA's own bits. XLA leaves the numbers of rng to each back end.
 #include <math.h>
+#include <stdatomic.h>
+#include <time.h>
+#include <unistd.h>
 
+#include "hlo/eval/eval.h"
 #include "hlo/eval/ops/handlers.h"
 
 typedef struct {
@@ -164,4 +168,37 @@ bool eval_rng_get_and_update_state(Step *step) {
   memcpy(result.data, &state, sizeof state);
   machine->state_advance += (uint64_t)hlo_int(step->instruction, ATTR_DELTA);
   return true;
+}
+
+const Literal *random_array(Arena *arena, const Shape *shape, uint64_t seed, uint64_t stream) {
+  void *data;
+  const Literal *array = literal_new(arena, shape_array(arena, shape->type, shape->dims), &data);
+  ElementType type = type_component(shape->type);
+  uint64_t choices = type_bits(type) > 4 ? 10 : 2;
+  // The rng opcode's counter has an upper half of zero.
+  for (size_t i = 0; i < literal_byte_size(array) / type_size(type); i++) {
+    uint64_t bits = philox(seed, (Wide){i, stream + 1}).low;
+    char *element = (char *)data + i * type_size(type);
+    double share = fraction_of(bits);
+    if (!type_is(type, KIND_FLOAT)) element_store_int(type, element, (int64_t)(bits % choices));
+    else element_store_double(type, element, type == TYPE_F8E8M0FNU ? 1 - share : 2 * share - 1);
+  }
+  return array;
+}
+
+static uint64_t random_start(void) {
+  uint64_t start;
+  if (getentropy(&start, sizeof start) == 0) return start;
+  struct timespec now = {0};
+  (void)timespec_get(&now, TIME_UTC);
+  return (uint64_t)now.tv_sec << 32 ^ (uint64_t)now.tv_nsec ^ (uint64_t)getpid() << 48;
+}
+
+// The counter is the library's only state outside a Context.
+uint64_t seed_draw(void) {
+  static _Atomic uint64_t next_seed; // Zero until the first draw, and odd ever after.
+  uint64_t unset = 0;
+  if (atomic_load(&next_seed) == unset)
+    atomic_compare_exchange_strong(&next_seed, &unset, random_start() | 1);
+  return atomic_fetch_add(&next_seed, 2);
 }

@@ -251,12 +251,12 @@ static bool is_vast_and_empty(const Literal *literal) {
   return (uint64_t)ints_product(outer) > UINT16_MAX;
 }
 
-static void print_values(Buffer *out, const Literal *literal, bool with_shapes) {
+static void print_values(Buffer *out, const Literal *literal, bool with_shapes, size_t most) {
   if (shape_is_tuple(literal->shape)) {
     buffer_append_text(out, "( ");
     for (size_t i = 0; i < literal->shape->element_count; i++) {
       if (i) buffer_append_text(out, ", ");
-      print_values(out, literal->elements[i], with_shapes);
+      print_values(out, literal->elements[i], with_shapes, most);
     }
     buffer_append_text(out, " )");
     return;
@@ -266,13 +266,18 @@ static void print_values(Buffer *out, const Literal *literal, bool with_shapes) 
     buffer_append_byte(out, ' ');
   }
   size_t next = 0;
-  if (literal->elided || is_vast_and_empty(literal)) buffer_append_text(out, "{...}");
+  if (literal->elided || literal->count > most || is_vast_and_empty(literal))
+    buffer_append_text(out, "{...}");
   else if (shape_rank(literal->shape)) print_row(out, literal, 0, 0, &next);
   else if (literal->shape->type != TYPE_PRED)
     print_element(out, literal->shape->type, literal->data);
   else buffer_append_text(out, literal->data[0] ? "true" : "false");
 }
 
-void print_literal(Buffer *out, const Literal *literal) { print_values(out, literal, false); }
+void print_literal(Buffer *out, const Literal *literal, size_t most) {
+  print_values(out, literal, false, most);
+}
 
-void print_typed_literal(Buffer *out, HloValue value) { print_values(out, value.literal, true); }
+void print_typed_literal(Buffer *out, HloValue value) {
+  print_values(out, value.literal, true, SIZE_MAX);
+}

@@ -5,6 +5,33 @@
 #include "base/format/number.h"
 #include "hlo/text/syntax.h"
 
+// What follows the brace that closes the one at `at`, or NULL. Only strings hide a brace.
+static const char *json_end(const char *at, const char *end) {
+  for (size_t depth = 0; at < end; at++) {
+    if (*at == '{') depth++;
+    if (*at == '}' && --depth == 0) return at + 1;
+    if (*at != '"') continue;
+    at = closing_quote(at, end);
+    if (!at) break;
+  }
+  return NULL;
+}
+
+Span parse_config(Parser *parser) {
+  if (peek(parser) != '{') return parse_string(parser);
+  const char *start = parser->at, *end = json_end(start, parser->end);
+  if (!end) fail_at(parser, start, "this JSON object is never closed");
+  move_to(parser, end);
+  return span_between(start, end);
+}
+
+void print_config(Buffer *out, Span text) {
+  bool is_json =
+      text.size && text.data[0] == '{' && json_end(text.data, span_end(text)) == span_end(text);
+  if (is_json) buffer_append(out, text);
+  else buffer_append_quoted(out, text);
+}
+
 static const char *const bool_words[] = {"false", "true"};
 static const EnumNames bools = {bool_words, COUNT_OF(bool_words), false};
 

@@ -15,7 +15,7 @@ Every form is told from its content, and gives the text back.
         |       ^
   [1]
   $ tfprep hlo convert language.hlo | head -c 900 | tfprep hlo verify
-  <stdin>: byte 0 (hlo_module): error: not a valid HloProto: a field is 3393 bytes long, but its message ends after 897
+  <stdin>: byte 0 (hlo_module): error: not a valid HloProto: a field is 3409 bytes long, but its message ends after 897
     hint: the input may be cut off, or of another kind
   [1]
   $ tfprep hlo verify < /dev/null

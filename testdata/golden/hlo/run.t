@@ -50,8 +50,8 @@ A wrong count, type or shape is refused, and nothing is written.
   $ tfprep hlo run scale.hlo in.0.npy missing.npy -o bad
   missing.npy: error: cannot read it: No such file or directory
   [3]
-  $ tfprep hlo run make.hlo
-  tfprep: error: the results go to files: name them with -o PREFIX
+  $ tfprep hlo run make.hlo -o -
+  tfprep: error: -o names the results' files: give a prefix, or leave it out to print them
     hint: see tfprep hlo run --help
   [2]
   $ ls bad* 2>/dev/null | wc -l

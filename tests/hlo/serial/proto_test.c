@@ -85,8 +85,10 @@ static void faults_are_reported_at_their_instruction(void **state) {
 }
 
 static void iota_groups_are_written_for_every_xla(void **state) {
-  Span text = around(*state, SCALAR "opcode: 'collective-broadcast' operand_ids: 1 iota_collective_device_list { "
-                     "num_replica_groups: 2 num_devices_per_group: 2 iota_reshape_dims: [2, 2] iota_transpose_perm: [1, 0] }");
+  Span text = around(*state, SCALAR
+                     "opcode: 'collective-broadcast' operand_ids: 1 iota_collective_device_list { "
+                     "num_replica_groups: 2 num_devices_per_group: 2 iota_reshape_dims: [2, 2] "
+                     "iota_transpose_perm: [1, 0] }");
   Span wire = module_bytes(module_of(*state, text), (HloWriteOptions){0});
   assert_contains(text_of_wire(*state, hlo_wrapper_type(WRAP_PROTO), wire),
                   "collective_device_list { replica_groups { replica_ids: 0 replica_ids: 2 } "
@@ -98,24 +100,32 @@ static void too_many_iota_devices_are_refused_at_once(void **state) {
   Buffer text = {.arena = ((Context *)*state)->arena};
   buffer_append_text(&text, "ENTRY e { p = f32[] parameter(0)\n");
   for (int i = 0; i < 129; i++)
-    buffer_format(&text, "b%d = f32[] collective-broadcast(p), replica_groups=[1,1048576]<=[1048576]\n", i);
+    buffer_format(
+        &text, "b%d = f32[] collective-broadcast(p), replica_groups=[1,1048576]<=[1048576]\n", i);
   buffer_append_text(&text, "}");
-  assert_false(hlo_write(&(Rope){.arena = text.arena}, module_of(*state, buffer_span(&text)), (HloWriteOptions){0}));
+  assert_false(hlo_write(&(Rope){.arena = text.arena}, module_of(*state, buffer_span(&text)),
+                         (HloWriteOptions){0}));
   assert_reported(*state, "135266304 are past the limit");
 }
 
 static Span with_payload(Context *context, const char *payload) {
-  Span fields = arena_format(context->arena, SCALAR "opcode: 'negate' operand_ids: 1 backend_config: 'old' backend_config_payload { %s }", payload);
-  return arena_format(context->arena, "%s payloads: ['first', 'second']", around(context, fields.data).data);
+  Span fields = arena_format(
+      context->arena,
+      SCALAR "opcode: 'negate' operand_ids: 1 backend_config: 'old' backend_config_payload { %s }",
+      payload);
+  return arena_format(context->arena, "%s payloads: ['first', 'second']",
+                      around(context, fields.data).data);
 }
 
 static void a_config_in_a_payload_becomes_inline(void **state) {
   HloModule *module = module_of(*state, with_payload(*state, "id: 1"));
   assert_contains(module_text(module), "backend_config=\"second\"");
-  const char *written = text_of_wire(*state, hlo_wrapper_type(WRAP_PROTO), module_bytes(module, (HloWriteOptions){.portable = true}));
+  const char *written = text_of_wire(*state, hlo_wrapper_type(WRAP_PROTO),
+                                     module_bytes(module, (HloWriteOptions){.portable = true}));
   assert_contains(written, "backend_config: \"second\"");
   assert_null(strstr(written, "payload"));
-  assert_contains(module_text(module_of(*state, with_payload(*state, "value: 'own'"))), "backend_config=\"own\"");
+  assert_contains(module_text(module_of(*state, with_payload(*state, "value: 'own'"))),
+                  "backend_config=\"own\"");
   assert_nothing_reported(*state);
   assert_null(try_module(*state, with_payload(*state, "id: 2")));
   assert_reported(*state, "its backend config is payload 2, but the module has 2");
@@ -206,11 +216,13 @@ static void damage_is_refused_or_harmless(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(every_wrapper_gives_back_the_same_text_and_bytes),
-                   TEST(text_protos_lose_only_the_config),
-                   TEST(attributes_reach_the_fields_that_xla_reads),
-                   TEST(faults_are_reported_at_their_instruction), TEST(retired_opcodes_still_load),
-                   TEST(unknown_fields_and_a_buffer_assignment_survive),
-                   TEST(portable_ids_fit_32_bits_in_the_buffer_assignment_too),
-                   TEST(iota_groups_are_written_for_every_xla), TEST(too_many_iota_devices_are_refused_at_once), TEST(a_config_in_a_payload_becomes_inline), TEST(weights_stay_views), TEST(damage_is_refused_or_harmless));
+  return RUN_TESTS(
+      TEST(every_wrapper_gives_back_the_same_text_and_bytes),
+      TEST(text_protos_lose_only_the_config), TEST(attributes_reach_the_fields_that_xla_reads),
+      TEST(faults_are_reported_at_their_instruction), TEST(retired_opcodes_still_load),
+      TEST(unknown_fields_and_a_buffer_assignment_survive),
+      TEST(portable_ids_fit_32_bits_in_the_buffer_assignment_too),
+      TEST(iota_groups_are_written_for_every_xla), TEST(too_many_iota_devices_are_refused_at_once),
+      TEST(a_config_in_a_payload_becomes_inline), TEST(weights_stay_views),
+      TEST(damage_is_refused_or_harmless));
 }
