@@ -175,9 +175,27 @@ static void replace_by_const(Graph *graph, NodeId id, DataType type, TensorShape
   graph_replace_node(graph, id, draft_wire(constant));
 }
 
+// One output of several first gets a placeholder, as if it were fed. Returns false after reporting.
+static bool separate_output(const Model *model, Pin pin) {
+  const ConfigEntry *feed = find_pinned_feed(model, pin);
+  TensorId id = user_tensor_id(feed ? feed->id : tensor_id_parse(pin.name));
+  Edge tensor = find_pinned_tensor(model, id);
+  if (tensor.node == NO_NODE) return true;
+  const Node *node = graph_node(model->graph, tensor.node);
+  OutputInfo output = node_output(model->graph, node, tensor.port);
+  if (!element_type_of(output.type) || node_output(model->graph, node, 1).status != OUTPUT_FOUND)
+    return true;
+  Model *alone = model_new(model->graph);
+  Config *config = config_new(model->arena);
+  config_add(config, (ConfigEntry){ROLE_FEED, id, .shape = output.shape, .type = output.type});
+  model_attach_config(alone, config);
+  return stage_feed_inner_tensors(alone);
+}
+
 static bool pin_constant(Model *model, Pin pin) {
   Span name = pin.name;
   Context *context = model->context;
+  if (!separate_output(model, pin)) return false;
   Edge tensor = take_tensor(model, pin);
   if (tensor.node == NO_NODE) {
     graph_report_missing(model->graph, NOWHERE, tensor_id_parse(name).node);
@@ -188,7 +206,7 @@ static bool pin_constant(Model *model, Pin pin) {
   if (tensor.port != 0 || node_output(model->graph, node, 1).status != OUTPUT_NO_SUCH_PORT ||
       !element_type_of(output.type)) {
     report_error(context, NOWHERE,
-                 "%s cannot be pinned: its node must have one output, of numbers or truth values",
+                 "%s cannot be pinned: it is no tensor of numbers or truth values",
                  quoted(context, name));
     return false;
   }

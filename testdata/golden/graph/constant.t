@@ -66,6 +66,16 @@ An array is written as nested lists, or is a .npy file, whose 64-bit elements ar
   $ refused graph.pbtxt --fetch labels --constant 'labels=[[1,2]]'
   error: "labels" cannot be pinned: it has the shape [?,3], and the value has [1,2]
 
+One output of several can be pinned, while another is fed.
+
+  $ { node file Placeholder '' | sed s/DT_FLOAT/DT_STRING/; echo 'node { name: "wav" op: "DecodeWav" input: "file" }'
+  >   node y Neg '' wav:1 | sed s/DT_FLOAT/DT_INT32/; } > wav.pbtxt
+  $ tfprep lower wav.pbtxt --feed 'wav=[1,2]' --constant wav:1=16000 --fetch y --fetch wav:1 --fetch wav -o wav.pb
+  $ tfprep hlo run wav.pb ones.npy -o wav; values d4 wav.[01].npy; values f4 wav.2.npy
+  -16000
+  16000
+  1 1
+
 -v prints a line for each stage.
 
   $ tfprep prepare -v graph.pbtxt -c config.pbtxt -o out.pb 2>&1 | sed 's/ *[0-9.]* ms$//'
