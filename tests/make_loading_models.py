@@ -3,6 +3,7 @@ calls write state. Beside each it puts what TensorFlow answers, a line for each 
 
 Run it with a Python that has TensorFlow 2.19.
 """
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -32,10 +33,9 @@ def save(name, module, signatures, **arguments):
     write_answers(name, tf.saved_model.load(FOLDER / name).signatures["serving_default"](**arguments))
 
 
-def text_file(text):
-    path = Path(tempfile.mkdtemp()) / "vocabulary.txt"
-    path.write_text(text)
-    return str(path)
+def text_file(name, text):
+    Path(name).write_text(text)
+    return name
 
 
 def static_table(keys, values, default):
@@ -135,9 +135,9 @@ def write_tables():
         "near": static_table(near, [0.5, 1.5, 2.5], -1.0),
         "far": static_table(far, np.arange(len(far)), -1),
         "file": tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer(
-            text_file("12,0.25\r\n-3,8\r\n"), tf.int64, 0, tf.float32, 1, delimiter=","), 9.0),
+            text_file("pairs.txt", "12,0.25\r\n-3,8\r\n"), tf.int64, 0, tf.float32, 1, delimiter=","), 9.0),
         "lines": tf.lookup.StaticHashTable(tf.lookup.TextFileInitializer(
-            text_file("0\n7\n12"), tf.int64, -2, tf.int64, -1, value_index_offset=10), 0),
+            text_file("lines.txt", "0\n7\n12"), tf.int64, -2, tf.int64, -1, value_index_offset=10), 0),
         "mutable": mutable(tf.int64, tf.float32, [0.0, -1.0]),
         "empty": mutable(tf.int64, tf.int64, 4),
         "dense": tf.lookup.experimental.DenseHashTable(tf.int64, tf.int32, 0, -8, -9, initial_num_buckets=8),
@@ -194,14 +194,14 @@ def write_state():
     def layer(x, training):
         return tf.cond(tf.logical_not(training), lambda: x * v["in_training"], lambda: v["in_training"].assign(x))
 
-    def turn(i, x, unused):
+    def turn(i, x, total, history):
         v["in_loop"].assign_add(x)
-        return i + 1, x * v["weight"], unused + v["in_loop"]
+        return i + 1, x * v["weight"], total + v["in_loop"], history.write(i, total)
 
     @tf.function
     def serve(x):
         v["average"].assign(0.9 * v["average"] + 0.1 * x)
-        y = tf.while_loop(lambda i, *_: i < 2, turn, (0, next_seed(x)[0], 0.0))[1]
+        y = tf.while_loop(lambda i, *_: i < 2, turn, (0, next_seed(x)[0], 0.0, tf.TensorArray(tf.float32, 2)))[1]
         y = layer(layer(y, tf.constant(2) < 1), module.is_training.read_value())
         return tf.cond(x > 0, lambda: (y, v["average"].assign(y)), lambda: (-y, x))[0]
 
@@ -236,6 +236,7 @@ def write_shards():
 
 shutil.rmtree(FOLDER, ignore_errors=True)
 FOLDER.mkdir()
+os.chdir(tempfile.mkdtemp())  # A table is named after its file, so the path must be short.
 write_initialiser()
 write_main_op()
 write_tables()

@@ -129,7 +129,7 @@ void seed_lowerings(Arena *arena, Seeds *seeds) {
 
 static void put_files(Buffer *out, uint32_t number, const char *model, const char *pattern) {
   Sources files =
-      testdata_files(out->arena, arena_format(out->arena, "saved/%s/%s", model, pattern).data);
+      testdata_files(out->arena, arena_format(out->arena, "%s/%s", model, pattern).data);
   for (size_t i = 0; i < files.count; i++) wire_put_bytes(out, number, files.items[i]->bytes);
 }
 
@@ -150,7 +150,8 @@ static void put_entries(Buffer *out, Span index) {
 }
 
 void seed_folders(Arena *arena, Seeds *seeds) {
-  static const char *const models[] = {"module", "session"};
+  static const char *const models[] = {"saved/module", "saved/session", "loading/initialiser",
+                                       "loading/main_op", "loading/state"};
   for (size_t i = 0; i < COUNT_OF(models); i++) {
     Buffer whole = {.arena = arena}, parts = {.arena = arena};
     put_files(&whole, FOLDER_MODEL, models[i], "saved_model.pb");

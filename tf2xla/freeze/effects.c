@@ -339,13 +339,15 @@ static bool follow_loop(Finder *finder, Site site, Spans names, Facts arguments)
   return true;
 }
 
+// In a function one input may stand for several edges, which could then not be edited one by one.
+static bool takes_list(const Node *node) {
+  return wire_count(node->wire, NodeDef_input) != node->input_count;
+}
+
 static bool follow_call(Finder *finder, Site site, const CallKind *kind) {
   NodeEffect *own = site_effect(site);
   size_t inputs = site_input_count(site);
-  // An input that stands for a list could not be edited in part.
-  if (inputs < kind->first_argument ||
-      wire_count(site_node(site)->wire, NodeDef_input) != site_node(site)->input_count)
-    return false;
+  if (inputs < kind->first_argument || takes_list(site_node(site))) return false;
   Spans names = called_names(finder, site, kind);
   Facts arguments = call_arguments(finder, site, kind->first_argument);
   if (kind->is_loop) return follow_loop(finder, site, names, arguments);
@@ -614,8 +616,10 @@ static bool needs_dead_edge(Specialization *in, EdgeVec roots) {
       return true;
   }
   for (size_t i = 0; i < in->order.count; i++) {
-    const Node *node = graph_node(in->graph, in->order.items[i]);
-    for (size_t k = 0; in->nodes[in->order.items[i]].runs && k < node->input_count; k++)
+    Site site = {in, in->order.items[i]};
+    const Node *node = site_node(site);
+    if (site_effect(site)->role == FLOW_MERGE && takes_list(node)) return true;
+    for (size_t k = 0; site_effect(site)->runs && k < node->input_count; k++)
       if (is_shifted_index(in, node_inputs(in->graph, node)[k])) return true;
   }
   return false;

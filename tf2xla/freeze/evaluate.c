@@ -25,10 +25,6 @@ NodeDraft *draft_constant(Arena *arena, Span name, Span tensor) {
   return constant;
 }
 
-NodeDraft *draft_filler(Arena *arena, Span name, DataType type) {
-  return draft_constant(arena, name, dense_tensor_wire(arena, (DenseTensor){type}));
-}
-
 static const HloInstruction *find_random(const HloModule *module) {
   for (size_t i = 0; i < module->computations.count; i++) {
     const HloComputation *computation = module->computations.items[i];

@@ -9,15 +9,12 @@
 typedef struct {
   DataType type;
   TensorShape shape;
-  Span bytes; // Dense.
+  Span bytes; // Dense. A TensorProto with none holds zeros, or empty strings.
 } DenseTensor;
 
 // A TensorProto, and a Const that holds one.
 Span dense_tensor_wire(Arena *arena, DenseTensor tensor);
 NodeDraft *draft_constant(Arena *arena, Span name, Span tensor);
-
-// A Const of a scalar zero or an empty string, to stand where no value is needed.
-NodeDraft *draft_filler(Arena *arena, Span name, DataType type);
 
 // The fetches' values, in a graph that needs no feed. Each fetch must give its type. Returns NULL
 // after reporting, also if they are random.

@@ -115,7 +115,7 @@ static Span frozen_scalar(void *state, const Resource *variable) {
 static Substitute freeze_lookup(void *state, Site site) {
   Freezer *freezer = state;
   const Resource *table = site_resource(site, 0);
-  if (!table_can_be_frozen(freezer->graph, table) ||
+  if (!table_holds_numbers(freezer->graph, &table->node) || resource_is_written(table) ||
       !span_starts_with(site_node(site)->op, SPAN("LookupTable")))
     return (Substitute){0};
   TableEntry *slot = table_entry(&freezer->tables, table->identity);

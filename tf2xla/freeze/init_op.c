@@ -71,7 +71,8 @@ static Span stored_path(void *state, const Resource *variable) {
 
 static Substitute read_text_file(void *state, Site site) {
   const Loader *loader = state;
-  if (!span_starts_with(site_node(site)->op, SPAN("InitializeTableFromTextFile")))
+  if (!span_starts_with(site_node(site)->op, SPAN("InitializeTableFromTextFile")) ||
+      !table_holds_numbers(loader->graph, &site_resource(site, 0)->node))
     return (Substitute){0};
   return (Substitute){table_text_function(loader->graph, site, &loader->init->assets), 1};
 }

@@ -119,10 +119,9 @@ static DataType table_type(const Graph *graph, const Node *table, const char *at
   return (DataType)node_attr(graph, table, attr).integer;
 }
 
-bool table_can_be_frozen(const Graph *graph, const Resource *table) {
-  return table->is_table && !resource_is_written(table) &&
-         type_set_has(INDEX, table_type(graph, &table->node, "key_dtype")) &&
-         element_type_of(table_type(graph, &table->node, "value_dtype"));
+bool table_holds_numbers(const Graph *graph, const Node *table) {
+  return node_is_table(table) && type_set_has(INDEX, table_type(graph, table, "key_dtype")) &&
+         element_type_of(table_type(graph, table, "value_dtype"));
 }
 
 TensorShape table_value_shape(const Graph *graph, const Node *table) {
@@ -268,10 +267,11 @@ static int64_t read_columns(Site site, const Source *file, Column *columns) {
       return -1;
     }
   }
+  if (wanted < 1) wanted = 1;
   if (count >= wanted) return count;
   report_error(graph->context, location_of_file(file),
-               "the table needs %lld lines, and there are %lld", (long long)wanted,
-               (long long)count);
+               "the table needs %lld line%s, and the file has %lld", (long long)wanted,
+               plural((size_t)wanted), (long long)count);
   return -1;
 }
 

@@ -11,8 +11,8 @@ typedef struct {
   Span find, size;
 } FrozenTable;
 
-// Whether its keys are integers, its values numbers, and the graph only reads it.
-bool table_can_be_frozen(const Graph *graph, const Resource *table);
+// Whether it is a table whose keys are integers, and whose values are numbers.
+bool table_holds_numbers(const Graph *graph, const Node *table);
 
 // A scalar's, if the table's op has no such attr.
 TensorShape table_value_shape(const Graph *graph, const Node *table);

@@ -65,7 +65,9 @@ static const CallKind *kind_of(Site call) {
 // A loop's condition gives none of its node's results.
 static size_t first_giver(Site call) { return kind_of(call)->is_loop; }
 
-static bool has_filler(DataType type) { return element_type_of(type) || type == DT_STRING; }
+static bool has_filler(DataType type) {
+  return element_type_of(type) || type == DT_STRING || type == DT_VARIANT;
+}
 
 // Marking.
 
@@ -295,13 +297,34 @@ static void wait_for(Writer *writer, NodeDraft *draft, Edge edge) {
   draft_add_input(draft, arena_format(draft->arena, "^%.*s", SPAN_ARGS(name)));
 }
 
-// Returns the input that stands in the place of `edge`.
-static Span add_filler(Writer *writer, Span name, DataType type, Edge edge) {
+// Returns the node's output as inputs spell it. `output` is its name in the op's signature.
+static Span add_node(Writer *writer, const NodeDraft *node, const char *output) {
   Arena *arena = writer->trimmer->arena;
-  NodeDraft *filler = draft_filler(arena, name, type);
-  wait_for(writer, filler, edge);
-  vec_push(arena, &writer->additions, draft_wire(filler));
-  return writer->in->body ? arena_format(arena, "%s:output:0", name.data) : name;
+  vec_push(arena, &writer->additions, draft_wire(node));
+  return writer->in->body ? arena_format(arena, "%.*s:%s:0", SPAN_ARGS(node->name), output)
+                          : node->name;
+}
+
+static Span add_zeros(Writer *writer, Span name, DataType type, TensorShape shape, Edge edge) {
+  Arena *arena = writer->trimmer->arena;
+  NodeDraft *zeros =
+      draft_constant(arena, name, dense_tensor_wire(arena, (DenseTensor){type, shape}));
+  wait_for(writer, zeros, edge);
+  return add_node(writer, zeros, "output");
+}
+
+// Returns the input that stands in the place of `edge`. For a variant it is a list of one zero.
+static Span add_filler(Writer *writer, Span name, DataType type, Edge edge) {
+  if (type != DT_VARIANT) return add_zeros(writer, name, type, (TensorShape){0}, edge);
+  static const int64_t one = 1, none = 0;
+  NodeDraft *list = draft_new(writer->trimmer->arena, name, "TensorListFromTensor");
+  draft_add_input(list, add_zeros(writer, fresh_name(writer, name, "input", 0), DT_FLOAT,
+                                  (TensorShape){&one, 1}, edge));
+  draft_add_input(list, add_zeros(writer, fresh_name(writer, name, "input", 1), DT_INT32,
+                                  (TensorShape){&none, 1}, edge));
+  draft_set_number(list, "element_dtype", ATTR_TYPE, DT_FLOAT);
+  draft_set_number(list, "shape_type", ATTR_TYPE, DT_INT32);
+  return add_node(writer, list, "output_handle");
 }
 
 static void fill_input(Writer *writer, Site site, NodeDraft *draft, size_t index, DataType type) {

@@ -258,7 +258,8 @@ Span saved_values_const(SavedValues *values, const Node *variable) {
 }
 
 Span unused_resource_const(const Graph *graph, const Node *node) {
-  return draft_wire(draft_filler(graph->arena, node->name, unused_resource_type(graph, node)));
+  Span zero = dense_tensor_wire(graph->arena, (DenseTensor){unused_resource_type(graph, node)});
+  return draft_wire(draft_constant(graph->arena, node->name, zero));
 }
 
 DataType unused_resource_type(const Graph *graph, const Node *node) {
