@@ -26,10 +26,15 @@ enum {
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.
   LIMIT_LOADING_TURNS = 1 << 20,    // Of all the loops that a model runs as it loads.
   LIMIT_RESIZE_TAPS = 1 << 22,      // In the table for one axis of a resized image.
-  LIMIT_ARGUMENT_FILES = 1000,      // @FILEs read for one command line.
-  LIMIT_DIAGNOSTICS = 50,           // Errors kept from one run, and as many warnings.
+  LIMIT_PLANNED_INSTRUCTIONS = 1 << 22, // To compile, with each loop and branch written out.
+  LIMIT_SOURCE_WEIGHTS = 512 << 20,     // Bytes of weights inside a C file.
+  LIMIT_LINKED_WEIGHTS = 2000 << 20,    // The same in a file that it includes: linkers reach 2 GiB.
+  LIMIT_THREADS = 256,                  // That compiled code may be written for.
+  LIMIT_ARGUMENT_FILES = 1000,          // @FILEs read for one command line.
+  LIMIT_DIAGNOSTICS = 50,               // Errors kept from one run, and as many warnings.
 };
 
-#define LIMIT_RUN_BYTES (1LL << 36) // Any one value, while a module runs.
+#define LIMIT_RUN_BYTES (1LL << 36)       // Any one value, while a module runs.
+#define LIMIT_WORKSPACE_BYTES (1LL << 40) // Of a compiled model.
 
 #endif

@@ -7,6 +7,16 @@ add_library(tfprep_test_support STATIC ${support_sources})
 target_link_libraries(tfprep_test_support PUBLIC tfprep_library ${CMOCKA_LIBRARY})
 target_compile_definitions(tfprep_test_support PUBLIC TESTDATA="${PROJECT_SOURCE_DIR}/testdata")
 
+# How tests build generated code: for this processor where it has wider vectors, to cover those.
+set(test_cc "${CMAKE_C_COMPILER} -O0")
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  string(APPEND test_cc " -march=native")
+endif()
+if(TFPREP_SANITIZE)
+  string(APPEND test_cc " -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all")
+endif()
+set_source_files_properties(support/compiled.c PROPERTIES COMPILE_DEFINITIONS "TEST_CC=\"${test_cc}\"")
+
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *_test.c)
 foreach(source ${unit_tests})
   string(REGEX REPLACE "\\.c$" "" name ${source})

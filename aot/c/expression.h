@@ -25,6 +25,9 @@ const char *scalar_binary(Arena *arena, HloOpcode opcode, ElementType type, cons
                           const char *b);
 const char *scalar_convert(Arena *arena, ElementType to, ElementType from, const char *value);
 
+// An unsigned integer that is in the total order of the elements, which are not complex.
+const char *scalar_order_key(Arena *arena, ElementType type, const char *value);
+
 // An integer of any type as a ptrdiff_t, clamped to [low, high].
 const char *scalar_clamped_index(Arena *arena, ElementType type, const char *value, int64_t low,
                                  int64_t high);

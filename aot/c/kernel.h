@@ -22,6 +22,7 @@ typedef struct {
   Weights *weights;
   Vec(KernelArgument) arguments;
   int64_t scratch_bytes;
+  int parts; // See kernel_parts; 0 for a function that is called once.
   int names; // How many local names have been made.
 } Kernel;
 
@@ -48,8 +49,8 @@ const char *kernel_updated_output(Kernel *kernel, size_t index, const HloInstruc
 const char *kernel_scratch(Kernel *kernel, ElementType type, int64_t count);
 
 // Constant data that is derived from `source`, aligned to 64 bytes. `layout` tells one derivation
-// from another. `*fill` gets zeros to write the data into, or NULL if an earlier kernel has done so.
-// With no `source`, the data is always to be written.
+// from another. `*fill` gets zeros to write the data into, or NULL if an earlier kernel has done
+// so. With no `source`, the data is always to be written.
 const char *kernel_weights(Kernel *kernel, const Literal *source, const char *layout,
                            ElementType type, int64_t count, void **fill);
 
@@ -62,6 +63,10 @@ const Literal *kernel_constant(const Kernel *kernel, const HloInstruction *instr
 
 // How many threads should share this many multiply-adds, or operations like them: 1 for few.
 int kernel_threads(const Kernel *kernel, int64_t work);
+
+// Has the function called once for each part from 0 up to `threads`, perhaps all at once, and
+// returns the name of its ptrdiff_t parameter for that.
+const char *kernel_parts(Kernel *kernel, int threads);
 
 // loop.c
 

@@ -307,14 +307,21 @@ const char *scalar_binary(Arena *arena, HloOpcode opcode, ElementType type, cons
   return arithmetic(arena, opcode, type, (const char *[]){a, b});
 }
 
+const char *scalar_order_key(Arena *arena, ElementType type, const char *value) {
+  if (type_is(type, KIND_FLOAT)) return fill(arena, "rt_order_key_$T($0)", type, &value);
+  if (!type_is(type, KIND_SIGNED)) return bits_of(arena, type, value);
+  return TEXT("%s ^ UINT64_C(0x%" PRIx64 ")", bits_of(arena, type, value),
+              UINT64_C(1) << (type_bits(type) - 1));
+}
+
 static const char *compare(Arena *arena, const HloInstruction *instruction,
                            const char *const *operands) {
   ElementType type = hlo_operand_shape(instruction, 0)->type;
   const Patterns *row = &comparisons[hlo_int(instruction, ATTR_DIRECTION)];
   if (!type_is(type, KIND_FLOAT) || hlo_comparison_type(instruction) != COMPARE_TOTAL_ORDER)
     return fill(arena, pattern_for(row, type), type, operands);
-  const char *keys[] = {fill(arena, "rt_order_key_$T($0)", type, operands),
-                        fill(arena, "rt_order_key_$T($1)", type, operands)};
+  const char *keys[] = {scalar_order_key(arena, type, operands[0]),
+                        scalar_order_key(arena, type, operands[1])};
   return fill(arena, row->integer, unsigned_type(type), keys);
 }
 

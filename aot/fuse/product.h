@@ -12,4 +12,31 @@ bool product_has_kernel(const HloInstruction *product);
 bool product_absorbs(const HloInstruction *product, const HloInstruction *user,
                      const HloInstruction *operand);
 
+// Each input feature is a group of its own.
+bool convolution_is_depthwise(const HloInstruction *convolution);
+
+enum { MOST_STRIDES = 12 };
+
+typedef struct {
+  int64_t count, step;
+} Stride;
+
+// Nested loops over memory, outermost first. None has a count of 1, and no two could be one.
+typedef struct {
+  Stride items[MOST_STRIDES];
+  size_t count;
+} Strides;
+
+// Where a dot's operand has its elements, in the array that its transposes, slices and reshapes
+// start from.
+typedef struct {
+  const HloInstruction *source;
+  int64_t offset;
+  Strides batch, free, contracted;
+} DotOperand;
+
+DotOperand dot_operand(const HloInstruction *dot, size_t index);
+
+int64_t strides_size(const Strides *strides);
+
 #endif

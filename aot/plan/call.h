@@ -21,10 +21,11 @@ typedef struct {
 } KernelArgument;
 
 typedef struct {
-  const struct Function *function; // NULL if there is nothing to compute.
+  const struct CFunction *function; // NULL if there is nothing to compute.
   const KernelArgument *arguments;
   size_t argument_count;
   int64_t scratch_bytes;
+  int parts; // How many calls share the work, each told its number; 0 for one plain call.
 } KernelCall;
 
 #endif

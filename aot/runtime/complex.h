@@ -71,7 +71,17 @@ static inline uint8_t rt_less_c128(rt_c128 a, rt_c128 b) {
 
 static inline double rt_abs_c128(rt_c128 z) { return hypot(z.re, z.im); }
 
+static inline rt_c64 rt_times_i_c64(rt_c64 z) { return rt_complex_f32(-z.im, z.re); }
+
+static inline rt_c128 rt_times_i_c128(rt_c128 z) { return rt_complex_f64(-z.im, z.re); }
+
+static inline rt_c64 rt_conjugate_c64(rt_c64 z) { return rt_complex_f32(z.re, -z.im); }
+
 static inline rt_c128 rt_conjugate_c128(rt_c128 z) { return rt_complex_f64(z.re, -z.im); }
+
+static inline rt_c64 rt_scale_c64(rt_c64 z, float factor) {
+  return rt_complex_f32(z.re * factor, z.im * factor);
+}
 
 static inline rt_c128 rt_scale_c128(rt_c128 z, double factor) {
   return rt_complex_f64(z.re * factor, z.im * factor);
@@ -241,7 +251,7 @@ static inline rt_c128 rt_tanh_c128(rt_c128 z) {
 
 static inline rt_c128 rt_sin_c128(rt_c128 z) { return rt_swap_c128(rt_sinh_c128(rt_swap_c128(z))); }
 
-static inline rt_c128 rt_cos_c128(rt_c128 z) { return rt_cosh_c128(rt_complex_f64(-z.im, z.re)); }
+static inline rt_c128 rt_cos_c128(rt_c128 z) { return rt_cosh_c128(rt_times_i_c128(z)); }
 
 static inline rt_c128 rt_tan_c128(rt_c128 z) { return rt_swap_c128(rt_tanh_c128(rt_swap_c128(z))); }
 

@@ -127,4 +127,13 @@ static inline ptrdiff_t rt_clamp_unsigned_index(uint64_t index, ptrdiff_t low, p
   return index > (uint64_t)INT64_MAX ? high : rt_clamp_index((int64_t)index, low, high);
 }
 
+static inline ptrdiff_t rt_step_within(ptrdiff_t at, ptrdiff_t step, ptrdiff_t end) {
+  return step < end - at ? at + step : end;
+}
+
+// Whether a position is a multiple of `spacing`, from 0 up to `end`.
+static inline int rt_is_on_grid(ptrdiff_t at, ptrdiff_t spacing, ptrdiff_t end) {
+  return at >= 0 && at < end && at % spacing == 0;
+}
+
 #endif

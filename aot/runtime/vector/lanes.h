@@ -154,6 +154,14 @@ static TFP_INLINE void vec_store_all(float *to, vec_f32 x) {
 #endif
 }
 
+// Keeps GCC from loading a vector again for each of its uses.
+static TFP_INLINE vec_f32 vec_in_register(vec_f32 x) {
+#if (TFP_PATH == TFP_AVX2 || TFP_PATH == TFP_AVX512) && !defined __clang__
+  __asm__("" : "+v"(x));
+#endif
+  return x;
+}
+
 // The first `count` lanes, from none to all, of any type of 32 bits. The others are zero.
 static TFP_INLINE vec_u32 vec_load_u32(const void *from, int count) {
   vec_u32 x = {0};

@@ -11,6 +11,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   > done
   README.md
   commands.md
+  compiling.md
   evaluator.md
   freezing.md
   hlo.md

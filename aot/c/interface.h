@@ -1,0 +1,42 @@
+// The public side of a compiled model: its header, and the functions that the header declares.
+#ifndef TFPREP_AOT_C_INTERFACE_H
+#define TFPREP_AOT_C_INTERFACE_H
+
+#include "aot/c/program.h"
+#include "aot/ports.h"
+
+typedef struct {
+  Program *program;
+  const Ports *ports;
+  Routine routine;
+  int64_t workspace_bytes; // With room to align it.
+} CompiledModel;
+
+static inline bool takes_weights(const CompiledModel *model) {
+  return model->program->options->weights == WEIGHTS_EXTERN;
+}
+
+// header.c
+
+void append_header(Buffer *out, const CompiledModel *model, const FinishedWeights *weights);
+
+// Each of these is a declaration without its semicolon.
+void append_run_signature(Buffer *out, const CompiledModel *model);
+void append_invoke_signature(Buffer *out, const CompiledModel *model);
+void append_reset_signature(Buffer *out, const CompiledModel *model);
+void append_self_test_signature(Buffer *out, const CompiledModel *model);
+
+// exports.c: all the public definitions but NAME_check_weights and NAME_self_test.
+void append_exports(Buffer *out, const CompiledModel *model);
+
+// For WEIGHTS_EXTERN. It goes before the other definitions.
+void append_weights_check(Buffer *out, const CompiledModel *model, const FinishedWeights *weights);
+
+// The first lines of a public function that uses `weights`.
+void append_weights_prologue(Buffer *out, const CompiledModel *model);
+
+// self_test.c: runs `module` on the evaluator, and makes the workspace large enough for the results
+// too. Returns false after reporting.
+bool append_self_test(Buffer *out, CompiledModel *model, const HloModule *module);
+
+#endif

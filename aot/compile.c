@@ -1,0 +1,55 @@
+#include "aot/compile.h"
+
+#include "aot/c/library/library.h"
+#include "aot/fuse/fuse.h"
+#include "aot/plan/assignment.h"
+#include "aot/prepare.h"
+
+static bool stands_alone(const HloInstruction *instruction) {
+  return library_emitter(instruction) != NULL;
+}
+
+bool aot_add_module(Program *program, const HloModule *module, Ports *ports, Routine *routine,
+                    HloModule **fused) {
+  Arena *arena = program->arena;
+  Context *context = arena_context(arena);
+  PreparedModule prepared;
+  context_begin_stage(context, "optimize", hlo_instruction_count(module));
+  if (!aot_prepare(arena, module, program->options->strict_math, &prepared)) return false;
+  size_t count = hlo_instruction_count(prepared.module);
+  context_end_stage(context, count, 0);
+  ports_complete(arena, ports, prepared.has_generator);
+  SharedPointers shared = ports_shared(arena, ports, module);
+  context_begin_stage(context, "fuse", count);
+  *fused = aot_fuse(arena, prepared.module, stands_alone);
+  context_end_stage(context, count = hlo_instruction_count(*fused), 0);
+  context_begin_stage(context, "emit", count);
+  if (!write_module_routine(program, *fused, shared.items, shared.count, routine)) return false;
+  context_end_stage(context, count, (size_t)routine->plan->workspace_bytes);
+  return true;
+}
+
+bool aot_compile(Arena *arena, const HloModule *module, Ports ports, const AotOptions *options,
+                 AotFiles *files) {
+  *files = (AotFiles){.weights = {.arena = arena}};
+  CompiledModel model = {program_new(arena, options), &ports};
+  if (!aot_add_module(model.program, module, &ports, &model.routine, &files->module)) return false;
+  model.workspace_bytes = model.routine.plan->workspace_bytes + WORKSPACE_ALIGNMENT;
+  attach_buffer_assignment(files->module, model.routine.plan);
+  ports_name(arena, &ports, options->name);
+  Buffer exports = {.arena = arena}, definitions = {.arena = arena};
+  append_exports(&exports, &model);
+  if (options->self_test && !append_self_test(&exports, &model, files->module)) return false;
+  FinishedWeights weights;
+  if (!weights_finish(model.program->weights, options->weights, &weights)) return false;
+  if (takes_weights(&model)) append_weights_check(&definitions, &model, &weights);
+  buffer_append(&definitions, buffer_span(&exports));
+  Buffer source = {.arena = arena}, header = {.arena = arena};
+  program_append_source(model.program, &source, buffer_span(&definitions), &weights);
+  append_header(&header, &model, &weights);
+  files->source = buffer_span(&source);
+  files->header = buffer_span(&header);
+  if (weights.form != WEIGHTS_SOURCE) files->weights = weights.bytes;
+  files->workspace_bytes = model.workspace_bytes;
+  return true;
+}

@@ -1,0 +1,223 @@
+// Matrix products and direct convolutions. A tile of the result, a few rows by a few vectors, is
+// summed in registers. Each element is summed in the order of the depth, whatever its tile.
+#ifndef TFPREP_AOT_RUNTIME_VECTOR_GEMM_H
+#define TFPREP_AOT_RUNTIME_VECTOR_GEMM_H
+
+#include "aot/runtime/product.h"
+#include "aot/runtime/vector/lanes.h"
+
+// The widest tile that 32 or 16 registers can hold six rows of.
+#if LANES == 16 || TFP_PATH == TFP_NEON
+#define GEMM_VECTORS 4
+#else
+#define GEMM_VECTORS 2
+#endif
+
+// The address is a number because it may lie past the weights.
+static TFP_INLINE void gemm_prefetch(uintptr_t address) {
+#if TFP_PATH == TFP_PLAIN || TFP_PATH == TFP_WASM
+  (void)address;
+#else
+  __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
+static TFP_INLINE void gemm_finish(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first,
+                                   vec_f32 sums[8][4]) {
+  ptrdiff_t count = strip->rows - first, step = strip->out_step;
+  int last = strip->last_lanes;
+  if (strip->addend) {
+    const float *addend = strip->addend + first * step;
+    TFP_UNROLL
+    for (int i = 0; i < rows; i++) {
+      TFP_UNROLL
+      for (ptrdiff_t j = 0; j < vectors; j++)
+        sums[i][j] += vec_load(addend + j * LANES, j + 1 < vectors ? LANES : last);
+      addend += i + 1 < count ? step : 0;
+    }
+  }
+  if (strip->has_low) {
+    TFP_UNROLL
+    for (int i = 0; i < rows; i++) {
+      TFP_UNROLL
+      for (int j = 0; j < vectors; j++)
+        sums[i][j] = vec_at_least(sums[i][j], vec_splat(strip->low));
+    }
+  }
+  if (strip->has_high) {
+    TFP_UNROLL
+    for (int i = 0; i < rows; i++) {
+      TFP_UNROLL
+      for (int j = 0; j < vectors; j++)
+        sums[i][j] = vec_at_most(sums[i][j], vec_splat(strip->high));
+    }
+  }
+  float *out = strip->out + first * step;
+  TFP_UNROLL
+  for (int i = 0; i < rows; i++) {
+    TFP_UNROLL
+    for (ptrdiff_t j = 0; j < vectors; j++)
+      vec_store(out + j * LANES, sums[i][j], j + 1 < vectors ? LANES : last);
+    out += i + 1 < count ? step : 0;
+  }
+}
+
+// Rows past the end repeat the last one, and are stored over it.
+static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first,
+                                 const vec_f32 *bias, uintptr_t ahead) {
+  vec_f32 sums[8][4];
+  const float *left[8], *right = strip->right;
+  ptrdiff_t panel_step = strip->panel_step;
+  TFP_UNROLL
+  for (int i = 0; i < rows; i++) {
+    left[i] = strip->left + strip->offsets[first + i];
+    TFP_UNROLL
+    for (int j = 0; j < vectors; j++) sums[i][j] = bias[j];
+  }
+  const GemmRun *run = strip->runs;
+  do {
+    ptrdiff_t k = run->start;
+    do {
+      vec_f32 weights[4];
+      TFP_UNROLL
+      for (int j = 0; j < vectors; j++)
+        weights[j] = vec_in_register(
+            vec_load_all(right + j * LANES / PANEL * panel_step + j * LANES % PANEL));
+      if (vectors == GEMM_VECTORS) gemm_prefetch(ahead += (uintptr_t)strip->ahead_step);
+      TFP_UNROLL
+      for (int i = 0; i < rows; i++) {
+        vec_f32 x = vec_splat(left[i][k]);
+        TFP_UNROLL
+        for (int j = 0; j < vectors; j++) sums[i][j] = vec_fma(x, weights[j], sums[i][j]);
+      }
+      right += PANEL;
+    } while (++k != run->end);
+  } while (++run != strip->runs_end);
+  gemm_finish(strip, rows, vectors, first, sums);
+}
+
+// The tiles share the work of fetching the next strip's panels, which may be far away in memory.
+static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors) {
+  vec_f32 bias[4];
+  TFP_UNROLL
+  for (ptrdiff_t j = 0; j < vectors; j++)
+    bias[j] = strip->bias
+                  ? vec_load(strip->bias + j * LANES, j + 1 < vectors ? LANES : strip->last_lanes)
+                  : vec_splat(0);
+  size_t panels = (GEMM_VECTORS * LANES + PANEL - 1) / PANEL, tile = 0;
+  for (ptrdiff_t first = 0; first < strip->rows; tile++) {
+    uintptr_t ahead = (uintptr_t)strip->right + tile / panels * (size_t)strip->ahead_share +
+                      (panels + tile % panels) * sizeof(float) * (size_t)strip->panel_step;
+    ptrdiff_t rest = strip->rows - first;
+    if (rows == 6 && (rest <= 4 || rest == 7 || rest == 8)) {
+      gemm_tile(strip, 4, vectors, first, bias, ahead);
+      first += 4;
+    } else {
+      gemm_tile(strip, rows, vectors, first, bias, ahead);
+      first += rows;
+    }
+  }
+}
+
+static TFP_NOINLINE void gemm_strip1(const GemmStrip *strip) { gemm_strip(strip, 8, 1); }
+
+static TFP_NOINLINE void gemm_strip2(const GemmStrip *strip) { gemm_strip(strip, 6, 2); }
+
+#if GEMM_VECTORS == 4 || LANES == 8
+static TFP_NOINLINE void gemm_strip3(const GemmStrip *strip) {
+  gemm_strip(strip, GEMM_VECTORS == 4 ? 6 : 4, 3);
+}
+#endif
+
+#if GEMM_VECTORS == 4
+static TFP_NOINLINE void gemm_strip4(const GemmStrip *strip) { gemm_strip(strip, 6, 4); }
+#endif
+
+// Works out as many of these columns as suit a tile, and returns their count. A single vector makes
+// a poor tile, so it is avoided where a strip can still start at a panel.
+static TFP_INLINE ptrdiff_t gemm_next_strip(GemmStrip *strip, ptrdiff_t columns) {
+  ptrdiff_t vectors = (columns + LANES - 1) / LANES;
+  if (LANES == 16 && vectors == 5) vectors = 3;
+  else if (vectors > GEMM_VECTORS && !(LANES == 8 && vectors == 3)) vectors = GEMM_VECTORS;
+  columns = lesser(columns, vectors * LANES);
+  strip->last_lanes = (int)(columns - (vectors - 1) * LANES);
+  switch (vectors) {
+#if GEMM_VECTORS == 4
+  case 4: gemm_strip4(strip); break;
+#endif
+#if GEMM_VECTORS == 4 || LANES == 8
+  case 3: gemm_strip3(strip); break;
+#endif
+  case 2: gemm_strip2(strip); break;
+  default: gemm_strip1(strip);
+  }
+  return columns;
+}
+
+// `whole` describes the block, with all its runs and from column 0.
+static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column,
+                                  ptrdiff_t end_column) {
+  GemmStrip strip = *whole;
+  const float *right = whole->right, *bias = whole->bias, *addend = whole->addend;
+  for (; strip.runs != whole->runs_end; strip.runs = strip.runs_end) {
+    ptrdiff_t depth = 0;
+    for (strip.runs_end = strip.runs; strip.runs_end != whole->runs_end && depth < GEMM_PASS_DEPTH;
+         strip.runs_end++)
+      depth += strip.runs_end->end - strip.runs_end->start;
+    strip.has_low = whole->has_low && strip.runs_end == whole->runs_end;
+    strip.has_high = whole->has_high && strip.runs_end == whole->runs_end;
+    strip.ahead_share = strip.ahead_step * depth;
+    for (ptrdiff_t n = first_column; n < end_column; n += gemm_next_strip(&strip, end_column - n)) {
+      strip.right = right + n / PANEL * strip.panel_step + n % PANEL;
+      strip.bias = bias ? bias + n : NULL;
+      strip.addend = addend ? addend + n : NULL;
+      strip.out = whole->out + n;
+    }
+    right += depth * PANEL;
+    bias = NULL;
+    addend = whole->out;
+  }
+}
+
+// out = clamp(left * right + bias + addend), in the columns from `first_column`, which starts a
+// panel. `bias` has one row; it and `addend` may be NULL, and `addend` may be `out`.
+static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const float *left,
+                              const float *right, const float *bias, const float *addend,
+                              float *out, ptrdiff_t rows, ptrdiff_t first_column,
+                              ptrdiff_t end_column) {
+  ptrdiff_t offsets[GEMM_MOST_ROWS + 8], x = 0, y = 0, line = 0, image = 0;
+  GemmStrip block = {.bias = bias,
+                     .offsets = offsets,
+                     .runs = runs,
+                     .runs_end = runs + shape->runs,
+                     .out_step = shape->out_step,
+                     .panel_step = shape->depth * PANEL,
+                     .has_low = shape->low > -INFINITY,
+                     .has_high = shape->high < INFINITY,
+                     .low = shape->low,
+                     .high = shape->high};
+  for (ptrdiff_t first = 0; first < rows; first += block.rows) {
+    block.rows = lesser(shape->block_rows, rows - first);
+    for (ptrdiff_t i = 0; i < block.rows; i++) {
+      offsets[i] = line + x * shape->step;
+      if (++x != shape->width) continue;
+      x = 0;
+      line += shape->line_step;
+      if (++y != shape->height) continue;
+      y = 0;
+      line = image += shape->image_step;
+    }
+    for (ptrdiff_t i = 0; i < 8; i++) offsets[block.rows + i] = offsets[block.rows - 1];
+    int shares = ((int)block.rows + 5) / 6 / ((GEMM_VECTORS * LANES + PANEL - 1) / PANEL);
+    block.ahead_step = first ? 0 : shares > 1 ? (63 + shares) / shares : 64;
+    block.addend = addend ? addend + first * shape->out_step : NULL;
+    for (ptrdiff_t i = 0; i <= shape->repeats; i++) {
+      block.left = left + i * shape->left_repeat;
+      block.right = right + i * shape->right_repeat;
+      block.out = out + i * shape->out_repeat + first * shape->out_step;
+      gemm_block(&block, first_column, end_column);
+    }
+  }
+}
+
+#endif

@@ -1,0 +1,89 @@
+// `compile` and `hlo compile`: a model or a module as C.
+#include "driver/compile.h"
+
+#include "cli/graph/model_files.h"
+#include "cli/hlo/module_files.h"
+#include "cli/hlo/optimize.h"
+
+static const Option prefix_option = {"output", 'o', "PREFIX", "write PREFIX.c and PREFIX.h"};
+static const Option name_option = {"name", 0, "NAME",
+                                   "start the exported names with this, not with PREFIX"};
+static const Option weights_option = {
+    "weights", 0, "source|file|extern",
+    "put them in PREFIX.c, or in PREFIX.weights to include or pass"};
+static const Option threads_option = {"threads", 0, "N",
+                                      "run large kernels on N threads, if built with -fopenmp"};
+static const Option self_test_option = {"self-test", 0, NULL, "add NAME_self_test"};
+static const Option profile_option = {"profile", 0, NULL, "add timers, and NAME_profile_report"};
+static const Option hlo_out_option = {"hlo-out", 0, "FILE",
+                                      "write the fused module, with its buffer assignment"};
+
+#define COMPILE_OPTIONS                                                                            \
+  &prefix_option, &name_option, &weights_option, &threads_option, &strict_math_option,             \
+      &self_test_option, &profile_option, &hlo_out_option
+
+static bool read_compile_options(Invocation *call, CompileOptions *options) {
+  *options = compile_options_new(call->arena);
+  for (size_t i = 0; i < call->options.count; i++) {
+    GivenOption given = call->options.items[i];
+    if (is_compile_option(given.option->name) &&
+        !compile_options_set(options, given.option->name, given.value))
+      return hint_at_help(call);
+  }
+  const char *prefix = option_value(call, &prefix_option);
+  if (!prefix) return usage_error(call, "the code goes to files: name them with -o PREFIX");
+  return compile_options_finish(options, prefix) || hint_at_help(call);
+}
+
+static void queue_files(Invocation *call, GeneratedFiles files) {
+  for (size_t i = 0; i < files.count; i++)
+    outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
+}
+
+static void compile_model(Invocation *call) {
+  CompileOptions options;
+  ModelOptions reading;
+  LoweredModel lowered;
+  GeneratedFiles files;
+  if (!read_compile_options(call, &options) || !read_model_options(call, &reading)) return;
+  model_options_for_compiling(&reading);
+  if (!lower_model_at(call, operand_or_null(call, 0), &reading, &lowered) ||
+      !driver_compile_model(&lowered, &options, &files))
+    return;
+  queue_files(call, files);
+  write_model_notes(call, lowered.opened.model);
+}
+
+static void compile_module(Invocation *call) {
+  CompileOptions options;
+  GeneratedFiles files;
+  const HloModule *module =
+      read_compile_options(call, &options) ? read_runnable_module(call, "compiled") : NULL;
+  if (module && driver_compile_module(module, &options, &files)) queue_files(call, files);
+}
+
+const Command compile_command = {
+    .name = "compile",
+    .operands = "[GRAPH] -o PREFIX",
+    .most_operands = 1,
+    .summary = "Turn a model into a C function that needs no runtime",
+    .details = "Reads the model as `lower` does, and keeps as state the variables that the\n"
+               "fetches write. PREFIX.h shows how to call the function.",
+    .example = "tfprep compile model/ --batch 1 -o classifier",
+    .options = OPTIONS(COMPILE_OPTIONS, MODEL_INPUT_OPTIONS, &signature_out_option,
+                       &config_out_option, &remapping_out_option),
+    .run = compile_model,
+};
+
+const Command hlo_compile_command = {
+    .name = "hlo compile",
+    .operands = "[MODULE] -o PREFIX",
+    .most_operands = 1,
+    .summary = "Turn an HLO module into a C function that needs no runtime",
+    .details = "The function takes the arrays of the parameters, and then those of the result,\n"
+               "with tuples flattened. PREFIX.h shows how to call it.",
+    .example = "tfprep hlo compile model.hlo -o model",
+    .options = OPTIONS(COMPILE_OPTIONS, &zero_elided_option, &mixed_precision_option,
+                       &newer_xla_option, MODULE_INPUT_OPTIONS),
+    .run = compile_module,
+};

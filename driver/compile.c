@@ -1,0 +1,184 @@
+#include "driver/compile.h"
+
+#include "aot/c/text.h"
+#include "aot/compile.h"
+#include "base/format/number.h"
+#include "base/limits.h"
+#include "base/report/suggest.h"
+#include "driver/module.h"
+
+CompileOptions compile_options_new(Arena *arena) {
+  return (CompileOptions){arena, .aot = {.threads = 1}};
+}
+
+static bool refuse_value(const CompileOptions *options, const char *rule, Span value) {
+  Context *context = arena_context(options->arena);
+  report_usage(context, "%s, not %s", rule, quoted(context, value));
+  return false;
+}
+
+static bool is_identifier(Span text) {
+  for (size_t i = 0; i < text.size; i++)
+    if (!is_identifier_character(text.data[i])) return false;
+  return text.size && !is_digit(*text.data);
+}
+
+static bool set_name(CompileOptions *options, Span name) {
+  options->aot.name = name.data;
+  return is_identifier(name) || refuse_value(options, "--name takes a C identifier", name);
+}
+
+static bool set_weights(CompileOptions *options, Span form) {
+  options->aot.weights = span_is(form, "source")   ? WEIGHTS_SOURCE
+                         : span_is(form, "file")   ? WEIGHTS_FILE
+                         : span_is(form, "extern") ? WEIGHTS_EXTERN
+                                                   : WEIGHTS_AUTOMATIC;
+  return options->aot.weights ||
+         refuse_value(options, "--weights takes source, file or extern", form);
+}
+
+static bool set_threads(CompileOptions *options, Span text) {
+  int64_t threads;
+  if (!parse_int64(text, &threads) || threads < 1 || threads > LIMIT_THREADS)
+    return refuse_value(
+        options,
+        arena_format(options->arena, "--threads takes a whole number from 1 to %d", LIMIT_THREADS)
+            .data,
+        text);
+  options->aot.threads = (int)threads;
+  return true;
+}
+
+static bool set_hlo_path(CompileOptions *options, Span path) {
+  options->hlo_path = path.data;
+  return path.size || refuse_value(options, "--hlo-out takes a path", path);
+}
+
+static const struct {
+  const char *name;
+  bool (*set)(CompileOptions *options, Span value);
+  size_t flag; // For one that takes no value: where its bool is.
+} known_options[] = {
+    {"name", set_name},
+    {"weights", set_weights},
+    {"threads", set_threads},
+    {"hlo-out", set_hlo_path},
+    {"strict-math", .flag = offsetof(CompileOptions, aot.strict_math)},
+    {"self-test", .flag = offsetof(CompileOptions, aot.self_test)},
+    {"profile", .flag = offsetof(CompileOptions, aot.profile)},
+};
+
+bool is_compile_option(const char *name) {
+  for (size_t i = 0; i < COUNT_OF(known_options); i++)
+    if (span_is(span_of(name), known_options[i].name)) return true;
+  return false;
+}
+
+bool compile_options_set(CompileOptions *options, const char *name, const char *value) {
+  Suggestions near = {.typed = span_of(name)};
+  for (size_t i = 0; i < COUNT_OF(known_options); i++) {
+    if (!span_is(near.typed, known_options[i].name))
+      suggest_offer(&near, span_of(known_options[i].name));
+    else if (known_options[i].set)
+      return known_options[i].set(options, arena_copy_span(options->arena, span_of(value)));
+    else return *((bool *)options + known_options[i].flag) = true;
+  }
+  Context *context = arena_context(options->arena);
+  suggest_hint(context, report_usage(context, "there is no option %s", quoted(context, near.typed)),
+               &near);
+  return false;
+}
+
+// The name goes into #include, into .incbin and into comments, none of which has escapes to rely
+// on.
+static bool can_be_included(Span stem) {
+  for (size_t i = 0; i < stem.size; i++)
+    if (span_starts_with_control(span_drop(stem, i)) || stem.data[i] == '"' || stem.data[i] == '\\')
+      return false;
+  return !span_contains(stem, SPAN("?"
+                                   "?"));
+}
+
+bool compile_options_finish(CompileOptions *options, const char *prefix) {
+  Span path = span_of(prefix);
+  if (span_ends_with(path, SPAN(".c")) || span_ends_with(path, SPAN(".h"))) path.size -= 2;
+  size_t slash = span_find_last_byte(path, '/');
+  Span stem =
+      arena_copy_span(options->arena, slash == SPAN_NOT_FOUND ? path : span_drop(path, slash + 1));
+  if (!stem.size || span_is(path, "-") || span_is(stem, ".") || span_is(stem, ".."))
+    return refuse_value(options, "-o takes the start of the files' names, as in \"out/model\"",
+                        span_of(prefix));
+  if (!can_be_included(stem))
+    return refuse_value(
+        options,
+        "-o takes a name that C can include, with no quote, backslash, control character or \"?"
+        "?\"",
+        stem);
+  options->prefix = arena_copy_span(options->arena, path).data;
+  options->aot.file_stem = stem.data;
+  if (!options->aot.name)
+    options->aot.name = is_identifier(stem) ? stem.data : identifier_from(options->arena, stem);
+  return true;
+}
+
+void model_options_for_compiling(ModelOptions *options) {
+  options->keeps_state = true;
+  if (options->values == VALUES_UNREAD) options->values = VALUES_IF_SAVED;
+}
+
+static Rope *add_file(const CompileOptions *options, GeneratedFiles *files, const char *stem,
+                      const char *suffix) {
+  vec_push(options->arena, files,
+           (GeneratedFile){arena_format(options->arena, "%s%s", stem, suffix).data,
+                           {.arena = options->arena}});
+  return &vec_last(files).content;
+}
+
+static HloForm form_by_suffix(Span path) {
+  if (span_ends_with(path, SPAN(".pbtxt"))) return HLO_FORM_PBTXT;
+  return span_ends_with(path, SPAN(".hlo")) || span_ends_with(path, SPAN(".txt")) ? HLO_FORM_TEXT
+                                                                                  : HLO_FORM_PB;
+}
+
+static bool compile(const HloModule *module, Ports ports, const CompileOptions *options,
+                    GeneratedFiles *files) {
+  AotFiles made;
+  *files = (GeneratedFiles){0};
+  if (!aot_compile(options->arena, module, ports, &options->aot, &made)) return false;
+  rope_append_view(add_file(options, files, options->prefix, ".c"), made.source);
+  rope_append_view(add_file(options, files, options->prefix, ".h"), made.header);
+  if (made.weights.size)
+    rope_append_rope(add_file(options, files, options->prefix, ".weights"), &made.weights);
+  return !options->hlo_path ||
+         driver_write_module(add_file(options, files, options->hlo_path, ""), made.module,
+                             (HloWriteOptions){form_by_suffix(span_of(options->hlo_path))});
+}
+
+bool driver_compile_module(const HloModule *module, const CompileOptions *options,
+                           GeneratedFiles *files) {
+  return compile(module, ports_of_module(options->arena, module), options, files);
+}
+
+static Port port_of(const InterfaceArray *array) {
+  Span label = array->name.size ? array->name : array->tensor;
+  if (!array->name.size && span_ends_with(label, SPAN(":0"))) label.size -= 2;
+  return (Port){label, array->shape, array->role == ROLE_VARIABLE ? PORT_STATE : PORT_PLAIN};
+}
+
+bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,
+                          GeneratedFiles *files) {
+  const Interface *interface = &lowered->interface;
+  Ports ports = {0};
+  for (size_t i = 0; i < interface->results.count; i++)
+    if (interface->results.items[i].role != ROLE_VARIABLE)
+      vec_push(options->arena, &ports.results, port_of(&interface->results.items[i]));
+  for (size_t i = 0, variables = 0; i < interface->parameters.count; i++) {
+    const InterfaceArray *array = &interface->parameters.items[i];
+    Port port = port_of(array);
+    port.partner = i;
+    if (port.kind == PORT_STATE) port.initial = lowered->variable_values[variables++];
+    vec_push(options->arena, &ports.arguments, port);
+    if (port.kind == PORT_STATE && !array->readonly) vec_push(options->arena, &ports.results, port);
+  }
+  return compile(lowered->module, ports, options, files);
+}

@@ -1,0 +1,47 @@
+// Compiling: from a model or a module to the files of a C function. Each function returns false
+// after reporting.
+#ifndef TFPREP_DRIVER_COMPILE_H
+#define TFPREP_DRIVER_COMPILE_H
+
+#include "aot/options.h"
+#include "base/rope.h"
+#include "driver/lower.h"
+
+typedef struct {
+  Arena *arena;
+  const char *prefix;   // Of the files' paths.
+  const char *hlo_path; // Or NULL.
+  AotOptions aot;
+} CompileOptions;
+
+CompileOptions compile_options_new(Arena *arena);
+
+// Whether this is an option of compiling, and not one of reading a model.
+bool is_compile_option(const char *name);
+
+// Sets the option that the command line calls --NAME, from a copy of `value`.
+bool compile_options_set(CompileOptions *options, const char *name, const char *value);
+
+// After all are set: says where the files go, and so what the default name is.
+bool compile_options_finish(CompileOptions *options, const char *prefix);
+
+// What `compile` asks of a model beyond its user's options: its state, with the saved values.
+void model_options_for_compiling(ModelOptions *options);
+
+typedef struct {
+  const char *path;
+  Rope content;
+} GeneratedFile;
+
+// The source, the header, and then any others. They are in the options' arena, and hold views of
+// the module's constants.
+typedef Vec(GeneratedFile) GeneratedFiles;
+
+bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,
+                          GeneratedFiles *files);
+
+// The module has passed driver_make_runnable.
+bool driver_compile_module(const HloModule *module, const CompileOptions *options,
+                           GeneratedFiles *files);
+
+#endif
