@@ -26,6 +26,9 @@ foreach(source ${unit_tests})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+# It puts broken rules in place of the real ones.
+target_link_options(ops_coverage_test PRIVATE LINKER:--wrap=rule_find)
+
 # A locale with a decimal comma, which the machine need not have installed.
 set(locales ${CMAKE_CURRENT_BINARY_DIR}/locales)
 add_custom_command(OUTPUT ${locales}/de_DE/LC_NUMERIC VERBATIM
