@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/io/input.h"
 #include "hlo/load.h"
 #include "tests/support/fixture.h"
 
@@ -196,7 +197,7 @@ static const Literal *argument_for(Dice *dice, const Shape *shape) {
   return literal;
 }
 
-VariedCase case_of_text(Arena *arena, const char *text, uint64_t seed) {
+static VariedCase case_of_text(Arena *arena, const char *text, uint64_t seed) {
   Context *context = arena_context(arena);
   HloVerifyOptions checks = {.strict = true, .newer = true, .allow_mixed_precision = true};
   VariedCase own = {
@@ -219,6 +220,12 @@ VariedCase varied_case(Arena *arena, uint64_t seed) {
       ordering,    scatter,        triangular,        random_bits,        convolution};
   Dice dice = {arena, seed * 0x9E3779B97F4A7C15U};
   return case_of_text(arena, families[seed % COUNT_OF(families)](&dice), seed);
+}
+
+VariedCase written_case(Arena *arena, uint64_t seed) {
+  static const char *const names[WRITTEN_CASE_COUNT] = {"kernels", "placement", "precision", "products", "scalar_computations"};
+  const char *path = arena_format(arena, TESTDATA "/expand/%s.hlo", names[seed % COUNT_OF(names)]).data;
+  return case_of_text(arena, arena_copy_span(arena, input_open(arena, path)->bytes).data, seed);
 }
 
 static bool is_close(const Literal *found, const Literal *wanted) {

@@ -14,8 +14,9 @@ typedef struct {
 // Consecutive seeds go through the families in turn.
 VariedCase varied_case(Arena *arena, uint64_t seed);
 
-// The same for a module of the caller's, which may mix precisions. Arguments are small integers.
-VariedCase case_of_text(Arena *arena, const char *text, uint64_t seed);
+// The same for the modules of testdata/expand. In both, the arguments are small integers.
+enum { WRITTEN_CASE_COUNT = 5 };
+VariedCase written_case(Arena *arena, uint64_t seed);
 
 // Fails the test unless the results are the expected ones, but for rounding.
 void assert_case_results(const VariedCase *own, Literals results);

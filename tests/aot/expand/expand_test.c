@@ -1,12 +1,11 @@
 // An expanded module is in the core, and gives what the module did.
 #include <math.h>
-#include <stdlib.h>
 
 #include "aot/c/library/forms.h"
 #include "aot/expand/expand.h"
-#include "base/io/input.h"
 #include "hlo/ir/names.h"
 #include "hlo/verify/verify.h"
+#include "tests/support/compiled.h"
 #include "tests/support/eval_cases.h"
 #include "tests/support/modules.h"
 #include "tests/support/random_program.h"
@@ -72,12 +71,6 @@ static Literals run_expanded(const HloModule *module, Literals arguments) {
   return run(result, arguments);
 }
 
-// CASES=N in the environment asks for a longer run.
-static uint64_t case_count(uint64_t usual) {
-  const char *count = getenv("CASES");
-  return count ? strtoull(count, NULL, 10) : usual;
-}
-
 static void keeps_the_evaluators_cases(void **state) {
   static const char *const families[] = {"control",  "conversions", "indexing",   "movement",
                                          "numerics", "products",    "reductions", "uncommon"};
@@ -89,18 +82,14 @@ static void keeps_the_evaluators_cases(void **state) {
 }
 
 static void keeps_what_each_rule_rewrites(void **state) {
-  static const char *const names[] = {"placement", "precision", "products", "scalar_computations"};
-  Arena *arena = ((Context *)*state)->arena;
-  for (uint64_t i = 0; i < 4 * COUNT_OF(names); i++) {
-    const char *path = arena_format(arena, TESTDATA "/expand/%s.hlo", names[i / 4]).data;
-    VariedCase own =
-        case_of_text(arena, arena_copy_span(arena, input_open(arena, path)->bytes).data, i);
+  for (uint64_t seed = 0; seed < UINT64_C(4) * WRITTEN_CASE_COUNT; seed++) {
+    VariedCase own = written_case(((Context *)*state)->arena, seed);
     assert_case_results(&own, run_expanded(own.module, own.arguments));
   }
 }
 
 static void keeps_varied_cases(void **state) {
-  for (uint64_t seed = 0; seed < case_count(600); seed++) {
+  for (uint64_t seed = 0; seed < number_from_environment("TFPREP_TEST_PROGRAMS", 600); seed++) {
     Arena *arena = arena_new(*state);
     VariedCase own = varied_case(arena, seed);
     assert_case_results(&own, run_expanded(own.module, own.arguments));
@@ -109,7 +98,7 @@ static void keeps_varied_cases(void **state) {
 }
 
 static void keeps_random_programs(void **state) {
-  for (uint64_t seed = 0; seed < case_count(100); seed++) {
+  for (uint64_t seed = 0; seed < number_from_environment("TFPREP_TEST_PROGRAMS", 100); seed++) {
     Arena *arena = arena_new(*state);
     RandomProgram program = random_program(arena, seed, (RandomProgramOptions){0});
     const char *mismatch = random_program_mismatch(&program, run(program.module, program.arguments),
