@@ -64,9 +64,5 @@ HloOpcode plain_reducer_opcode(const HloComputation *computation) {
   static const bool is_plain_step[HLO_OPCODE_COUNT] = {
       [HLO_ADD] = true, [HLO_MULTIPLY] = true, [HLO_MAXIMUM] = true, [HLO_MINIMUM] = true,
       [HLO_AND] = true, [HLO_OR] = true,       [HLO_XOR] = true};
-  const HloInstruction *root = computation->root;
-  return is_plain_step[root->opcode] && computation->instructions.count == 3 &&
-                 root->operands[0] != root->operands[1]
-             ? root->opcode
-             : HLO_OPCODE_COUNT;
+  return is_plain_step[computation->root->opcode] ? reducer_opcode(computation) : HLO_OPCODE_COUNT;
 }

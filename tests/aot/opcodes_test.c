@@ -47,10 +47,12 @@ static void written_cases_agree(void **state) {
 static void varied_cases_agree(void **state) {
   enum { BATCH = 100 };
   uint64_t first = number_from_environment("TFPREP_TEST_SEED", 0);
-  for (uint64_t done = 0; done < number_from_environment("TFPREP_TEST_PROGRAMS", BATCH); done += BATCH)
+  for (uint64_t done = 0; done < number_from_environment("TFPREP_TEST_PROGRAMS", BATCH);
+       done += BATCH)
     assert_cases_agree(*state, varied_case, first + done, BATCH);
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(the_evaluators_cases_hold), TEST(written_cases_agree), TEST(varied_cases_agree));
+  return RUN_TESTS(TEST(the_evaluators_cases_hold), TEST(written_cases_agree),
+                   TEST(varied_cases_agree));
 }

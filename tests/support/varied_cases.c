@@ -223,8 +223,10 @@ VariedCase varied_case(Arena *arena, uint64_t seed) {
 }
 
 VariedCase written_case(Arena *arena, uint64_t seed) {
-  static const char *const names[WRITTEN_CASE_COUNT] = {"kernels", "placement", "precision", "products", "scalar_computations"};
-  const char *path = arena_format(arena, TESTDATA "/expand/%s.hlo", names[seed % COUNT_OF(names)]).data;
+  static const char *const names[WRITTEN_CASE_COUNT] = {"kernels", "placement", "precision",
+                                                        "products", "scalar_computations"};
+  const char *path =
+      arena_format(arena, TESTDATA "/expand/%s.hlo", names[seed % COUNT_OF(names)]).data;
   return case_of_text(arena, arena_copy_span(arena, input_open(arena, path)->bytes).data, seed);
 }
 
