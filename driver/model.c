@@ -5,7 +5,6 @@
 #include "base/decode/unportable.h"
 #include "base/io/input.h"
 #include "base/limits.h"
-#include "driver/module.h"
 #include "graph/ops/input_ops.h"
 #include "proto/fields.h"
 #include "proto/wire.h"
@@ -124,7 +123,8 @@ static bool read_frozen(const Source *source, const ModelOptions *options, OpenM
                             .signature = options->signature,
                             .batch = options->batch,
                             .keep = options->keep_variables,
-                            .keeps_state = options->keeps_state};
+                            .keeps_state = options->keeps_state,
+.limits_weights = options->will_be_written};
   Config *whole = whole_config(options, &stream);
   bool has_signature = options->signature || meta_graph_signatures(meta).count;
   if (options->config || (!has_signature && (whole || options->changes->fetches.count)))
@@ -252,6 +252,6 @@ bool driver_write_model(Rope *out, const Model *model, ProtoForm form, bool as_s
   bool is_encoded = as_stream ? stream_encode(&graph, stream_state_of_model(model), form, out)
                               : graph_encode(&graph, form, out);
   context_end_stage(model->context, graph_size(model->graph), graph.size);
-  if (graph.size > LIMIT_MESSAGE_BYTES) driver_hint_at_keeping_weights(model->context);
+  if (graph.size > LIMIT_MESSAGE_BYTES) hint_at_keeping_weights(model->context);
   return is_encoded;
 }

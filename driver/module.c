@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "proto/encode.h"
+#include "tf2xla/freeze/freeze.h"
 
 static size_t count_instructions(const HloGroup *group) {
   size_t count = 0;
@@ -19,11 +20,6 @@ HloGroup *driver_load_modules(Arena *arena, const Source *source, HloLoadOptions
                            : hlo_load_group_unverified(arena, source, options);
   if (group) context_end_stage(context, count_instructions(group), source->bytes.size);
   return group;
-}
-
-void driver_hint_at_keeping_weights(Context *context) {
-  report_hint(context, context->last_diagnostic,
-              "to leave a checkpoint's weights out, pass --keep-variables all --variables-out DIR");
 }
 
 typedef struct {
@@ -64,7 +60,7 @@ bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions opti
   Context *context = arena_context(out->arena);
   if (!options.elides && !check_constants_fit(context, group, options)) {
     bool is_lowered = !group->modules.items[0]->input.source;
-    if (is_lowered) driver_hint_at_keeping_weights(context);
+    if (is_lowered) hint_at_keeping_weights(context);
     return false;
   }
   context_begin_stage(context, "encode", count_instructions(group));

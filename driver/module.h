@@ -15,9 +15,6 @@ HloGroup *driver_load_modules(Arena *arena, const Source *source, HloLoadOptions
 bool driver_write_modules(Rope *out, const HloGroup *group, HloWriteOptions options);
 bool driver_write_module(Rope *out, HloModule *module, HloWriteOptions options);
 
-// Adds the way round protobuf's limit to the last error.
-void driver_hint_at_keeping_weights(Context *context);
-
 // What a module must pass before it is run or compiled: the strict verifier, and values for all
 // its constants. `purpose` is as in "cannot be run".
 bool driver_make_runnable(HloModule *module, HloVerifyOptions checks, bool zero_elided,

@@ -63,6 +63,10 @@ const char *driver_checkpoint_prefix(Arena *arena, const char *path) {
       span_contains(name, SPAN(".data-")))
     return path;
   const Source *source = intake_decode(arena, input_open(arena, file), PROTO_DETECT);
+  if (source && !source->bytes.size) {
+    report_error(arena_context(arena), location_of_file(source), "it is empty, so it names no checkpoint");
+    return NULL;
+  }
   return !source ? NULL : is_state_file(source) ? named_checkpoint(arena, source) : path;
 }
 

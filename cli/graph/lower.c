@@ -20,7 +20,7 @@ static const Config *read_fetches(Invocation *call) {
   const char *path = option_value(call, &config_option);
   if (path && !option_given(call, &fetch_option))
     return driver_read_config(call->arena, open_path(call, path), PROTO_DETECT);
-  const Model *model = read_model(call, OPEN_WITH_CONFIG);
+  const Model *model = read_model(call, OPEN_WITH_CONFIG, false);
   return model ? model->config : NULL;
 }
 
@@ -57,7 +57,7 @@ static void write_prepared(Invocation *call, const char *path, const Model *mode
 static void lower(Invocation *call) {
   HloWriteOptions early; // Wrong usage should not wait for the work.
   LoweredModel lowered;
-  if (!module_write_options(call, FORM_PB, &early) || !read_lowered_model(call, &lowered)) return;
+  if (!module_write_options(call, FORM_PB, &early) || !read_lowered_model(call, true, &lowered)) return;
   const char *snapshot = option_value(call, &session_module_option);
   const char *prepared = option_value(call, &prepared_out_option);
   bool has_snapshot = snapshot && *snapshot; // For tfcompile, an empty path asks for none.

@@ -92,18 +92,19 @@ bool lower_model_at(Invocation *call, const char *path, const ModelOptions *opti
   return write_kept_values(call, &lowered->opened.kept_values);
 }
 
-Model *read_model(Invocation *call, OpenMode mode) {
+Model *read_model(Invocation *call, OpenMode mode, bool will_be_written) {
   ModelOptions options;
   OpenedModel opened;
-  bool is_open = read_model_options(call, &options) &&
-                 open_model_at(call, operand_or_null(call, 0), &options, mode, &opened);
-  return is_open ? opened.model : NULL;
+  if (!read_model_options(call, &options)) return NULL;
+  options.will_be_written = will_be_written;
+  return open_model_at(call, operand_or_null(call, 0), &options, mode, &opened) ? opened.model : NULL;
 }
 
-bool read_lowered_model(Invocation *call, LoweredModel *lowered) {
+bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lowered) {
   ModelOptions options;
-  return read_model_options(call, &options) &&
-         lower_model_at(call, operand_or_null(call, 0), &options, lowered);
+  if (!read_model_options(call, &options)) return false;
+  options.will_be_written = will_be_written;
+  return lower_model_at(call, operand_or_null(call, 0), &options, lowered);
 }
 
 void report_no_config(const Invocation *call) {

@@ -30,9 +30,10 @@ bool open_model_at(Invocation *call, const char *path, const ModelOptions *optio
 bool lower_model_at(Invocation *call, const char *path, const ModelOptions *options,
                     LoweredModel *lowered);
 
-// The same for the first operand, with the options as they were given.
-Model *read_model(Invocation *call, OpenMode mode);
-bool read_lowered_model(Invocation *call, LoweredModel *lowered);
+// The same for the first operand, with the options as they were given. `will_be_written` is as in
+// ModelOptions.
+Model *read_model(Invocation *call, OpenMode mode, bool will_be_written);
+bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lowered);
 
 void report_no_config(const Invocation *call);
 

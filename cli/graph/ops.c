@@ -18,7 +18,7 @@ static void list_ops(Invocation *call) {
 
 static void try_graph(Invocation *call) {
   LoweredModel lowered;
-  if (!read_lowered_model(call, &lowered)) return;
+  if (!read_lowered_model(call, false, &lowered)) return;
   size_t count = graph_size(lowered.opened.model->graph);
   outputs_add_span(&call->outputs, output_path(call),
                    arena_format(call->arena,

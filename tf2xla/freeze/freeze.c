@@ -3,6 +3,8 @@
 // functions that are still called.
 #include "tf2xla/freeze/freeze.h"
 
+#include "base/checked.h"
+#include "base/limits.h"
 #include "base/report/suggest.h"
 #include "graph/ops/variables.h"
 #include "proto/fields.h"
@@ -236,6 +238,29 @@ static bool needs_value(const Freezer *freezer, const Variable *variable, Span i
           !tensor_shape_is_defined(declared_shape(freezer, variable)));
 }
 
+void hint_at_keeping_weights(Context *context) {
+  report_hint(context, context->last_diagnostic,
+              "to leave a checkpoint's weights out, pass --keep-variables all --variables-out DIR");
+}
+
+static bool check_weights_fit(const Freezer *freezer) {
+  int64_t total = 0, bytes;
+  for (TableEntry *each = NULL; (each = table_next(&freezer->variables, each));) {
+    const Variable *variable = each->value;
+    if (!variable->handle.is_frozen || variable->is_unused) continue;
+    TensorShape shape = declared_shape(freezer, variable);
+    if (checked_product(shape.dims, shape.rank, &bytes) &&
+        checked_multiply(bytes, (int64_t)data_type_size(variable->handle.type), &bytes) &&
+        checked_add(total, bytes, &bytes))
+      total = bytes;
+  }
+  if (total <= LIMIT_MESSAGE_BYTES) return true;
+  report_error(freezer->context, NOWHERE,
+               "the weights take %zu bytes, past the limit of 2 GiB for a graph or a module", (size_t)total);
+  hint_at_keeping_weights(freezer->context);
+  return false;
+}
+
 static bool run_init_op(Freezer *freezer) {
   Nodes resources = {0};
   for (TableEntry *each = NULL; (each = table_next(&freezer->variables, each));)
@@ -392,7 +417,7 @@ bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
   if (!set_config(model, meta, options)) return false;
   find_kept(&freezer);
   if (!no_errors_since(graph->context, mark) || !prune_to_live_nodes(&freezer) ||
-      !convert_kept_references(&freezer))
+      !convert_kept_references(&freezer) || (options.limits_weights && !check_weights_fit(&freezer)))
     return false;
   graph_begin_stage(graph, "freeze");
   model->graph = rewrite_graph(&freezer, frozen);

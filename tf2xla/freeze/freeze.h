@@ -17,6 +17,7 @@ typedef struct {
   const char *keep; // "all" or names with commas, of variables to leave as they are; or NULL.
   bool keeps_state; // Also those whose writes can reach a fetch.
   bool wants_kept_values;
+  bool limits_weights; // Refuse, before reading any, more than a proto can hold.
 } FreezeOptions;
 
 typedef struct {
@@ -36,6 +37,9 @@ typedef struct {
 
 // The result lives in the graph's arena, and the graph is used up. Returns false after reporting.
 bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen);
+
+// Adds the way round protobuf's limit to the last error.
+void hint_at_keeping_weights(Context *context);
 
 // The Config for one signature, or NULL after reporting. Feeds and fetches are in the order of
 // their keys, and are named after them. It follows the options `changes`, `batch`,

@@ -54,6 +54,9 @@ A path from another machine is looked for beside the file.
   checkpoint/checkpoint: error: expected a GraphDef, but this is part of a checkpoint
     hint: `tfprep freeze GRAPH` takes the files' prefix after --checkpoint
   [1]
+  $ : > checkpoint/checkpoint; y checkpoint/model.meta --checkpoint checkpoint --batch 1 --fetch y
+  checkpoint/checkpoint: error: it is empty, so it names no checkpoint
+  [1]
 
 A sparse input or output is an obstacle only if it is needed.
 

@@ -22,3 +22,17 @@ It works for a reference variable in a checkpoint's graph, and through a pipelin
   $ tfprep hlo run m.pb ones.npy first/first.npy -o out; values f4 out.0.npy out.2.npy
   1.5
   1.5
+
+Weights that no graph or module can hold are refused before the checkpoint is so much as opened.
+
+  $ . "$TESTDATA/golden/lower/helpers.sh"
+  $ { for v in a b; do
+  >     ATTRS='attr { key: "shape" value { shape { dim { size: 300000000 } } } }' node $v VariableV2 '' | sed s/'"T"'/'"dtype"'/
+  >   done; node y AddV2 '' a b; } > vast.pbtxt
+  $ refused vast.pbtxt --fetch y --checkpoint absent -o m.hlo
+  error: the weights take 2400000000 bytes, past the limit of 2 GiB for a graph or a module
+  hint: to leave a checkpoint's weights out, pass --keep-variables all --variables-out DIR
+  $ tfprep freeze vast.pbtxt --fetch y --checkpoint absent 2>&1 | grep -c 'the weights take'
+  1
+  $ tfprep lower vast.pbtxt --fetch y --keep-variables all | tfprep hlo signature | tail -1
+  result: (f32[300000000]{0})
