@@ -124,7 +124,7 @@ static bool read_frozen(const Source *source, const ModelOptions *options, OpenM
                             .batch = options->batch,
                             .keep = options->keep_variables,
                             .keeps_state = options->keeps_state,
-.limits_weights = options->will_be_written};
+                            .limits_weights = options->will_be_written};
   Config *whole = whole_config(options, &stream);
   bool has_signature = options->signature || meta_graph_signatures(meta).count;
   if (options->config || (!has_signature && (whole || options->changes->fetches.count)))

@@ -64,7 +64,8 @@ const char *driver_checkpoint_prefix(Arena *arena, const char *path) {
     return path;
   const Source *source = intake_decode(arena, input_open(arena, file), PROTO_DETECT);
   if (source && !source->bytes.size) {
-    report_error(arena_context(arena), location_of_file(source), "it is empty, so it names no checkpoint");
+    report_error(arena_context(arena), location_of_file(source),
+                 "it is empty, so it names no checkpoint");
     return NULL;
   }
   return !source ? NULL : is_state_file(source) ? named_checkpoint(arena, source) : path;

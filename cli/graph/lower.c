@@ -57,7 +57,9 @@ static void write_prepared(Invocation *call, const char *path, const Model *mode
 static void lower(Invocation *call) {
   HloWriteOptions early; // Wrong usage should not wait for the work.
   LoweredModel lowered;
-  if (!module_write_options(call, FORM_PB, &early) || !read_lowered_model(call, true, &lowered)) return;
+  if (!module_write_options(call, FORM_PB, &early) ||
+      !read_lowered_model(call, !early.elides, &lowered))
+    return;
   const char *snapshot = option_value(call, &session_module_option);
   const char *prepared = option_value(call, &prepared_out_option);
   bool has_snapshot = snapshot && *snapshot; // For tfcompile, an empty path asks for none.

@@ -97,7 +97,8 @@ Model *read_model(Invocation *call, OpenMode mode, bool will_be_written) {
   OpenedModel opened;
   if (!read_model_options(call, &options)) return NULL;
   options.will_be_written = will_be_written;
-  return open_model_at(call, operand_or_null(call, 0), &options, mode, &opened) ? opened.model : NULL;
+  return open_model_at(call, operand_or_null(call, 0), &options, mode, &opened) ? opened.model
+                                                                                : NULL;
 }
 
 bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lowered) {

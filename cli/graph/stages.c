@@ -5,7 +5,8 @@
 // `stage` may be NULL.
 static void run_stage(Invocation *call, OpenMode mode, bool (*stage)(Invocation *, Model *)) {
   Form form;
-  Model *model = output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, mode, true) : NULL;
+  Model *model =
+      output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, mode, true) : NULL;
   if (!model || (stage && !stage(call, model))) return;
   warn_of_suffix(call, "the graph");
   Rope content = {.arena = call->arena};

@@ -77,8 +77,24 @@ static void a_name_index_grows_and_renumbers(void **state) {
   assert_int_equal(name_index_find(&index, SPAN("n778")), 389);
 }
 
+static void a_needle_is_found_anywhere_in_short_and_long_text(void **state) {
+  (void)state;
+  char text[80];
+  for (size_t size = 3; size <= sizeof text; size++) {
+    memset(text, 'a', sizeof text);
+    assert_int_equal(span_find((Span){text, size}, SPAN("aab")), SPAN_NOT_FOUND);
+    for (size_t at = 2; at < sizeof text; at++) {
+      text[at] = 'b';
+      assert_int_equal(span_find((Span){text, size}, SPAN("aab")),
+                       at < size ? at - 2 : SPAN_NOT_FOUND);
+      text[at] = 'a';
+    }
+  }
+}
+
 int main(void) {
-  return RUN_TESTS(TEST(a_vector_keeps_its_items_as_it_grows),
+  return RUN_TESTS(TEST(a_needle_is_found_anywhere_in_short_and_long_text),
+                   TEST(a_vector_keeps_its_items_as_it_grows),
                    TEST(an_impossible_allocation_unwinds_and_is_cleaned_up),
                    TEST(a_rope_joins_adjacent_views_and_fills_gaps),
                    TEST(a_table_keeps_the_order_of_insertion),

@@ -1,5 +1,7 @@
 #include "graph/value/tensor.h"
 
+#include "graph/value/attr.h"
+#include "proto/fields.h"
 #include "proto/message.h"
 #include "proto/schema/tf_value.pb-c.h"
 #include "tests/support/fixture.h"
@@ -72,8 +74,20 @@ static void says_what_is_wrong(void **state) {
   }
 }
 
+// Key then value; value then key; and a key that a later one replaces.
+static void an_attr_is_found_however_its_entry_is_laid_out(void **state) {
+  Arena *arena = arena_new(*state);
+  Span node = SPAN("\52\7\12\1a\22\2\30\1"
+                   "\52\7\22\2\30\2\12\1b"
+                   "\52\12\12\1a\22\2\30\3\12\1c");
+  assert_int_equal(attr_find(arena, node, NodeDef_attr, SPAN("a")).integer, 1);
+  assert_int_equal(attr_find(arena, node, NodeDef_attr, SPAN("b")).integer, 2);
+  assert_int_equal(attr_find(arena, node, NodeDef_attr, SPAN("c")).integer, 3);
+}
+
 int main(void) {
-  return RUN_TESTS(TEST(reads_each_type_from_its_own_list),
+  return RUN_TESTS(TEST(an_attr_is_found_however_its_entry_is_laid_out),
+                   TEST(reads_each_type_from_its_own_list),
                    TEST(a_packed_list_stays_a_view_and_pieces_are_joined),
                    TEST(a_huge_repeat_takes_no_memory), TEST(says_what_is_wrong));
 }

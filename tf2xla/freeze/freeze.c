@@ -256,7 +256,8 @@ static bool check_weights_fit(const Freezer *freezer) {
   }
   if (total <= LIMIT_MESSAGE_BYTES) return true;
   report_error(freezer->context, NOWHERE,
-               "the weights take %zu bytes, past the limit of 2 GiB for a graph or a module", (size_t)total);
+               "the weights take %zu bytes, past the limit of 2 GiB for a graph or a module",
+               (size_t)total);
   hint_at_keeping_weights(freezer->context);
   return false;
 }
@@ -417,7 +418,8 @@ bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen) {
   if (!set_config(model, meta, options)) return false;
   find_kept(&freezer);
   if (!no_errors_since(graph->context, mark) || !prune_to_live_nodes(&freezer) ||
-      !convert_kept_references(&freezer) || (options.limits_weights && !check_weights_fit(&freezer)))
+      !convert_kept_references(&freezer) ||
+      (options.limits_weights && !check_weights_fit(&freezer)))
     return false;
   graph_begin_stage(graph, "freeze");
   model->graph = rewrite_graph(&freezer, frozen);
