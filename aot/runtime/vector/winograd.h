@@ -17,7 +17,7 @@ static TFP_INLINE void winograd_spread(int side, const float *from, ptrdiff_t fr
   const float a = WINOGRAD_NEAR, b = WINOGRAD_FAR;
   vec_f32 x[6], y[6];
   TFP_UNROLL
-  for (int i = 0; i < side + 2; i++) x[i] = vec_load_all(from + i * from_step);
+  for (int i = 0; i < side + 2; i++) x[i] = vec_in_register(vec_load_all(from + i * from_step));
   if (side == 2) {
     y[0] = x[2] - x[0];
     y[1] = x[2] + x[1];
@@ -42,7 +42,7 @@ static TFP_INLINE void winograd_gather(int side, const float *from, ptrdiff_t st
   const float a = WINOGRAD_NEAR, b = WINOGRAD_FAR;
   vec_f32 x[6];
   TFP_UNROLL
-  for (int i = 0; i < side + 2; i++) x[i] = vec_load_all(from + i * step);
+  for (int i = 0; i < side + 2; i++) x[i] = vec_in_register(vec_load_all(from + i * step));
   vec_f32 even_a = x[1] + x[2], odd_a = x[1] - x[2];
   if (side == 2) {
     y[0] = x[0] + even_a;
