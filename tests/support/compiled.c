@@ -126,7 +126,9 @@ static int shell(const char *command) {
   return system(command); // NOLINT(cert-env33-c)
 }
 
-const Literals *compiled_batch_run(CompiledBatch *batch) {
+const Literals *compiled_batch_run(CompiledBatch *batch) { return compiled_batch_run_with(batch, ""); }
+
+const Literals *compiled_batch_run_with(CompiledBatch *batch, const char *flags) {
   Arena *arena = batch->arena;
   Literals *results = NEW_ARRAY(arena, Literals, batch->cases.count);
   if (!batch->cases.count) return results;
@@ -139,9 +141,10 @@ const Literals *compiled_batch_run(CompiledBatch *batch) {
   int status = shell(
       arena_format(
           arena,
-          "cd \"$FOLDER\" && : > answers && %s -std=c99 -Wall -Wextra -Werror model.c \"$CALLER\" "
+          "cd \"$FOLDER\" && : > answers && %s %s -std=c99 -Wall -Wextra -Werror "
+ "model.c \"$CALLER\" "
           "-o program -lm && $TFPREP_TEST_EMULATOR ./program < requests > answers",
-          compiler ? compiler : TEST_CC)
+          compiler ? compiler : TEST_CC, flags)
           .data);
   const Source *file = input_open(arena, arena_format(arena, "%s/answers", folder).data);
   assert_non_null(file);

@@ -21,6 +21,8 @@ bool compiled_batch_add(CompiledBatch *batch, const char *name, const HloModule 
 // not build without warnings, crashes, writes an argument, or gives other bits when results share
 // their arguments' memory.
 const Literals *compiled_batch_run(CompiledBatch *batch);
+// The same, with more flags for the compiler. A batch may be run many times.
+const Literals *compiled_batch_run_with(CompiledBatch *batch, const char *flags);
 
 // A number from the environment, by which a test can be made longer or shorter.
 uint64_t number_from_environment(const char *name, uint64_t otherwise);

@@ -1,0 +1,242 @@
+// Random dots and convolutions at odd sizes, through a C compiler, against the evaluator. All values
+// are small multiples of 1/4, so that every sum is exact in any order, but for Winograd's.
+//
+// They run on three vector paths, or with $TFPREP_TEST_CC alone. $TFPREP_TEST_SEED chooses other
+// products, and $TFPREP_TEST_PROGRAMS how many each test has.
+#include <math.h>
+#include <stdlib.h>
+
+#include "hlo/build/constant.h"
+#include "hlo/build/elementwise.h"
+#include "hlo/build/movement.h"
+#include "hlo/build/numeric.h"
+#include "tests/support/compiled.h"
+#include "tests/support/fixture.h"
+
+typedef struct Suite {
+  Arena *arena;
+  Builder *builder;
+  uint64_t random;
+  Value (*product)(struct Suite *);
+  Vec(const Literal *) arguments;
+  HloModule *module;
+} Suite;
+
+static int64_t between(Suite *suite, int64_t low, int64_t high) {
+  suite->random = suite->random * 6364136223846793005U + 1442695040888963407U;
+  return low + (int64_t)(suite->random >> 33) % (high - low + 1);
+}
+
+static bool one_in(Suite *suite, int64_t n) { return between(suite, 1, n) == 1; }
+
+static int64_t one_of(Suite *suite, Ints choices) {
+  return choices.items[between(suite, 0, (int64_t)choices.count - 1)];
+}
+
+static Value random_array(Suite *suite, Ints dims, bool is_constant) {
+  void *data;
+  const Literal *literal = literal_new(suite->arena, shape_array(suite->arena, TYPE_F32, dims), &data);
+  for (size_t i = 0; i < literal->count; i++) ((float *)data)[i] = (float)between(suite, -4, 4) / 4;
+  if (is_constant) return constant(suite->builder, literal);
+  vec_push(suite->arena, &suite->arguments, literal);
+  return parameter(suite->builder, literal->shape, "x");
+}
+
+static Ints shuffled(Suite *suite, size_t count) {
+  int64_t *order = NEW_ARRAY(suite->arena, int64_t, count);
+  for (size_t i = 0; i < count; i++) {
+    int64_t other = between(suite, 0, (int64_t)i);
+    order[i] = order[other];
+    order[other] = (int64_t)i;
+  }
+  return (Ints){order, count};
+}
+
+// An array that comes of a few transposes, slices and reshapes.
+static Value moved_array(Suite *suite, Ints dims, bool is_constant) {
+  int64_t count = ints_product(dims), last = dims.items[dims.count - 1];
+  int64_t *wider = arena_copy(suite->arena, dims.items, dims.count * sizeof *wider);
+  Ints order = shuffled(suite, dims.count);
+  switch (between(suite, 0, 7)) {
+  case 0:
+    for (size_t i = 0; i < dims.count; i++) wider[order.items[i]] = dims.items[i];
+    return transpose(moved_array(suite, (Ints){wider, dims.count}, is_constant), order);
+  case 1: {
+    int64_t axis = order.items[0], size = wider[axis];
+    wider[axis] += 3;
+    return slice_axis(moved_array(suite, (Ints){wider, dims.count}, is_constant), axis, 2, 2 + size);
+  }
+  case 2: return reshape(moved_array(suite, INTS(count / last, last), is_constant), dims);
+  case 3: return reshape(moved_array(suite, ints_pick(suite->arena, dims, order), is_constant), dims);
+  default: return random_array(suite, dims, is_constant);
+  }
+}
+
+static Ints positions(Suite *suite, Ints order, Ints wanted) {
+  int64_t *found = NEW_ARRAY(suite->arena, int64_t, wanted.count);
+  for (size_t i = 0; i < wanted.count; i++) found[i] = ints_find(order, wanted.items[i]);
+  return (Ints){found, wanted.count};
+}
+
+static Value random_dot(Suite *suite) {
+  int64_t rows = one_in(suite, 3) ? 1 : between(suite, 2, one_in(suite, 4) ? 250 : 20);
+  int64_t columns = one_in(suite, 8) ? 1 : between(suite, 2, 100);
+  int64_t depth = one_in(suite, 10) ? between(suite, 1500, 2600) : between(suite, 2, 70);
+  if (one_in(suite, 2))
+    return matmul(moved_array(suite, INTS(rows, depth), false),
+                  moved_array(suite, INTS(depth, columns), one_in(suite, 2)));
+  // The axes are the batch, two that are contracted, and two that are free.
+  int64_t batch = between(suite, 1, 3), more = between(suite, 1, 2);
+  Ints left = INTS(batch, more, depth % 97 + 1, between(suite, 1, 2), rows);
+  Ints right = INTS(batch, more, depth % 97 + 1, between(suite, 1, 2), columns);
+  Ints left_order = one_in(suite, 2) ? shuffled(suite, 5) : INTS(0, 1, 3, 4, 2);
+  Ints right_order = shuffled(suite, 5);
+  Value lhs = moved_array(suite, ints_pick(suite->arena, left, left_order), false);
+  Value rhs = moved_array(suite, ints_pick(suite->arena, right, right_order), one_in(suite, 2));
+  return dot(lhs, rhs,
+             &(DotDims){positions(suite, left_order, INTS(1, 2)), positions(suite, right_order, INTS(1, 2)),
+                        positions(suite, left_order, INTS(0)), positions(suite, right_order, INTS(0))});
+}
+
+typedef struct {
+  size_t rank;
+  WindowDimension window[4];
+  int64_t sizes[4], groups, channels, columns;
+  bool has_constant_weights;
+} Layer;
+
+static Value convolution_of(Suite *suite, const Layer *layer) {
+  size_t rank = layer->rank;
+  int64_t input[6] = {one_of(suite, INTS(1, 1, 2, 5))}, kernel[6];
+  for (size_t i = 0; i < rank; i++) {
+    input[i + 1] = layer->sizes[i];
+    kernel[i] = layer->window[i].size;
+  }
+  kernel[rank] = layer->channels;
+  kernel[rank + 1] = layer->groups * layer->columns;
+  ValueVec pieces = {0};
+  for (int64_t left = layer->groups * layer->channels; left > 0; left -= input[rank + 1]) {
+    input[rank + 1] = one_in(suite, 3) ? between(suite, 1, left) : left;
+    vec_push(suite->arena, &pieces, random_array(suite, (Ints){input, rank + 2}, false));
+  }
+  ConvSide image = {0, (int64_t)rank + 1, ints_range(suite->arena, 1, rank)};
+  ConvSide filter = {(int64_t)rank + 1, (int64_t)rank, ints_range(suite->arena, 0, rank)};
+  return convolve(concatenate(VALUES_OF(pieces), -1),
+                  random_array(suite, (Ints){kernel, rank + 2}, layer->has_constant_weights),
+                  &(Convolution){{image, filter, image}, {layer->window, rank}, layer->groups});
+}
+
+static Layer random_layer(Suite *suite) {
+  Layer layer = {(size_t)one_of(suite, INTS(0, 1, 1, 2, 2, 2, 2, 2, 3, 3, 4)), .groups = 1,
+                 .has_constant_weights = !one_in(suite, 4)};
+  bool is_pointwise = one_in(suite, 6), is_padded = !is_pointwise && !one_in(suite, 3);
+  for (size_t i = 0; i < layer.rank; i++) {
+    int64_t most_taps = layer.rank > 2 ? 2 : layer.rank == 2 ? 5 : 12;
+    int64_t taps = is_pointwise ? 1 : between(suite, 1, most_taps);
+    int64_t dilation = one_of(suite, INTS(1, 1, 1, 2, 3)), span = (taps - 1) * dilation + 1;
+    layer.window[i] = (WindowDimension){taps, one_of(suite, INTS(1, 1, 1, 2, 3)),
+                                        is_padded * between(suite, 0, span),
+                                        is_padded * between(suite, 0, span), dilation, 1};
+    layer.sizes[i] = span + between(suite, 0, layer.rank > 2 ? 3 : layer.rank == 2 ? 20 : 200);
+  }
+  return layer;
+}
+
+static Value random_convolution(Suite *suite) {
+  Layer layer = random_layer(suite);
+  layer.groups = one_of(suite, INTS(1, 1, 1, 2, 3));
+  layer.channels = between(suite, 1, one_in(suite, 3) ? 40 : 5);
+  layer.columns = between(suite, 1, 70 / layer.groups);
+  return convolution_of(suite, &layer);
+}
+
+static Value random_depthwise(Suite *suite) {
+  Layer layer = random_layer(suite);
+  layer.groups = between(suite, 2, 40);
+  layer.channels = 1;
+  layer.columns = one_of(suite, INTS(1, 1, 1, 2, 3));
+  return convolution_of(suite, &layer);
+}
+
+static Value random_3x3(Suite *suite) {
+  Layer layer = {2, .groups = 1, .has_constant_weights = true};
+  bool is_deep = one_in(suite, 5);
+  for (size_t i = 0; i < 2; i++) {
+    layer.window[i] = (WindowDimension){3, 1, between(suite, 0, 2), between(suite, 0, 2), 1, 1};
+    layer.sizes[i] = between(suite, 5, is_deep ? 7 : 30);
+  }
+  layer.channels = is_deep ? between(suite, 70, 90) : between(suite, 12, 50);
+  layer.columns = is_deep ? between(suite, 70, 90) : between(suite, 1, 50);
+  return convolution_of(suite, &layer);
+}
+
+static Value with_epilogue(Suite *suite, Value x) {
+  for (int64_t steps = between(suite, 0, 4); steps > 0; steps--) {
+    switch (between(suite, 0, 7)) {
+    case 0:
+    case 1: x = add(x, random_array(suite, INTS(dim(x, -1)), !one_in(suite, 4))); break;
+    case 2: x = add(negate(absolute(random_array(suite, dims_of(x), false))), x); break;
+    case 3: x = add(x, random_array(suite, dims_of(x), false)); break;
+    case 4: x = maximum(x, scalar_like(x, (double)between(suite, -2, 1))); break;
+    case 5: x = minimum(scalar_like(x, (double)between(suite, 0, 6)), x); break;
+    case 6: x = clamp(scalar_like(x, -3), x, scalar_like(x, 5)); break;
+    default: x = subtract(absolute(x), multiply(x, scalar_like(x, 0.5)));
+    }
+  }
+  return x;
+}
+
+static void build(void *state) {
+  Suite *suite = state;
+  suite->module = builder_finish(with_epilogue(suite, suite->product(suite)));
+}
+
+static bool agrees(const Literal *actual, const Literal *expected, double tolerance, size_t number) {
+  for (size_t i = 0; i < expected->count; i++) {
+    if (fabs(literal_double(actual, i) - literal_double(expected, i)) <= tolerance) continue;
+    print_error("product %zu has %g at %zu, not %g\n", number, literal_double(actual, i), i,
+                literal_double(expected, i));
+    return false;
+  }
+  return true;
+}
+
+static void check(Context *context, Value (*product)(Suite *), size_t count, double tolerance) {
+  Arena *arena = context->arena;
+  uint64_t seed = number_from_environment("TFPREP_TEST_SEED", 1);
+  count = number_from_environment("TFPREP_TEST_PROGRAMS", count);
+  CompiledBatch *batch = compiled_batch_new(arena, (AotOptions){.threads = 2 + (int)(seed % 2)});
+  Literals *expected = NEW_ARRAY(arena, Literals, count);
+  for (size_t i = 0; i < count; i++) {
+    Suite suite = {arena, builder_new(arena, SPAN("product")), seed, product};
+    if (!builder_try(suite.builder, build, &suite)) fail_msg("%s", suite.builder->error);
+    Literals arguments = {suite.arguments.items, suite.arguments.count};
+    assert_true(hlo_run(arena, suite.module, (RunRequest){arguments}, &expected[i]));
+    assert_true(compiled_batch_add(batch, arena_format(arena, "product %zu", i).data, suite.module, arguments));
+    seed = suite.random;
+  }
+  static const char *const flags[] = {"-march=native -fopenmp", "-DTFP_PATH=TFP_WIDE -Wno-psabi",
+                                      "-DTFP_PATH=TFP_PLAIN"};
+  bool is_chosen = getenv("TFPREP_TEST_CC") != NULL;
+  size_t failures = 0;
+  for (size_t path = 0; path < (is_chosen ? 1 : COUNT_OF(flags)) && !failures; path++) {
+    const Literals *actual = compiled_batch_run_with(batch, is_chosen ? "" : flags[path]);
+    for (size_t i = 0; i < count; i++)
+      failures += !agrees(actual[i].items[0], expected[i].items[0], tolerance, i);
+    if (failures && !is_chosen) print_error("with %s\n", flags[path]);
+  }
+  assert_int_equal(failures, 0);
+}
+
+static void dots_are_exact(void **state) { check(*state, random_dot, 40, 0); }
+
+static void convolutions_are_exact(void **state) { check(*state, random_convolution, 25, 0); }
+
+static void depthwise_ones_are_exact(void **state) { check(*state, random_depthwise, 12, 0); }
+
+static void winograd_loses_little(void **state) { check(*state, random_3x3, 12, 3e-4); }
+
+int main(void) {
+  return RUN_TESTS(TEST(dots_are_exact), TEST(convolutions_are_exact),
+                   TEST(depthwise_ones_are_exact), TEST(winograd_loses_little));
+}
