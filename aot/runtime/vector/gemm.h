@@ -22,10 +22,10 @@ static TFP_INLINE void gemm_prefetch(uintptr_t address) {
 #endif
 }
 
+// `count` rows are left, and the last vector has `last` lanes.
 static TFP_INLINE void gemm_finish(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first,
-                                   vec_f32 sums[8][4]) {
-  ptrdiff_t count = strip->rows - first, step = strip->out_step;
-  int last = strip->last_lanes;
+                                   vec_f32 sums[8][4], ptrdiff_t count, int last) {
+  ptrdiff_t step = strip->out_step;
   if (strip->addend) {
     const float *addend = strip->addend + first * step;
     TFP_UNROLL
@@ -93,7 +93,9 @@ static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, 
       right += PANEL;
     } while (++k != run->end);
   } while (++run != strip->runs_end);
-  gemm_finish(strip, rows, vectors, first, sums);
+  if (first + rows <= strip->rows && strip->last_lanes == LANES)
+    gemm_finish(strip, rows, vectors, first, sums, rows, LANES);
+  else gemm_finish(strip, rows, vectors, first, sums, strip->rows - first, strip->last_lanes);
 }
 
 // The tiles share the work of fetching the next strip's panels, which may be far away in memory.
@@ -185,7 +187,7 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                               const float *right, const float *bias, const float *addend,
                               float *out, ptrdiff_t rows, ptrdiff_t first_column,
                               ptrdiff_t end_column) {
-  ptrdiff_t offsets[GEMM_MOST_ROWS + 8], x = 0, y = 0, line = 0, image = 0;
+  ptrdiff_t offsets[GEMM_MOST_ROWS + 8], x = 0, y = 0, line = 0, image = 0, step = shape->step;
   GemmStrip block = {.bias = bias,
                      .offsets = offsets,
                      .runs = runs,
@@ -198,9 +200,10 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                      .high = shape->high};
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);
-    for (ptrdiff_t i = 0; i < block.rows; i++) {
-      offsets[i] = line + x * shape->step;
-      if (++x != shape->width) continue;
+    for (ptrdiff_t i = 0; i < block.rows;) {
+      ptrdiff_t end = shape->width ? lesser(block.rows, i + shape->width - x) : block.rows;
+      for (; i < end; i++, x++) offsets[i] = line + x * step;
+      if (x != shape->width) continue;
       x = 0;
       line += shape->line_step;
       if (++y != shape->height) continue;
