@@ -66,11 +66,14 @@ static int64_t number_of(const HloInstruction *parameter) {
 }
 
 const char *kernel_input(Kernel *kernel, const HloInstruction *parameter) {
+  if (kernel->stage.fusion) parameter = kernel->stage.fusion->operands[number_of(parameter)];
+  if (parameter->opcode == HLO_FUSION) return kernel->stage.input;
   return argument_name(
       kernel, need_argument(kernel, ARGUMENT_INPUT, parameter->shape->type, number_of(parameter)));
 }
 
 const char *kernel_output(Kernel *kernel, size_t index) {
+  if (kernel->stage.output) return kernel->stage.output;
   const Shape *shape = kernel->root->shape;
   ElementType type = (shape_is_tuple(shape) ? shape->elements[index] : shape)->type;
   return argument_name(kernel, need_argument(kernel, ARGUMENT_OUTPUT, type, (int64_t)index));
@@ -101,10 +104,12 @@ const char *kernel_weights(Kernel *kernel, const Literal *source, const char *la
 
 void kernel_allow_in_place(Kernel *kernel, const HloInstruction *parameter) {
   KernelArgument *input = find_argument(kernel, ARGUMENT_INPUT, number_of(parameter));
-  if (input) input->allows_in_place = true;
+  if (input && !kernel->stage.fusion) input->allows_in_place = true;
 }
 
 const Literal *kernel_constant(const Kernel *kernel, const HloInstruction *instruction) {
+  if (instruction->opcode == HLO_PARAMETER && kernel->stage.fusion)
+    instruction = kernel->stage.fusion->operands[number_of(instruction)];
   if (instruction->opcode == HLO_PARAMETER)
     instruction = kernel->fusion->operands[number_of(instruction)];
   return instruction->opcode == HLO_CONSTANT ? hlo_literal(instruction) : NULL;
@@ -163,6 +168,7 @@ static Span describe(Arena *arena, const Kernel *kernel) {
 static const char *function_stem(Kernel *kernel) {
   const HloInstruction *hero = kernel->hero;
   if (hlo_opcode_is(hero->opcode, OPCODE_ELEMENTWISE)) return "elementwise";
+  if (hero->opcode == HLO_FUSION) return "chain";
   char *stem = (char *)kernel_text(kernel, "%s", hlo_opcode_name(hero->opcode));
   for (char *dash; (dash = strchr(stem, '-'));) *dash = '_';
   return stem;

@@ -10,6 +10,13 @@
 
 typedef struct Weights Weights;
 
+// One of the fusions inside a chain, while it is being written. The kernel's `root` and `hero` are
+// then its own, and these pointers stand for the stage before it and, unless NULL, for its result.
+typedef struct {
+  const HloInstruction *fusion;
+  const char *input, *output;
+} KernelStage;
+
 typedef struct {
   Arena *arena; // Freed once the kernel is written.
   const AotOptions *options;
@@ -19,6 +26,7 @@ typedef struct {
   Buffer code;                // Whole lines. They are indented afterwards, by their braces.
   const char *refusal;        // Why it cannot be written, as a clause; or NULL.
 
+  KernelStage stage;
   Weights *weights;
   Vec(KernelArgument) arguments;
   int64_t scratch_bytes;

@@ -198,7 +198,7 @@ static void start_attempt(Loops *loops) {
   writer->application = &loops->application;
   writer->nests.variables = (Table){.arena = kernel->arena};
   writer->nests.must_retry = false;
-  writer->is_read_elsewhere = NEW_ARRAY(kernel->arena, bool, kernel->fusion->operand_count);
+  writer->is_read_elsewhere = NEW_ARRAY(kernel->arena, bool, kernel->root->parent->parameter_count);
 }
 
 // Writes the loops again until they need no more splitting.

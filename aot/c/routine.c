@@ -68,6 +68,7 @@ static int64_t multiply_adds(const HloComputation *fused) {
     const HloInstruction *instruction = fused->instructions.items[i];
     if (instruction->opcode == HLO_DOT || instruction->opcode == HLO_CONVOLUTION)
       count += result_count(instruction) * terms_per_element(instruction);
+    if (instruction->opcode == HLO_FUSION) count += multiply_adds(instruction->callees[0]);
   }
   return count;
 }

@@ -2,6 +2,7 @@
 // again, and merge the fused computations that are equal, where HLO wants one for each fusion.
 #include "aot/fuse/fuse.h"
 
+#include "aot/fuse/chain.h"
 #include "aot/fuse/product.h"
 
 // What an old instruction has become.
@@ -139,6 +140,7 @@ static HloComputation *fused_computation(Fuser *fuser, const HloComputation *old
                            : make_fusion((Fusion){fuser, choices, copies}, copy, instruction);
   }
   copy->root = copies[old->root->index].stored;
+  chain_convolutions(fuser->scratch, copy);
   hlo_computation_finish(copy);
   return fuser->fused[old->index] = copy;
 }

@@ -17,6 +17,12 @@ static int64_t even_piece(int64_t size, int64_t most, int64_t threads, int64_t m
 void bands_plan(Kernel *kernel, Bands *bands) {
   int64_t threads = kernel_threads(kernel, bands->work), sharing = threads;
   bands->part_columns = bands->columns;
+  if (bands->stage) {
+    bands->band_images = bands->band_lines = bands->count = 1;
+    bands->threads = bands->stage->chain->threads;
+    bands->part = bands->stage->chain->part;
+    return;
+  }
   if (bands->prefers_columns && bands->columns >= 2 * threads * PANEL) {
     bands->part_columns = even_piece(bands->columns, bands->columns, threads, PANEL);
     threads = divide_up(bands->columns, bands->part_columns);
@@ -79,10 +85,13 @@ void bands_open(Kernel *kernel, Bands *bands) {
         TEXT("lesser((%s + 1) * " D ", " D ")", bands->part, bands->part_columns, bands->columns);
   }
   if (bands->count > 1) open_loop(kernel, bands);
+  if (bands->stage) {
+    bands->image = bands->stage->chain->image;
+    bands->line = bands->stage->line;
+  }
   bands->image_count = piece_text(kernel, bands->images, bands->band_images, bands->image);
   bands->line_count = piece_text(kernel, bands->lines, bands->band_lines, bands->line);
-  bands->row =
-      moved(kernel, "0", moved(kernel, bands->line, bands->image, bands->lines), bands->width);
+  bands->row = bands->stage ? bands->stage->row : moved(kernel, "0", moved(kernel, bands->line, bands->image, bands->lines), bands->width);
   bands->row_count = bands->band_images > 1
                          ? moved(kernel, "0", bands->image_count, bands->lines * bands->width)
                          : moved(kernel, "0", bands->line_count, bands->width);

@@ -14,6 +14,7 @@ typedef struct {
   Axis across;
   int64_t block_pixels;
   bool loops_over_taps;
+  int64_t ring_lines; // Of the input, in a chain; else 0.
   const char *input, *weights, *lanes;
   Bands bands;
   Finish finish;
@@ -94,8 +95,13 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
   }
   const char *at = TEXT("corner + %s * " D " + c", block.x, across.stride * convolution->columns);
   int64_t step = across.in * convolution->columns;
+  if (depthwise->ring_lines) {
+    const char *line = moved(kernel, "top_0", "k_0", convolution->axes[0].dilation);
+    at = moved(kernel, at, TEXT("((%s) & " D ")", line, depthwise->ring_lines - 1), step);
+  } else {
   for (size_t i = depthwise->outer_rank; i-- > 0; step *= convolution->axes[i].in)
     at = moved(kernel, at, TEXT("k_%zu", i), convolution->axes[i].dilation * step);
+  }
   LINE("ptrdiff_t at = %s, tap = %s;", at,
        moved(kernel, "c", tap, across.taps * convolution->columns));
   if (depthwise->loops_over_taps) loop_over_taps(kernel, depthwise, block);
@@ -109,7 +115,7 @@ static void write_block(Kernel *kernel, const Depthwise *depthwise, Block block)
   LINE("for (ptrdiff_t channel = 0; channel < " D "; channel += LANES) {", columns);
   LINE("ptrdiff_t c = " D " %% LANES ? lesser(channel, " D " - %s) : channel;", columns, columns,
        depthwise->lanes);
-  LINE("ptrdiff_t to = (y * " D " + %s) * " D " + c;", depthwise->across.out, block.x, columns);
+  LINE("ptrdiff_t to = (row + %s) * " D " + c;", block.x, columns);
   Buffer sums = {.arena = kernel->arena};
   for (int64_t i = 1; i < block.count; i++) buffer_format(&sums, ", sum_" D " = sum_0", i);
   LINE("vec_f32 sum_0 = %s%s;",
@@ -168,8 +174,8 @@ static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_
          axis.taps, axis.dilation);
     line = moved(kernel, TEXT("top_%zu", i), line, axis.in);
   }
-  LINE("ptrdiff_t corner = (%s) * " D " - " D ";", line,
-       depthwise->across.in * convolution->columns,
+  LINE("ptrdiff_t row = %s;", convolution->stage ? convolution->stage->row : moved(kernel, "0", "y", depthwise->across.out));
+  LINE("ptrdiff_t corner = %s - " D ";", moved(kernel, "0", depthwise->ring_lines ? "0" : line, depthwise->across.in * convolution->columns),
        depthwise->across.padding * convolution->columns);
 }
 
@@ -199,6 +205,7 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
   depthwise.loops_over_taps = across.taps > MOST_WRITTEN_TAPS || edge_blocks > MOST_EDGE_BLOCKS;
   // Blocks that lie wholly in the padding would leave the written-out code's variables unused.
   depthwise.loops_over_taps |= next_pixel(across, (Block){NULL, 0, pixels}, -1) < 0;
+  depthwise.ring_lines = convolution->stage ? convolution->stage->input_lines : 0;
   depthwise.weights = kernel_input(kernel, convolution->weights);
   depthwise.lanes = columns >= PANEL ? "LANES" : TEXT("lanes_left(" D ", 0)", columns);
   depthwise.finish = finish_in_registers(kernel, columns);
@@ -208,7 +215,7 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
                             across.out,
                             columns,
                             least_of(convolution->work, INT64_MAX / 4) * 4,
-                            BAND_FLOATS / (across.out * columns)};
+                            BAND_FLOATS / (across.out * columns), .stage = convolution->stage};
   for (size_t i = 0; i < depthwise.outer_rank; i++)
     depthwise.bands.lines *= convolution->axes[i].out;
   if (!depthwise.finish.has_rest) depthwise.bands.band_lines = depthwise.bands.lines;

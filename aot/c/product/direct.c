@@ -23,7 +23,7 @@ static Direct direct_geometry(const Convolution *convolution) {
   Direct direct = {convolution, convolution->batch, 0, 1, unit_axis, unit_axis};
   size_t rank = convolution->rank;
   int64_t pixels = convolution->batch;
-  bool is_pointwise = true;
+  bool is_pointwise = !convolution->stage; // Then all the pixels may count as one column.
   for (size_t i = 0; i < rank; i++) {
     Axis axis = convolution->axes[i];
     is_pointwise &= axis.taps == 1 && axis.in == axis.out && axis.stride == 1 && !axis.padding;
@@ -46,7 +46,7 @@ static Direct direct_geometry(const Convolution *convolution) {
                          direct.across.out,
                          convolution->columns,
                          convolution->work,
-                         .joins_images = !direct.outer_rank,
+                         .joins_images = !direct.outer_rank, .stage = convolution->stage,
                          .line_multiple = direct.across.out == 1 ? 6 : 1};
   for (size_t i = 0; i < direct.outer_rank; i++) {
     direct.planes *= convolution->axes[i].taps;
@@ -174,9 +174,9 @@ void emit_direct(Kernel *kernel, const Convolution *convolution) {
     stage_band(kernel, &direct);
   } else {
     bands_open(kernel, bands);
-    left = moved(kernel, kernel_input(kernel, convolution->sources.items[0]), bands->image,
-                 direct.plane_step);
-    left = moved(kernel, left, bands->line, direct.down.stride * direct.line_step);
+    left = kernel_input(kernel, convolution->sources.items[0]);
+    if (!convolution->stage || !convolution->stage->input_lines)
+      left = moved(kernel, moved(kernel, left, bands->image, direct.plane_step), bands->line, direct.down.stride * direct.line_step);
   }
   if (convolution->groups > 1) {
     LINE("for (ptrdiff_t group = 0; group < " D "; group++) {", convolution->groups);

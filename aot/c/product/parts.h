@@ -42,7 +42,16 @@ const char *bound_text(Kernel *kernel, float bound);
 
 // bands.c
 
+typedef struct Bands Bands;
+
+// The one line that a stage of a chain is to work out, in the image that the chain is at.
 typedef struct {
+  const Bands *chain;
+  const char *line, *row; // The result is written from this row on.
+  int64_t input_lines;    // The input is a ring of so many lines; 0 if it is all there.
+} Stage;
+
+struct Bands {
   // The rows are images of `lines` lines of `width` rows.
   int64_t images, lines, width, columns;
   int64_t work;       // Multiply-adds in all.
@@ -50,6 +59,7 @@ typedef struct {
   int64_t line_multiple;
   bool joins_images; // Whether a band may be several whole images.
   bool prefers_columns;
+  const Stage *stage; // If there is one, its line is the only band.
 
   // Set by bands_plan.
   int64_t band_images, count, part_columns;
@@ -58,7 +68,7 @@ typedef struct {
   // C expressions, set by bands_open. `starts_image` holds in a thread's first band of each image.
   const char *part, *image, *image_count, *line, *line_count, *row, *row_count, *starts_image;
   const char *first_column, *end_column;
-} Bands;
+};
 
 void bands_plan(Kernel *kernel, Bands *bands);
 void bands_open(Kernel *kernel, Bands *bands);
@@ -113,7 +123,10 @@ typedef struct {
   HloInstructions sources; // Parameters, whose channels side by side are the input.
   const HloInstruction *weights;
   int64_t work;
+  const Stage *stage; // Or NULL.
 } Convolution;
+
+Convolution describe_convolution(const HloInstruction *hero);
 
 // How many of the padded input's elements so many outputs in a row read, from first to last.
 static inline int64_t axis_span(Axis axis, int64_t outputs) {
@@ -132,6 +145,7 @@ static inline int64_t channels_of(const HloInstruction *source) {
 int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows);
 
 void emit_dot(Kernel *kernel);
+void emit_chain(Kernel *kernel);
 void emit_direct(Kernel *kernel, const Convolution *convolution);
 void emit_depthwise(Kernel *kernel, const Convolution *convolution);
 // The side of the tiles with which Winograd's algorithm is fastest, or 0 if the direct one is.

@@ -15,7 +15,7 @@ int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows)
              : INT64_MAX;
 }
 
-static Convolution describe_convolution(const HloInstruction *hero) {
+Convolution describe_convolution(const HloInstruction *hero) {
   const HloInstruction *input = hero->operands[0];
   Window window = hlo_get(hero, ATTR_WINDOW).window;
   Convolution convolution = {.batch = shape_dim(hero->shape, 0),
@@ -53,11 +53,8 @@ static bool is_known_finite(const Literal *literal) {
   return is_finite;
 }
 
-void emit_product(Kernel *kernel) {
-  if (kernel->hero->opcode == HLO_DOT) {
-    emit_dot(kernel);
-    return;
-  }
+static void emit_convolution(Kernel *kernel) {
+  
   Convolution convolution = describe_convolution(kernel->hero);
   const Literal *weights = kernel_constant(kernel, convolution.weights);
   bool is_strict = kernel->options->strict_math, is_padded = false;
@@ -69,4 +66,10 @@ void emit_product(Kernel *kernel) {
   // The direct kernel multiplies the padding's zeros, which an infinite weight turns into NaN.
   else if (is_strict && is_padded && !is_known_finite(weights)) emit_loops(kernel);
   else emit_direct(kernel, &convolution);
+}
+
+void emit_product(Kernel *kernel) {
+  if (kernel->hero->opcode == HLO_DOT) emit_dot(kernel);
+  else if (kernel->hero->opcode == HLO_FUSION) emit_chain(kernel);
+  else emit_convolution(kernel);
 }
