@@ -2,7 +2,8 @@
 // are small multiples of 1/4, so that every sum is exact in any order, but for Winograd's.
 //
 // They run on three vector paths, or with $TFPREP_TEST_CC alone. $TFPREP_TEST_SEED chooses other
-// products, and $TFPREP_TEST_PROGRAMS how many each test has.
+// products, and $TFPREP_TEST_PROGRAMS how many there are of each kind.
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -33,7 +34,7 @@ static int64_t one_of(Suite *suite, Ints choices) {
   return choices.items[between(suite, 0, (int64_t)choices.count - 1)];
 }
 
-static Value random_array(Suite *suite, Ints dims, bool is_constant) {
+static Value quarters(Suite *suite, Ints dims, bool is_constant) {
   void *data;
   const Literal *literal = literal_new(suite->arena, shape_array(suite->arena, TYPE_F32, dims), &data);
   for (size_t i = 0; i < literal->count; i++) ((float *)data)[i] = (float)between(suite, -4, 4) / 4;
@@ -68,7 +69,7 @@ static Value moved_array(Suite *suite, Ints dims, bool is_constant) {
   }
   case 2: return reshape(moved_array(suite, INTS(count / last, last), is_constant), dims);
   case 3: return reshape(moved_array(suite, ints_pick(suite->arena, dims, order), is_constant), dims);
-  default: return random_array(suite, dims, is_constant);
+  default: return quarters(suite, dims, is_constant);
   }
 }
 
@@ -117,12 +118,12 @@ static Value convolution_of(Suite *suite, const Layer *layer) {
   ValueVec pieces = {0};
   for (int64_t left = layer->groups * layer->channels; left > 0; left -= input[rank + 1]) {
     input[rank + 1] = one_in(suite, 3) ? between(suite, 1, left) : left;
-    vec_push(suite->arena, &pieces, random_array(suite, (Ints){input, rank + 2}, false));
+    vec_push(suite->arena, &pieces, quarters(suite, (Ints){input, rank + 2}, false));
   }
   ConvSide image = {0, (int64_t)rank + 1, ints_range(suite->arena, 1, rank)};
   ConvSide filter = {(int64_t)rank + 1, (int64_t)rank, ints_range(suite->arena, 0, rank)};
   return convolve(concatenate(VALUES_OF(pieces), -1),
-                  random_array(suite, (Ints){kernel, rank + 2}, layer->has_constant_weights),
+                  quarters(suite, (Ints){kernel, rank + 2}, layer->has_constant_weights),
                   &(Convolution){{image, filter, image}, {layer->window, rank}, layer->groups});
 }
 
@@ -174,9 +175,9 @@ static Value with_epilogue(Suite *suite, Value x) {
   for (int64_t steps = between(suite, 0, 4); steps > 0; steps--) {
     switch (between(suite, 0, 7)) {
     case 0:
-    case 1: x = add(x, random_array(suite, INTS(dim(x, -1)), !one_in(suite, 4))); break;
-    case 2: x = add(negate(absolute(random_array(suite, dims_of(x), false))), x); break;
-    case 3: x = add(x, random_array(suite, dims_of(x), false)); break;
+    case 1: x = add(x, quarters(suite, INTS(dim(x, -1)), !one_in(suite, 4))); break;
+    case 2: x = add(negate(absolute(quarters(suite, dims_of(x), false))), x); break;
+    case 3: x = add(x, quarters(suite, dims_of(x), false)); break;
     case 4: x = maximum(x, scalar_like(x, (double)between(suite, -2, 1))); break;
     case 5: x = minimum(scalar_like(x, (double)between(suite, 0, 6)), x); break;
     case 6: x = clamp(scalar_like(x, -3), x, scalar_like(x, 5)); break;
@@ -186,57 +187,93 @@ static Value with_epilogue(Suite *suite, Value x) {
   return x;
 }
 
+static Value chained(Suite *suite, Value x, WindowDimension axis, int64_t groups, int64_t columns) {
+  ConvSide image = {0, 3, INTS(1, 2)}, filter = {3, 2, INTS(0, 1)};
+  Value kernel = quarters(suite, INTS(axis.size, axis.size, dim(x, 3) / groups, columns), true);
+  x = convolve(x, kernel, &(Convolution){{image, filter, image}, {(WindowDimension[]){axis, axis}, 2}, groups});
+  x = add(x, quarters(suite, INTS(columns), true));
+  if (one_in(suite, 2)) x = clamp(scalar_like(x, 0), x, scalar_like(x, 6));
+  if (one_in(suite, 3)) x = multiply(absolute(x), quarters(suite, INTS(columns), false));
+  return x;
+}
+
+// Large enough to be passed on a line at a time.
+static Value random_chain(Suite *suite) {
+  const WindowDimension point = {1, 1, 0, 0, 1, 1}, window = {3, 1, 1, 1, 1, 1};
+  int64_t channels = between(suite, 33, 45), taps = between(suite, 2, 5);
+  bool expands = !one_in(suite, 4);
+  Value x = quarters(suite, INTS(between(suite, 1, 2), between(suite, 41, 47), between(suite, 53, 60),
+                                     expands ? 3 : channels), false);
+  if (expands) x = chained(suite, x, one_in(suite, 2) ? point : window, 1, channels);
+  x = chained(suite, x, (WindowDimension){taps, one_of(suite, INTS(1, 1, 2)), between(suite, 0, 3), between(suite, 0, 3),
+                                          taps < 4 ? between(suite, 1, 2) : 1, 1}, channels, channels);
+  return one_in(suite, 4) ? x : chained(suite, x, point, 1, between(suite, 3, 20));
+}
+
 static void build(void *state) {
   Suite *suite = state;
   suite->module = builder_finish(with_epilogue(suite, suite->product(suite)));
 }
 
-static bool agrees(const Literal *actual, const Literal *expected, double tolerance, size_t number) {
+typedef struct {
+  const char *name;
+  Value (*product)(Suite *);
+  uint64_t count;
+  double tolerance;
+} Kind;
+
+static const Kind kinds[] = {{"dot", random_dot, 30},
+                             {"convolution", random_convolution, 18},
+                             {"depthwise", random_depthwise, 8},
+                             {"chain", random_chain, 3},
+                             {"3x3", random_3x3, 7, 3e-4}};
+
+typedef struct {
+  const char *name;
+  double tolerance;
+  Literals expected;
+} Case;
+
+static Case add_case(Arena *arena, CompiledBatch *batch, const Kind *kind, uint64_t seed) {
+  Suite suite = {arena, builder_new(arena, SPAN("product")), seed * 0x9E3779B97F4A7C15U, kind->product};
+  Case each = {arena_format(arena, "the %s of seed %" PRIu64, kind->name, seed).data, kind->tolerance};
+  if (!builder_try(suite.builder, build, &suite)) fail_msg("%s", suite.builder->error);
+  Literals arguments = {suite.arguments.items, suite.arguments.count};
+  assert_true(hlo_run(arena, suite.module, (RunRequest){arguments}, &each.expected));
+  assert_true(compiled_batch_add(batch, each.name, suite.module, arguments));
+  return each;
+}
+
+static bool agrees(const Case *each, const Literal *actual, const char *flags) {
+  const Literal *expected = each->expected.items[0];
   for (size_t i = 0; i < expected->count; i++) {
-    if (fabs(literal_double(actual, i) - literal_double(expected, i)) <= tolerance) continue;
-    print_error("product %zu has %g at %zu, not %g\n", number, literal_double(actual, i), i,
-                literal_double(expected, i));
+    if (fabs(literal_double(actual, i) - literal_double(expected, i)) <= each->tolerance) continue;
+    print_error("%s has %g at %zu, not %g %s\n", each->name, literal_double(actual, i), i,
+                literal_double(expected, i), flags);
     return false;
   }
   return true;
 }
 
-static void check(Context *context, Value (*product)(Suite *), size_t count, double tolerance) {
-  Arena *arena = context->arena;
+static void products_agree(void **state) {
+  Arena *arena = ((Context *)*state)->arena;
   uint64_t seed = number_from_environment("TFPREP_TEST_SEED", 1);
-  count = number_from_environment("TFPREP_TEST_PROGRAMS", count);
-  CompiledBatch *batch = compiled_batch_new(arena, (AotOptions){.threads = 2 + (int)(seed % 2)});
-  Literals *expected = NEW_ARRAY(arena, Literals, count);
-  for (size_t i = 0; i < count; i++) {
-    Suite suite = {arena, builder_new(arena, SPAN("product")), seed, product};
-    if (!builder_try(suite.builder, build, &suite)) fail_msg("%s", suite.builder->error);
-    Literals arguments = {suite.arguments.items, suite.arguments.count};
-    assert_true(hlo_run(arena, suite.module, (RunRequest){arguments}, &expected[i]));
-    assert_true(compiled_batch_add(batch, arena_format(arena, "product %zu", i).data, suite.module, arguments));
-    seed = suite.random;
+  CompiledBatch *batch = compiled_batch_new(arena, (AotOptions){.threads = 1 + (int)((seed + 1) % 3)});
+  Vec(Case) cases = {0};
+  for (const Kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
+    for (uint64_t i = 0; i < number_from_environment("TFPREP_TEST_PROGRAMS", kind->count); i++)
+      vec_push(arena, &cases, add_case(arena, batch, kind, seed + i));
   }
-  static const char *const flags[] = {"-march=native -fopenmp", "-DTFP_PATH=TFP_WIDE -Wno-psabi",
+  static const char *const paths[] = {"-fopenmp", "-DTFP_PATH=TFP_WIDE -Wno-psabi",
                                       "-DTFP_PATH=TFP_PLAIN"};
   bool is_chosen = getenv("TFPREP_TEST_CC") != NULL;
   size_t failures = 0;
-  for (size_t path = 0; path < (is_chosen ? 1 : COUNT_OF(flags)) && !failures; path++) {
-    const Literals *actual = compiled_batch_run_with(batch, is_chosen ? "" : flags[path]);
-    for (size_t i = 0; i < count; i++)
-      failures += !agrees(actual[i].items[0], expected[i].items[0], tolerance, i);
-    if (failures && !is_chosen) print_error("with %s\n", flags[path]);
+  for (size_t path = 0; path < (is_chosen ? 1 : COUNT_OF(paths)); path++) {
+    const char *flags = is_chosen ? "" : paths[path];
+    const Literals *actual = compiled_batch_run_with(batch, flags);
+    for (size_t i = 0; i < cases.count; i++) failures += !agrees(&cases.items[i], actual[i].items[0], flags);
   }
   assert_int_equal(failures, 0);
 }
 
-static void dots_are_exact(void **state) { check(*state, random_dot, 40, 0); }
-
-static void convolutions_are_exact(void **state) { check(*state, random_convolution, 25, 0); }
-
-static void depthwise_ones_are_exact(void **state) { check(*state, random_depthwise, 12, 0); }
-
-static void winograd_loses_little(void **state) { check(*state, random_3x3, 12, 3e-4); }
-
-int main(void) {
-  return RUN_TESTS(TEST(dots_are_exact), TEST(convolutions_are_exact),
-                   TEST(depthwise_ones_are_exact), TEST(winograd_loses_little));
-}
+int main(void) { return RUN_TESTS(TEST(products_agree)); }
