@@ -1,7 +1,5 @@
 #include "aot/fuse/chain.h"
 
-#include <stdlib.h>
-
 #include "aot/fuse/cost.h"
 #include "aot/fuse/product.h"
 
@@ -18,7 +16,8 @@ const HloInstruction *stage_convolution(const HloInstruction *stage) {
   const HloComputation *body = stage->callees[0];
   for (size_t i = 0; i < body->instructions.count; i++) {
     const HloInstruction *instruction = body->instructions.items[i];
-    if (instruction->opcode == HLO_CONVOLUTION && product_has_kernel(instruction)) return instruction;
+    if (instruction->opcode == HLO_CONVOLUTION && product_has_kernel(instruction))
+      return instruction;
   }
   return NULL;
 }
@@ -76,14 +75,16 @@ static bool ignores_place(const HloInstruction *instruction, int64_t channels) {
   for (size_t i = 0; i < instruction->operand_count; i++) {
     if (instruction->operands[i]->opcode == HLO_PARAMETER) return false;
   }
-  return instruction->opcode == HLO_RESHAPE || hlo_opcode_is(instruction->opcode, OPCODE_ELEMENTWISE);
+  return instruction->opcode == HLO_RESHAPE ||
+         hlo_opcode_is(instruction->opcode, OPCODE_ELEMENTWISE);
 }
 
 // Whether a stage's result is worth keeping in a few lines, and its epilogue can do without knowing
 // which lines they are. `uses` counts those of each instruction.
-static bool can_pass_on(const HloInstruction *stage, const HloInstruction *next, const size_t *uses) {
+static bool can_pass_on(const HloInstruction *stage, const HloInstruction *next,
+                        const size_t *uses) {
   if (uses[stage->index] != 1 || given(next, 0) != stage ||
-      result_count(stage) / shape_dim(stage->shape, 0) < (getenv("LB") ? atoi(getenv("LB")) : LEAST_BETWEEN))
+      result_count(stage) / shape_dim(stage->shape, 0) < LEAST_BETWEEN)
     return false;
   const HloComputation *body = stage->callees[0];
   const HloInstruction *convolution = stage_convolution(stage), *reader = stage_convolution(next);
@@ -105,7 +106,8 @@ static HloInstruction *parameter_for(Arena *scratch, HloComputation *body, HloIn
                                      HloInstructions *operands) {
   for (size_t i = 0; i < body->instructions.count; i++) {
     HloInstruction *known = body->instructions.items[i];
-    if (known->opcode == HLO_PARAMETER && operands->items[hlo_int(known, ATTR_PARAMETER_NUMBER)] == value)
+    if (known->opcode == HLO_PARAMETER &&
+        operands->items[hlo_int(known, ATTR_PARAMETER_NUMBER)] == value)
       return known;
   }
   HloInstruction *parameter = hlo_instruction_new(body, HLO_PARAMETER, NULL, 0);
@@ -125,7 +127,8 @@ static void join(Arena *scratch, HloInstruction *const *stages, size_t count) {
   HloComputation *body = hlo_computation_new(last->parent->module, SPAN("chain"));
   HloInstructions operands = {0};
   for (size_t i = 0; i < count; i++) {
-    HloInstruction *copy = hlo_instruction_new(body, HLO_FUSION, stages[i]->operands, stages[i]->operand_count);
+    HloInstruction *copy =
+        hlo_instruction_new(body, HLO_FUSION, stages[i]->operands, stages[i]->operand_count);
     for (size_t k = 0; k < copy->operand_count; k++)
       copy->operands[k] = i && copy->operands[k] == stages[i - 1]
                               ? body->root
@@ -139,7 +142,8 @@ static void join(Arena *scratch, HloInstruction *const *stages, size_t count) {
     body->root = copy;
   }
   hlo_computation_finish(body);
-  last->operands = arena_copy(body->module->arena, operands.items, operands.count * sizeof *operands.items);
+  last->operands =
+      arena_copy(body->module->arena, operands.items, operands.count * sizeof *operands.items);
   last->operand_count = (uint32_t)operands.count;
   hlo_set_callees(last, &body, 1);
 }

@@ -1,6 +1,6 @@
-// Joins a depthwise convolution with the convolution before it and the pointwise one after it, where
-// the arrays between them are too large for the cache. The chain is a fusion of their fusions, and
-// its kernel passes a few lines of the image at a time from each stage to the next.
+// Joins a depthwise convolution with the convolution before it and the pointwise one after it,
+// where the arrays between them are too large for the cache. The chain is a fusion of their
+// fusions, and its kernel passes a few lines of the image at a time from each stage to the next.
 #ifndef TFPREP_AOT_FUSE_CHAIN_H
 #define TFPREP_AOT_FUSE_CHAIN_H
 

@@ -186,7 +186,8 @@ static bool joins_features(const HloInstruction *join) {
   return hlo_ints(join, ATTR_DIMENSIONS).items[0] == (int64_t)shape_rank(join->shape) - 1;
 }
 
-// Whether the view of `start` passes from `user` through `operand` (1), ends there (-1), or neither.
+// Whether the view of `start` passes from `user` through `operand` (1), ends there (-1), or
+// neither.
 static int view_at(const HloInstruction *product, const HloInstruction *start,
                    const HloInstruction *user, const HloInstruction *operand) {
   const HloInstruction *source = view_of(start, MOST_MOVES).source, *previous = product;
@@ -201,7 +202,8 @@ bool product_absorbs(const HloInstruction *product, const HloInstruction *user,
   // Where the two sides share moves, both must be able to go on.
   if (product->opcode == HLO_DOT)
     return view_at(product, product->operands[0], user, operand) +
-               view_at(product, product->operands[1], user, operand) > 0;
+               view_at(product, product->operands[1], user, operand) >
+           0;
   return user == product && operand == product->operands[0] && operand != product->operands[1] &&
          joins_features(operand) && !convolution_is_depthwise(product);
 }

@@ -126,7 +126,9 @@ static int shell(const char *command) {
   return system(command); // NOLINT(cert-env33-c)
 }
 
-const Literals *compiled_batch_run(CompiledBatch *batch) { return compiled_batch_run_with(batch, ""); }
+const Literals *compiled_batch_run(CompiledBatch *batch) {
+  return compiled_batch_run_with(batch, "");
+}
 
 const Literals *compiled_batch_run_with(CompiledBatch *batch, const char *flags) {
   Arena *arena = batch->arena;
@@ -138,14 +140,13 @@ const Literals *compiled_batch_run_with(CompiledBatch *batch, const char *flags)
   setenv("FOLDER", folder, true);
   setenv("CALLER", TESTDATA "/../tests/aot/caller.c", true);
   const char *compiler = getenv("TFPREP_TEST_CC");
-  int status = shell(
-      arena_format(
-          arena,
-          "cd \"$FOLDER\" && : > answers && %s %s -std=c99 -Wall -Wextra -Werror "
- "model.c \"$CALLER\" "
-          "-o program -lm && $TFPREP_TEST_EMULATOR ./program < requests > answers",
-          compiler ? compiler : TEST_CC, flags)
-          .data);
+  int status =
+      shell(arena_format(arena,
+                         "cd \"$FOLDER\" && : > answers && %s %s -std=c99 -Wall -Wextra -Werror "
+                         "model.c \"$CALLER\" "
+                         "-o program -lm && $TFPREP_TEST_EMULATOR ./program < requests > answers",
+                         compiler ? compiler : TEST_CC, flags)
+                .data);
   const Source *file = input_open(arena, arena_format(arena, "%s/answers", folder).data);
   assert_non_null(file);
   Span answers = arena_copy_span(arena, file->bytes);

@@ -91,7 +91,10 @@ void bands_open(Kernel *kernel, Bands *bands) {
   }
   bands->image_count = piece_text(kernel, bands->images, bands->band_images, bands->image);
   bands->line_count = piece_text(kernel, bands->lines, bands->band_lines, bands->line);
-  bands->row = bands->stage ? bands->stage->row : moved(kernel, "0", moved(kernel, bands->line, bands->image, bands->lines), bands->width);
+  bands->row = bands->stage
+                   ? bands->stage->row
+                   : moved(kernel, "0", moved(kernel, bands->line, bands->image, bands->lines),
+                           bands->width);
   bands->row_count = bands->band_images > 1
                          ? moved(kernel, "0", bands->image_count, bands->lines * bands->width)
                          : moved(kernel, "0", bands->line_count, bands->width);

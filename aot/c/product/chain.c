@@ -1,5 +1,6 @@
-// A chain (aot/fuse/chain.h) goes down the depthwise stage's output a line at a time. The stage before
-// it writes the lines that its window needs into a ring, and the stage after it reads each line at once.
+// A chain (aot/fuse/chain.h) goes down the depthwise stage's output a line at a time. The stage
+// before it writes the lines that its window needs into a ring, and the stage after it reads each
+// line at once.
 #include "aot/fuse/chain.h"
 #include "aot/c/product/parts.h"
 
@@ -50,12 +51,13 @@ void emit_chain(Kernel *kernel) {
   if (first) bands_scratch(kernel, &bands, "ring", ring_lines * across.in * middle.channels);
   if (last) bands_scratch(kernel, &bands, "filtered", across.out * middle.columns);
   bands_open(kernel, &bands);
-  LINE("for (ptrdiff_t current = %s%s; current < %s; current++) {", bands.line, first ? ", next = 0" : "",
-       moved(kernel, bands.line, bands.line_count, 1));
+  LINE("for (ptrdiff_t current = %s%s; current < %s; current++) {", bands.line,
+       first ? ", next = 0" : "", moved(kernel, bands.line, bands.line_count, 1));
   if (first) fill_ring(kernel, first, &bands, &middle, ring_lines);
   const char *row = moved(kernel, "0", moved(kernel, "current", bands.image, down.out), across.out);
-  write_stage(kernel, depthwise, &(Stage){&bands, "current", last ? "0" : row, first ? ring_lines : 0},
-              "ring", last ? "filtered" : NULL);
+  write_stage(kernel, depthwise,
+              &(Stage){&bands, "current", last ? "0" : row, first ? ring_lines : 0}, "ring",
+              last ? "filtered" : NULL);
   if (last) write_stage(kernel, last, &(Stage){&bands, "current", row, 1}, "filtered", NULL);
   LINE("}");
   bands_close(kernel, &bands, NULL);

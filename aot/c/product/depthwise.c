@@ -99,8 +99,8 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
     const char *line = moved(kernel, "top_0", "k_0", convolution->axes[0].dilation);
     at = moved(kernel, at, TEXT("((%s) & " D ")", line, depthwise->ring_lines - 1), step);
   } else {
-  for (size_t i = depthwise->outer_rank; i-- > 0; step *= convolution->axes[i].in)
-    at = moved(kernel, at, TEXT("k_%zu", i), convolution->axes[i].dilation * step);
+    for (size_t i = depthwise->outer_rank; i-- > 0; step *= convolution->axes[i].in)
+      at = moved(kernel, at, TEXT("k_%zu", i), convolution->axes[i].dilation * step);
   }
   LINE("ptrdiff_t at = %s, tap = %s;", at,
        moved(kernel, "c", tap, across.taps * convolution->columns));
@@ -174,8 +174,11 @@ static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_
          axis.taps, axis.dilation);
     line = moved(kernel, TEXT("top_%zu", i), line, axis.in);
   }
-  LINE("ptrdiff_t row = %s;", convolution->stage ? convolution->stage->row : moved(kernel, "0", "y", depthwise->across.out));
-  LINE("ptrdiff_t corner = %s - " D ";", moved(kernel, "0", depthwise->ring_lines ? "0" : line, depthwise->across.in * convolution->columns),
+  LINE("ptrdiff_t row = %s;", convolution->stage ? convolution->stage->row
+                                                 : moved(kernel, "0", "y", depthwise->across.out));
+  LINE("ptrdiff_t corner = %s - " D ";",
+       moved(kernel, "0", depthwise->ring_lines ? "0" : line,
+             depthwise->across.in * convolution->columns),
        depthwise->across.padding * convolution->columns);
 }
 
@@ -215,7 +218,8 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
                             across.out,
                             columns,
                             least_of(convolution->work, INT64_MAX / 4) * 4,
-                            BAND_FLOATS / (across.out * columns), .stage = convolution->stage};
+                            BAND_FLOATS / (across.out * columns),
+                            .stage = convolution->stage};
   for (size_t i = 0; i < depthwise.outer_rank; i++)
     depthwise.bands.lines *= convolution->axes[i].out;
   if (!depthwise.finish.has_rest) depthwise.bands.band_lines = depthwise.bands.lines;

@@ -46,7 +46,8 @@ static Direct direct_geometry(const Convolution *convolution) {
                          direct.across.out,
                          convolution->columns,
                          convolution->work,
-                         .joins_images = !direct.outer_rank, .stage = convolution->stage,
+                         .joins_images = !direct.outer_rank,
+                         .stage = convolution->stage,
                          .line_multiple = direct.across.out == 1 ? 6 : 1};
   for (size_t i = 0; i < direct.outer_rank; i++) {
     direct.planes *= convolution->axes[i].taps;
@@ -176,7 +177,8 @@ void emit_direct(Kernel *kernel, const Convolution *convolution) {
     bands_open(kernel, bands);
     left = kernel_input(kernel, convolution->sources.items[0]);
     if (!convolution->stage || !convolution->stage->input_lines)
-      left = moved(kernel, moved(kernel, left, bands->image, direct.plane_step), bands->line, direct.down.stride * direct.line_step);
+      left = moved(kernel, moved(kernel, left, bands->image, direct.plane_step), bands->line,
+                   direct.down.stride * direct.line_step);
   }
   if (convolution->groups > 1) {
     LINE("for (ptrdiff_t group = 0; group < " D "; group++) {", convolution->groups);

@@ -54,7 +54,7 @@ static bool is_known_finite(const Literal *literal) {
 }
 
 static void emit_convolution(Kernel *kernel) {
-  
+
   Convolution convolution = describe_convolution(kernel->hero);
   const Literal *weights = kernel_constant(kernel, convolution.weights);
   bool is_strict = kernel->options->strict_math, is_padded = false;

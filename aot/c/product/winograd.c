@@ -1,7 +1,6 @@
 // 3x3 convolutions by Winograd's algorithm: see aot/runtime/vector/winograd.h. The weights are
 // transformed here, and the input and the sums a block of tiles at a time.
 #include <math.h>
-#include <stdlib.h>
 
 #include "aot/c/product/parts.h"
 
@@ -101,7 +100,6 @@ static const char *transformed_weights(Kernel *kernel, const Convolution *convol
 static int64_t block_tiles(const Convolution *convolution, int64_t points) {
   int64_t weights = points * packed_size(convolution->channels, convolution->columns);
   int64_t fitting = 32768 / (points * (convolution->channels + convolution->columns));
-  if (getenv("WT")) return atoi(getenv("WT"));
   return least_of(most_of(fitting / 12 * 12, weights > 1 << 18 ? 60 : 24), GEMM_MOST_ROWS);
 }
 

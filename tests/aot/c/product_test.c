@@ -1,5 +1,5 @@
-// Random dots and convolutions at odd sizes, through a C compiler, against the evaluator. All values
-// are small multiples of 1/4, so that every sum is exact in any order, but for Winograd's.
+// Random dots and convolutions at odd sizes, through a C compiler, against the evaluator. All
+// values are small multiples of 1/4, so that every sum is exact in any order, but for Winograd's.
 //
 // They run on three vector paths, or with $TFPREP_TEST_CC alone. $TFPREP_TEST_SEED chooses other
 // products, and $TFPREP_TEST_PROGRAMS how many there are of each kind.
@@ -36,7 +36,8 @@ static int64_t one_of(Suite *suite, Ints choices) {
 
 static Value quarters(Suite *suite, Ints dims, bool is_constant) {
   void *data;
-  const Literal *literal = literal_new(suite->arena, shape_array(suite->arena, TYPE_F32, dims), &data);
+  const Literal *literal =
+      literal_new(suite->arena, shape_array(suite->arena, TYPE_F32, dims), &data);
   for (size_t i = 0; i < literal->count; i++) ((float *)data)[i] = (float)between(suite, -4, 4) / 4;
   if (is_constant) return constant(suite->builder, literal);
   vec_push(suite->arena, &suite->arguments, literal);
@@ -65,10 +66,12 @@ static Value moved_array(Suite *suite, Ints dims, bool is_constant) {
   case 1: {
     int64_t axis = order.items[0], size = wider[axis];
     wider[axis] += 3;
-    return slice_axis(moved_array(suite, (Ints){wider, dims.count}, is_constant), axis, 2, 2 + size);
+    return slice_axis(moved_array(suite, (Ints){wider, dims.count}, is_constant), axis, 2,
+                      2 + size);
   }
   case 2: return reshape(moved_array(suite, INTS(count / last, last), is_constant), dims);
-  case 3: return reshape(moved_array(suite, ints_pick(suite->arena, dims, order), is_constant), dims);
+  case 3:
+    return reshape(moved_array(suite, ints_pick(suite->arena, dims, order), is_constant), dims);
   default: return quarters(suite, dims, is_constant);
   }
 }
@@ -95,8 +98,10 @@ static Value random_dot(Suite *suite) {
   Value lhs = moved_array(suite, ints_pick(suite->arena, left, left_order), false);
   Value rhs = moved_array(suite, ints_pick(suite->arena, right, right_order), one_in(suite, 2));
   return dot(lhs, rhs,
-             &(DotDims){positions(suite, left_order, INTS(1, 2)), positions(suite, right_order, INTS(1, 2)),
-                        positions(suite, left_order, INTS(0)), positions(suite, right_order, INTS(0))});
+             &(DotDims){positions(suite, left_order, INTS(1, 2)),
+                        positions(suite, right_order, INTS(1, 2)),
+                        positions(suite, left_order, INTS(0)),
+                        positions(suite, right_order, INTS(0))});
 }
 
 typedef struct {
@@ -135,9 +140,12 @@ static Layer random_layer(Suite *suite) {
     int64_t most_taps = layer.rank > 2 ? 2 : layer.rank == 2 ? 5 : 12;
     int64_t taps = is_pointwise ? 1 : between(suite, 1, most_taps);
     int64_t dilation = one_of(suite, INTS(1, 1, 1, 2, 3)), span = (taps - 1) * dilation + 1;
-    layer.window[i] = (WindowDimension){taps, one_of(suite, INTS(1, 1, 1, 2, 3)),
+    layer.window[i] = (WindowDimension){taps,
+                                        one_of(suite, INTS(1, 1, 1, 2, 3)),
                                         is_padded * between(suite, 0, span),
-                                        is_padded * between(suite, 0, span), dilation, 1};
+                                        is_padded * between(suite, 0, span),
+                                        dilation,
+                                        1};
     layer.sizes[i] = span + between(suite, 0, layer.rank > 2 ? 3 : layer.rank == 2 ? 20 : 200);
   }
   return layer;
@@ -190,7 +198,9 @@ static Value with_epilogue(Suite *suite, Value x) {
 static Value chained(Suite *suite, Value x, WindowDimension axis, int64_t groups, int64_t columns) {
   ConvSide image = {0, 3, INTS(1, 2)}, filter = {3, 2, INTS(0, 1)};
   Value kernel = quarters(suite, INTS(axis.size, axis.size, dim(x, 3) / groups, columns), true);
-  x = convolve(x, kernel, &(Convolution){{image, filter, image}, {(WindowDimension[]){axis, axis}, 2}, groups});
+  x = convolve(
+      x, kernel,
+      &(Convolution){{image, filter, image}, {(WindowDimension[]){axis, axis}, 2}, groups});
   x = add(x, quarters(suite, INTS(columns), true));
   if (one_in(suite, 2)) x = clamp(scalar_like(x, 0), x, scalar_like(x, 6));
   if (one_in(suite, 3)) x = multiply(absolute(x), quarters(suite, INTS(columns), false));
@@ -202,11 +212,15 @@ static Value random_chain(Suite *suite) {
   const WindowDimension point = {1, 1, 0, 0, 1, 1}, window = {3, 1, 1, 1, 1, 1};
   int64_t channels = between(suite, 33, 45), taps = between(suite, 2, 5);
   bool expands = !one_in(suite, 4);
-  Value x = quarters(suite, INTS(between(suite, 1, 2), between(suite, 41, 47), between(suite, 53, 60),
-                                     expands ? 3 : channels), false);
+  Value x = quarters(suite,
+                     INTS(between(suite, 1, 2), between(suite, 41, 47), between(suite, 53, 60),
+                          expands ? 3 : channels),
+                     false);
   if (expands) x = chained(suite, x, one_in(suite, 2) ? point : window, 1, channels);
-  x = chained(suite, x, (WindowDimension){taps, one_of(suite, INTS(1, 1, 2)), between(suite, 0, 3), between(suite, 0, 3),
-                                          taps < 4 ? between(suite, 1, 2) : 1, 1}, channels, channels);
+  x = chained(suite, x,
+              (WindowDimension){taps, one_of(suite, INTS(1, 1, 2)), between(suite, 0, 3),
+                                between(suite, 0, 3), taps < 4 ? between(suite, 1, 2) : 1, 1},
+              channels, channels);
   return one_in(suite, 4) ? x : chained(suite, x, point, 1, between(suite, 3, 20));
 }
 
@@ -235,8 +249,10 @@ typedef struct {
 } Case;
 
 static Case add_case(Arena *arena, CompiledBatch *batch, const Kind *kind, uint64_t seed) {
-  Suite suite = {arena, builder_new(arena, SPAN("product")), seed * 0x9E3779B97F4A7C15U, kind->product};
-  Case each = {arena_format(arena, "the %s of seed %" PRIu64, kind->name, seed).data, kind->tolerance};
+  Suite suite = {arena, builder_new(arena, SPAN("product")), seed * 0x9E3779B97F4A7C15U,
+                 kind->product};
+  Case each = {arena_format(arena, "the %s of seed %" PRIu64, kind->name, seed).data,
+               kind->tolerance};
   if (!builder_try(suite.builder, build, &suite)) fail_msg("%s", suite.builder->error);
   Literals arguments = {suite.arguments.items, suite.arguments.count};
   assert_true(hlo_run(arena, suite.module, (RunRequest){arguments}, &each.expected));
@@ -258,7 +274,8 @@ static bool agrees(const Case *each, const Literal *actual, const char *flags) {
 static void products_agree(void **state) {
   Arena *arena = ((Context *)*state)->arena;
   uint64_t seed = number_from_environment("TFPREP_TEST_SEED", 1);
-  CompiledBatch *batch = compiled_batch_new(arena, (AotOptions){.threads = 1 + (int)((seed + 1) % 3)});
+  CompiledBatch *batch =
+      compiled_batch_new(arena, (AotOptions){.threads = 1 + (int)((seed + 1) % 3)});
   Vec(Case) cases = {0};
   for (const Kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
     for (uint64_t i = 0; i < number_from_environment("TFPREP_TEST_PROGRAMS", kind->count); i++)
@@ -271,7 +288,8 @@ static void products_agree(void **state) {
   for (size_t path = 0; path < (is_chosen ? 1 : COUNT_OF(paths)); path++) {
     const char *flags = is_chosen ? "" : paths[path];
     const Literals *actual = compiled_batch_run_with(batch, flags);
-    for (size_t i = 0; i < cases.count; i++) failures += !agrees(&cases.items[i], actual[i].items[0], flags);
+    for (size_t i = 0; i < cases.count; i++)
+      failures += !agrees(&cases.items[i], actual[i].items[0], flags);
   }
   assert_int_equal(failures, 0);
 }
