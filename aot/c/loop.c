@@ -197,7 +197,7 @@ static void start_attempt(Loops *loops) {
   loops->pieces = 0;
   writer->application = &loops->application;
   writer->nests.variables = (Table){.arena = kernel->arena};
-  writer->nests.must_retry = false;
+  writer->nests.must_retry = writer->nests.has_split = false;
   writer->is_read_elsewhere = NEW_ARRAY(kernel->arena, bool, kernel->root->parent->parameter_count);
 }
 

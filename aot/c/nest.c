@@ -129,7 +129,7 @@ Index nest_open(Nests *nests, LoopLevel **level, NestRequest request) {
 }
 
 void nest_forbid_vectors(Nests *nests, const IndexVariable *lane) {
-  lane->plan->is_scalar = nests->must_retry = true;
+  if (!nests->has_split) lane->plan->is_scalar = nests->must_retry = true;
 }
 
 // Asks for a variable's loop to become two, of which the inner has `extent` iterations.
@@ -145,7 +145,7 @@ static void request_split(Nests *nests, const IndexVariable *variable, int64_t e
   memmove(plan->cuts.items + at + 1, plan->cuts.items + at,
           (plan->cuts.count - at - 1) * sizeof(int64_t));
   plan->cuts.items[at] = cut;
-  nests->must_retry = true;
+  nests->must_retry = nests->has_split = true;
 }
 
 Index index_of(Nests *nests, const IndexVariable *variable) {

@@ -47,6 +47,7 @@ typedef struct {
   Kernel *kernel;
   Table plans;     // What earlier attempts have learnt about each nest.
   bool must_retry; // This attempt has learnt more.
+  bool has_split;  // That includes where to split a loop.
   Table variables; // Those that are computed, by their expression.
   int variable_count;
 } Nests;
@@ -64,7 +65,8 @@ typedef struct {
 // Opens loops over `count` positions inside `*level`, which becomes the innermost.
 Index nest_open(Nests *nests, LoopLevel **level, NestRequest request);
 
-// Has the next attempt write the nest of this vector variable without vectors.
+// Has the next attempt write the nest of this vector variable without vectors, unless this one
+// has asked for a split, which may be the cure.
 void nest_forbid_vectors(Nests *nests, const IndexVariable *lane);
 
 // Opens one loop, from `begin` up to `end`, whose variable stays below `extent`.

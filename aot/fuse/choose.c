@@ -12,6 +12,7 @@ enum {
   LARGEST_FUSION = 60,     // Instructions that compute. It bounds parameters and recursion too.
   LONGEST_SHARED_VIEW = 6, // A chain of data movement that several fusions each get a copy of.
   MOST_ACCESSES = 4,
+  MOST_OVERLAP = 3, // How often windows may compute a cheap element, rather than have it stored.
   SMALL_REDUCTION = 256, // Terms of a lone result that cost little to compute again.
 };
 
@@ -23,6 +24,7 @@ typedef struct Access {
   int64_t evaluations;
   const struct Access *row; // If it walks along the rows that a reduction takes: that one's access.
   int64_t row_count;
+  bool overlaps; // It is the windows' of a reduce-window.
 } Access;
 
 struct Group {
@@ -149,6 +151,7 @@ static const Access *operand_access(Chooser *chooser, const HloInstruction *inst
   if (by_row) return by_row;
   Access *own = new_access(chooser, access->group,
                            saturated_product(access->evaluations, terms_per_element(instruction)));
+  own->overlaps = instruction->opcode == HLO_REDUCE_WINDOW;
   if (instruction->opcode == HLO_REDUCE &&
       are_at_end(hlo_operand_shape(instruction, 0)->dims, hlo_ints(instruction, ATTR_DIMENSIONS),
                  false)) {
@@ -220,7 +223,9 @@ static bool computes_once(const HloInstruction *instruction, const Facts *facts)
     return false;
   for (size_t i = 0; i < facts->access_count; i++) {
     const Access *access = facts->accesses[i];
-    if (access->group != group || access->evaluations > result_count(instruction)) return false;
+    int64_t repeats = is_cheap && access->overlaps ? MOST_OVERLAP : 1;
+    if (access->group != group || access->evaluations / repeats > result_count(instruction))
+      return false;
   }
   // An epilogue is written for each block of rows, with all that it computes once.
   return facts->accesses[0] != &group->once || result_count(group->root) == 1 ||

@@ -2,6 +2,7 @@
 #ifndef TFPREP_TFPREP_H
 #define TFPREP_TFPREP_H
 
+#include "tfprep/compile.h"
 #include "tfprep/config.h"
 #include "tfprep/context.h"
 #include "tfprep/freeze.h"
