@@ -149,9 +149,11 @@ static bool compile(const HloModule *module, Ports ports, const CompileOptions *
   rope_append_view(add_file(options, files, options->prefix, ".h"), made.header);
   if (made.weights.size)
     rope_append_rope(add_file(options, files, options->prefix, ".weights"), &made.weights);
+  HloForm form = form_by_suffix(span_of(options->hlo_path));
+  if (form == HLO_FORM_TEXT) made.module->buffer_assignment = (Span){0};
   return !options->hlo_path ||
          driver_write_module(add_file(options, files, options->hlo_path, ""), made.module,
-                             (HloWriteOptions){form_by_suffix(span_of(options->hlo_path))});
+                             (HloWriteOptions){form});
 }
 
 bool driver_compile_module(const HloModule *module, const CompileOptions *options,

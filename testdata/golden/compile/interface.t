@@ -15,12 +15,24 @@ A node's name stays text, whatever it holds, and identifiers never clash.
   > }
   > END
   $ tfprep hlo compile names.hlo -o names; sed -n '/^void names_run/,/;/p' names.h
+  void names_run(void *workspace,
+      const float *int_error,
+      const float *class_array,
+      const float *n0_discount,
+      const float *n0_discount_2,
+      const float *workspace_array,
+      float *output_0,
+      float *output_1_0,
+      float *output_1_1);
   $ run names.c <<'END'
   > static char workspace[NAMES_WORKSPACE_BYTES];
   > float in[] = {1, 2, 3, 4, 5}, out[3];
   > names_run(workspace, in, in + 1, in + 2, in + 3, in + 4, out, out + 1, out + 2);
   > printf("%g %g %g\n%s\n", out[0], out[1], out[2], names_arguments[0].name);
   > END
+  3 3 5
+  */ int 
+  #error ??/\
 
 The header works from C++, and several models link into one program.
 
@@ -39,13 +51,21 @@ It exports only its own names, has no mutable data, needs little of the C librar
 path little stack.
 
   $ strict_cc -O2 -DTFP_PATH=1 -fstack-usage -c first.c; nm -g --defined-only first.o | cut -d' ' -f2-
+  R first_arguments
+  T first_invoke
+  R first_results
+  T first_run
+  T first_self_test
   $ nm first.o | grep -i ' [bd] '; nm -uj first.o | grep -vxE 'mem(cpy|set|cmp)|[a-z0-9]+f'
+  [1]
   $ awk '{ total += $2 } END { print total < 4096 }' first.su
+  1
 
 The self-test fails on code that computes something else.
 
   $ sed 's/= (\(v[0-9]*\) \/ /= (\1 * /' first.c > wrong.c; cp first.h wrong.h
   $ run wrong.c <<< 'printf("%d\n", first_self_test(malloc(FIRST_WORKSPACE_BYTES)));'
+  1
 
 A variable that the fetches write is state, which starts at the checkpoint's value.
 
@@ -60,6 +80,11 @@ A variable that the fetches write is state, which starts at the checkpoint's val
   >   printf("%g %d\n", total, (int)state.count[0]);
   > }
   > END
+  10 6
+  11 7
+  12 8
+  10 6
+  11 7
 
 So is the generator of random numbers.
 
@@ -78,6 +103,10 @@ So is the generator of random numbers.
   >   puts(memcmp(drawn[0], drawn[i], sizeof *drawn) ? "other" : "same");
   > }
   > END
+  same
+  other
+  same
+  other
 
 A dynamic result comes with its sizes.
 
@@ -96,10 +125,12 @@ A dynamic result comes with its sizes.
   > cut_run(workspace, x, &n, y, sizes);
   > printf("%dx%d: %d %d %d %d\n", sizes[0], sizes[1], y[0], y[1], y[3], y[4]);
   > END
+  2x2: -1 -2 -4 -5
 
 Threads change no bit.
 
   $ layers | tfprep hlo compile -o split --threads 3; grep -c '^ *TFP_PARALLEL_FOR(3)' split.c
+  1
   $ cat > body <<'END'
   > static float x[SPLIT_X_COUNT], w[SPLIT_W_COUNT], y[SPLIT_OUTPUT_COUNT];
   > for (int i = 0; i < SPLIT_X_COUNT; i++) x[i] = w[i % SPLIT_W_COUNT] = (float)(i * 37 % 101) / 300;
@@ -108,6 +139,7 @@ Threads change no bit.
   > END
   $ run split.c < body > serial; run split.c -fopenmp < body | cmp - serial
   $ layers | tfprep hlo compile -o split; run split.c < body | cmp - serial; wc -c < serial
+  106372
 
 A profile names the nodes.
 
@@ -118,3 +150,5 @@ A profile names the nodes.
   > for (int i = 0; i < 7; i++) timed_run(workspace, x, scores);
   > timed_profile_report(stdout);
   > END
+  7 dense/MatMul
+  7 dense/Softmax

@@ -4,12 +4,16 @@
 Weights in a file are found through -I.
 
   $ mkdir 'out dir'; demo -o 'out dir/classifier' --weights file; ls 'out dir'
+  classifier.c
+  classifier.h
+  classifier.weights
   $ strict_cc -I'out dir' main.c 'out dir/classifier.c' -o scores -lm && ./scores | cmp - expected
 
 The assembler looks in the working folder first, and must not take another model's file there.
 
   $ tfprep compile retrained.pbtxt -c config.pbtxt -o classifier --weights file; rm classifier.[ch]
   $ cc -I'out dir' -c 'out dir/classifier.c' 2>&1 | grep -o 'classifier.weights does not.*'
+  classifier.weights does not belong to this classifier.c
 
 Weights that are passed in are checked.
 
@@ -26,3 +30,8 @@ Weights that are passed in are checked.
   > printf("%d %d\n", passed_run(workspace, own, x, scores), passed_self_test(workspace, own));
   > printf("%.4f\n", scores[0]);
   > END
+  0 -1 -1
+  -1 -1
+  0
+  0 0
+  0.0708
