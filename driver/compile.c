@@ -151,9 +151,8 @@ static bool compile(const HloModule *module, Ports ports, const CompileOptions *
     rope_append_rope(add_file(options, files, options->prefix, ".weights"), &made.weights);
   HloForm form = form_by_suffix(span_of(options->hlo_path));
   if (form == HLO_FORM_TEXT) made.module->buffer_assignment = (Span){0};
-  return !options->hlo_path ||
-         driver_write_module(add_file(options, files, options->hlo_path, ""), made.module,
-                             (HloWriteOptions){form});
+  return !options->hlo_path || driver_write_module(add_file(options, files, options->hlo_path, ""),
+                                                   made.module, (HloWriteOptions){form});
 }
 
 bool driver_compile_module(const HloModule *module, const CompileOptions *options,

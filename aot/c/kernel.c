@@ -204,8 +204,11 @@ static void finish_kernel(Program *program, Kernel *kernel, KernelCall *call) {
   if (!call->argument_count) return;
   if (kernel->parts) buffer_append_text(&parameters, ", ptrdiff_t part");
   buffer_append(&body, code);
+  // Loops gain less from wider vectors than products do, and a large program has thousands.
+  bool is_minor =
+      program_is_large(program) && hlo_int(kernel->fusion, ATTR_FUSION_KIND) == FUSION_LOOP;
   CFunction *function = program_function(program, function_stem(kernel), buffer_span(&parameters),
-                                         buffer_span(&body));
+                                         buffer_span(&body), is_minor ? PATHS_BASE : PATHS_ALL);
   call->function = function;
   if (function->use_count > 1) return;
   function->comment = describe(program->arena, kernel);

@@ -4,8 +4,7 @@
 
 #include "aot/c/text.h"
 
-// Past this, inlined vector functions would take C compilers minutes.
-enum { MOST_INLINED_INSTRUCTIONS = 4000 };
+enum { LARGE_PROGRAM = 4000 }; // Instructions in distinct kernels.
 
 static const struct {
   const char *macro, *suffix;
@@ -17,7 +16,12 @@ Program *program_new(Arena *arena, const AotOptions *options) {
   return program;
 }
 
-CFunction *program_function(Program *program, const char *stem, Span parameters, Span body) {
+bool program_is_large(const Program *program) {
+  return program->kernel_instructions > LARGE_PROGRAM;
+}
+
+CFunction *program_function(Program *program, const char *stem, Span parameters, Span body,
+                            VectorPaths paths) {
   Buffer key = {.arena = arena_new(arena_context(program->arena))};
   buffer_append(&key, parameters);
   buffer_append(&key, body);
@@ -29,8 +33,8 @@ CFunction *program_function(Program *program, const char *stem, Span parameters,
     *function = (CFunction){name.data, span_take(entry->key, parameters.size),
                             span_drop(entry->key, parameters.size)};
     runtime_require(program->runtime, parameters);
-    function->is_per_path = runtime_require(program->runtime, body);
-    if (function->is_per_path) runtime_add_path_name(program->runtime, name);
+    function->paths = runtime_require(program->runtime, body) ? paths : PATHS_NONE;
+    if (function->paths == PATHS_ALL) runtime_add_path_name(program->runtime, name);
   }
   CFunction *function = entry->value;
   function->use_count++;
@@ -38,8 +42,8 @@ CFunction *program_function(Program *program, const char *stem, Span parameters,
 }
 
 const char *best_path_of(Arena *arena, const CFunction *function) {
-  return function->is_per_path ? arena_format(arena, "TFP_BEST(%s)", function->name).data
-                               : function->name;
+  return function->paths == PATHS_ALL ? arena_format(arena, "TFP_BEST(%s)", function->name).data
+                                      : function->name;
 }
 
 static void append_choice_of_path(Buffer *out) {
@@ -58,15 +62,25 @@ void append_notice(Buffer *out, const char *what) {
                 what);
 }
 
-static void append_functions(const Program *program, bool per_path, Buffer *out) {
+static void append_signature(Buffer *out, const CFunction *function) {
+  buffer_format(out, "static TFP_NOINLINE void %s(%.*s)", function->name,
+                SPAN_ARGS(function->parameters));
+}
+
+// The functions for the base path come last, and so are declared with those that have no vectors.
+static void append_functions(const Program *program, VectorPaths paths, Buffer *out) {
   for (TableEntry *entry = NULL; (entry = table_next(&program->functions, entry));) {
     const CFunction *function = entry->value;
-    if (function->is_per_path != per_path) continue;
+    if (function->paths == PATHS_BASE && paths == PATHS_NONE) {
+      append_signature(out, function);
+      buffer_append_text(out, ";\n\n");
+    }
+    if (function->paths != paths) continue;
     buffer_append(out, function->comment);
     if (function->comment.size && function->use_count > 1)
       buffer_format(out, "// It is called in %zu places.\n", function->use_count);
-    buffer_format(out, "static TFP_NOINLINE void %s(%.*s) {\n", function->name,
-                  SPAN_ARGS(function->parameters));
+    append_signature(out, function);
+    buffer_append_text(out, " {\n");
     append_indented(out, function->body);
     buffer_append_text(out, "}\n\n");
   }
@@ -87,8 +101,7 @@ static void append_preamble(const Program *program, Buffer *out) {
                      "#pragma GCC diagnostic ignored \"-Wunused-const-variable\"\n"
                      "#pragma GCC diagnostic ignored \"-Woverlength-strings\"\n"
                      "#endif\n\n");
-  if (program->kernel_instructions > MOST_INLINED_INSTRUCTIONS)
-    buffer_append_text(out, "#define TFP_LARGE_PROGRAM\n\n");
+  if (program_is_large(program)) buffer_append_text(out, "#define TFP_LARGE_PROGRAM\n\n");
 }
 
 static void append_dispatch(const Program *program, Buffer *out) {
@@ -115,7 +128,7 @@ void program_append_source(Program *program, Buffer *out, Span exported,
   runtime_require(program->runtime, exported);
   Buffer vector_code = {.arena = program->arena};
   runtime_append(program->runtime, true, &vector_code);
-  append_functions(program, true, &vector_code);
+  append_functions(program, PATHS_ALL, &vector_code);
   bool has_paths = vector_code.size > 0;
   append_notice(out, "A compiled model");
   buffer_format(out, "// %s.h says how to call it. Build it with -O2, and link it with -lm.\n",
@@ -125,13 +138,14 @@ void program_append_source(Program *program, Buffer *out, Span exported,
   runtime_append(program->runtime, false, out);
   if (program->options->profile)
     buffer_format(out, "static rt_timer rt_timers[%zu];\n\n", program->profile.count + 1);
-  append_functions(program, false, out);
+  append_functions(program, PATHS_NONE, out);
   if (has_paths) {
     append_dispatch(program, out);
     buffer_append(out, buffer_span(&vector_code));
     buffer_append_text(out, "#ifdef TFP_NAME\n");
     runtime_append_undefs(program->runtime, out);
     buffer_append_text(out, "#else\n\n");
+    append_functions(program, PATHS_BASE, out);
     append_choice_of_path(out);
   }
   bool is_linked = weights->form != WEIGHTS_EXTERN;

@@ -7,12 +7,19 @@
 #include "aot/plan/plan.h"
 #include "base/table.h"
 
+// How often a function is compiled, when the vector path is chosen at run time.
+typedef enum {
+  PATHS_NONE, // Once, since it has no vectors.
+  PATHS_BASE, // Once, for the path that every processor has.
+  PATHS_ALL,
+} VectorPaths;
+
 typedef struct CFunction {
   const char *name;
   Span parameters, body;
   Span comment; // Whole lines.
   size_t use_count;
-  bool is_per_path;
+  VectorPaths paths;
 } CFunction;
 
 // A kernel's place in the table of --profile.
@@ -47,7 +54,12 @@ typedef struct {
 Program *program_new(Arena *arena, const AotOptions *options);
 
 // The function with this text, which is new if there is none yet. Its name starts with `stem`.
-CFunction *program_function(Program *program, const char *stem, Span parameters, Span body);
+// `paths` is what it gets if it uses vectors.
+CFunction *program_function(Program *program, const char *stem, Span parameters, Span body,
+                            VectorPaths paths);
+
+// Whether it has so many kernels that C compilers would take minutes to do their best with all.
+bool program_is_large(const Program *program);
 
 // For public functions: an expression for the function on the best vector path that there is.
 const char *best_path_of(Arena *arena, const CFunction *function);

@@ -165,7 +165,8 @@ static const CFunction *block_function(const ModuleWriter *writer, const char *s
   Buffer body = {.arena = writer->arena};
   buffer_append_text(&body, "(void)workspace, (void)weights, (void)arguments, (void)results;\n");
   append_block(writer, &body, actions);
-  return program_function(writer->program, stem, SPAN(ROUTINE_PARAMETERS), buffer_span(&body));
+  return program_function(writer->program, stem, SPAN(ROUTINE_PARAMETERS), buffer_span(&body),
+                          PATHS_ALL);
 }
 
 // Counts a block and those inside it, but stops soon after the most that a function should hold.

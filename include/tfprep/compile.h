@@ -9,15 +9,16 @@
 extern "C" {
 #endif
 
-// Each writes PREFIX.c, PREFIX.h and any other file that its options ask for, all or none. Both take
-// the options "name", "weights", "threads", "hlo-out", "strict-math", "self-test" and "profile".
+// Each writes PREFIX.c, PREFIX.h and any other file that its options ask for, all or none. Both
+// take the options "name", "weights", "threads", "hlo-out", "strict-math", "self-test" and
+// "profile".
 
 // As `tfprep compile`. It also takes the options of tfp_model_open. `config` may be NULL.
 tfp_status tfp_compile(tfp_context *context, const char *path, const tfp_config *config,
                        const tfp_option *options, size_t count, const char *prefix);
 
-// As `tfprep hlo compile`. It also takes "allow-mixed-precision", and "zero-elided", which edits the
-// module itself.
+// As `tfprep hlo compile`. It also takes "allow-mixed-precision", and "zero-elided", which edits
+// the module itself.
 tfp_status tfp_hlo_compile(tfp_hlo_module *module, const tfp_option *options, size_t count,
                            const char *prefix);
 

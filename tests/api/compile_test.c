@@ -20,10 +20,14 @@ static void a_saved_model_compiles_with_its_state(void **state) {
   char folder[] = P_tmpdir "/tfprep-test-XXXXXX";
   assert_non_null(mkdtemp(folder));
   const char *prefix = arena_format(context->arena, "%s/step", folder).data;
-  const tfp_option options[] = {{"signature", "step"}, {"feed", "x=[1,2]"}, {"name", "counter"}, {"weights", "extern"}};
-  assert_int_equal(tfp_compile(context, TESTDATA "/saved/module", NULL, options, 4, prefix), TFP_OK);
-  assert_true(span_contains(take_file(context, prefix, ".h"), SPAN("int counter_reset(counter_state *")));
-  assert_true(span_contains(take_file(context, prefix, ".c"), SPAN("memcpy(state->count, WEIGHTS(")));
+  const tfp_option options[] = {
+      {"signature", "step"}, {"feed", "x=[1,2]"}, {"name", "counter"}, {"weights", "extern"}};
+  assert_int_equal(tfp_compile(context, TESTDATA "/saved/module", NULL, options, 4, prefix),
+                   TFP_OK);
+  assert_true(
+      span_contains(take_file(context, prefix, ".h"), SPAN("int counter_reset(counter_state *")));
+  assert_true(
+      span_contains(take_file(context, prefix, ".c"), SPAN("memcpy(state->count, WEIGHTS(")));
   assert_true(span_starts_with(take_file(context, prefix, ".weights"), SPAN("tfprep weights")));
   assert_int_equal(rmdir(folder), 0);
 }
@@ -41,11 +45,13 @@ static void a_module_compiles_or_leaves_no_file(void **state) {
   assert_reported(context, "did you mean \"self-test\"?");
   assert_int_equal(access(arena_format(context->arena, "%s.c", prefix).data, F_OK), -1);
   assert_int_equal(tfp_hlo_compile(module, &(tfp_option){"zero-elided"}, 1, prefix), TFP_OK);
-  assert_true(span_contains(take_file(context, prefix, ".h"), SPAN("void zeros_run(void *workspace, float *output);")));
+  assert_true(span_contains(take_file(context, prefix, ".h"),
+                            SPAN("void zeros_run(void *workspace, float *output);")));
   take_file(context, prefix, ".c");
   assert_int_equal(rmdir(folder), 0);
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(a_saved_model_compiles_with_its_state), TEST(a_module_compiles_or_leaves_no_file));
+  return RUN_TESTS(TEST(a_saved_model_compiles_with_its_state),
+                   TEST(a_module_compiles_or_leaves_no_file));
 }

@@ -61,9 +61,10 @@ static TFP_INLINE void gemv_add_rows(const float *left, const float *right, ptrd
 static TFP_NOINLINE void gemv_by_rows(const float *left, const float *right, ptrdiff_t step,
                                       float *out, ptrdiff_t depth, ptrdiff_t columns) {
   memset(out, 0, sizeof(float) * (size_t)columns);
-  ptrdiff_t k = 0;
-  for (; k + 8 <= depth; k += 8) gemv_add_rows(left + k, right + k * step, step, out, 8, columns);
-  for (; k < depth; k++) gemv_add_rows(left + k, right + k * step, step, out, 1, columns);
+  for (ptrdiff_t k = 0; k + 8 <= depth; k += 8)
+    gemv_add_rows(left + k, right + k * step, step, out, 8, columns);
+  for (ptrdiff_t k = depth - depth % 8; k < depth; k++)
+    gemv_add_rows(left + k, right + k * step, step, out, 1, columns);
 }
 
 // Likewise, where the columns are dense.
