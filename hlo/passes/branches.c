@@ -87,7 +87,7 @@ static Value simplify_branches(Rewriter *rewriter, const HloInstruction *old, Va
     return inline_computation(rewriter->builder, rewrite_callee(rewriter, old->callees[taken]),
                               VALUES(operands.items[1 + taken]));
   }
-  bool *is_read = find_elements_read(rewriter, old);
+  bool *is_read = find_elements_read(rewriter, old, NULL);
   for (size_t i = 0; i < old->shape->element_count; i++)
     is_read[i] = !can_do_without(old, is_read, i);
   if (is_least(rewriter, old, operands.items + 1, is_read)) return NULL;

@@ -69,11 +69,12 @@ bool reads_by_element(const HloComputation *computation) {
   return computation->root != parameter;
 }
 
-bool *find_elements_read(const Rewriter *rewriter, const HloInstruction *old) {
+bool *find_elements_read(const Rewriter *rewriter, const HloInstruction *old, const bool *is_live) {
   size_t count = old->shape->element_count;
   bool *is_read = NEW_ARRAY(rewriter->scratch, bool, count), is_whole = old == old->parent->root;
   HloInstructions users = hlo_users(rewrite_users(rewriter), old);
   for (size_t i = 0; i < users.count; i++) {
+    if (is_live && !is_live[users.items[i]->index]) continue;
     if (users.items[i]->opcode != HLO_GET_TUPLE_ELEMENT) is_whole = true;
     else is_read[hlo_int(users.items[i], ATTR_INDEX)] = true;
   }

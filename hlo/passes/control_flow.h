@@ -21,8 +21,9 @@ bool can_rebuild_callees(const HloInstruction *old);
 // Whether the first parameter is read only an element at a time.
 bool reads_by_element(const HloComputation *computation);
 
-// For each element of an old instruction's tuple, whether anything reads it.
-bool *find_elements_read(const Rewriter *rewriter, const HloInstruction *old);
+// For each element of an old instruction's tuple, whether anything reads it. If `is_live` is given,
+// only the instructions that it marks count.
+bool *find_elements_read(const Rewriter *rewriter, const HloInstruction *old, const bool *is_live);
 
 // What costs less to make again in an inner computation than to pass in, and that value made in the
 // current one. Any other value is returned as it is.

@@ -25,7 +25,7 @@ static bool is_call(const HloInstruction *old) {
 // Where precisions mix, a value is converted on its way in or out.
 static bool passes_values_unchanged(const HloInstruction *call) {
   const HloComputation *callee = call->callees[0];
-  for (size_t i = 0; i < call->operand_count; i++)
+  for (size_t i = 0; i < callee->parameter_count; i++)
     if (!shape_equal(hlo_operand_shape(call, i), callee->parameters[i]->shape)) return false;
   return shape_equal(call->shape, callee->root->shape);
 }
@@ -64,10 +64,13 @@ static bool enter(Rewriter *rewriter, const HloComputation *old) {
   return !inlining->fits || inlining->stays[old->index];
 }
 
+// A fusion may have operands to spare, and a call may not.
 static Value turn_into_call(Value fusion) {
-  instruction_of(fusion)->opcode = HLO_CALL;
-  hlo_unset(instruction_of(fusion), ATTR_FUSION_KIND);
-  hlo_unset(instruction_of(fusion), ATTR_OUTPUT_ALIASING);
+  HloInstruction *made = instruction_of(fusion);
+  made->opcode = HLO_CALL;
+  made->operand_count = (uint32_t)made->callees[0]->parameter_count;
+  hlo_unset(made, ATTR_FUSION_KIND);
+  hlo_unset(made, ATTR_OUTPUT_ALIASING);
   return fusion;
 }
 

@@ -105,10 +105,46 @@ static size_t *find_echoes(const OpenLoop *loop, const LoopPlan *plan, const boo
   return echoed;
 }
 
+static void need_operands(const HloInstruction *user, const bool *only, bool *is_live) {
+  for (size_t i = 0; i < user->operand_count; i++)
+    if (!only || only[i]) is_live[user->operands[i]->index] = true;
+}
+
+// The variables of a loop whose initial values matter, or NULL for all.
+static const bool *find_starts_needed(Rewriter *rewriter, const HloInstruction *old,
+                                      const bool *is_result) {
+  const HloInstruction *start = old->operands[0];
+  if (!is_regular((Value)old) || hlo_only_user(rewrite_users(rewriter), start) != old) return NULL;
+  const OpenLoop *loop = open_loop(rewriter, old, (Value)start);
+  bool *is_needed = loop ? find_needed(loop, is_result) : NULL;
+  for (size_t i = 0; loop && i < loop->count; i++) is_needed[i] |= is_result[i];
+  return is_needed;
+}
+
+// The state is, for each old loop, which of its results matter. The walk goes backwards, so that a
+// value that is only handed from loop to loop goes from all of them at once.
+static bool enter(Rewriter *rewriter, const HloComputation *old) {
+  size_t count = old->instructions.count;
+  bool **results = rewriter->state = NEW_ARRAY(rewriter->scratch, bool *, count);
+  const bool **operands_needed = NEW_ARRAY(rewriter->scratch, const bool *, count);
+  bool *is_live = NEW_ARRAY(rewriter->scratch, bool, count);
+  is_live[old->root->index] = true;
+  for (size_t i = count; i-- > 0;) {
+    const HloInstruction *user = old->instructions.items[i];
+    if (is_loop(user)) results[i] = find_elements_read(rewriter, user, is_live);
+    if (!is_live[i] && !hlo_has_effect(user) && is_regular((Value)user)) continue;
+    is_live[i] = true;
+    if (is_loop(user))
+      operands_needed[user->operands[0]->index] = find_starts_needed(rewriter, user, results[i]);
+    need_operands(user, operands_needed[i], is_live);
+  }
+  return true;
+}
+
 static Value trim_state(const OpenLoop *loop) {
   Rewriter *rewriter = loop->rewriter;
   LoopPlan plan = loop_plan(loop);
-  bool *is_result = find_elements_read(rewriter, loop->old), is_changed = false;
+  bool *is_result = ((bool **)rewriter->state)[loop->old->index], is_changed = false;
   for (size_t i = 0; i < loop->count; i++) {
     bool is_reset = is_same(next_value(loop, i), plan.initial[i]);
     plan.is_still[i] |= is_reset;
@@ -146,4 +182,5 @@ static Value simplify_loop(Rewriter *rewriter, const HloInstruction *old, Values
   return trim_state(loop);
 }
 
-const Pass loops_pass = {"loops", "loops trimmed", is_loop, .rewrite = simplify_loop};
+const Pass loops_pass = {"loops", "loops trimmed", is_loop, .enter = enter,
+                         .rewrite = simplify_loop};

@@ -82,6 +82,22 @@ static void trims_loops(void **state) {
        "* minimum=1"});
 }
 
+static void drops_a_variable_from_a_chain_of_loops_at_once(void **state) {
+  Context *context = *state;
+  Buffer text = {.arena = context->arena};
+  buffer_append_text(&text, VECTORS(3, "a2 = sine(a)  b2 = cosine(b)", ""));
+  text.size--; // The entry goes on.
+  for (int i = 9; i < 109; i++)
+    buffer_format(
+        &text,
+        "t%1$d = tuple(i0, a%1$d, b%1$d)  w%1$d = while(t%1$d), condition=test, body=turn\n"
+        "a%2$d = get-tuple-element(w%1$d), index=1  b%2$d = get-tuple-element(w%1$d), index=2\n",
+        i, i + 1);
+  buffer_append_text(&text, "r = negate(a109) }");
+  RewriteCase chain = {buffer_text(&text), "* while=101 cosine=0"};
+  check_rewrites(context, hlo_simplifying_passes(), &chain, 1);
+}
+
 #define BRANCHES(selector, after)                                                                  \
   "yes { s = (f32[9], f32[9], f32[9]) parameter(0)  a = get-tuple-element(s), index=0\n"           \
   "  k = get-tuple-element(s), index=1  m = add(a, k)  n = sine(a)  ROOT t = tuple(m, n, a) }\n"   \
@@ -106,6 +122,12 @@ static void trims_conditionals(void **state) {
 #define SEPARATE "w = f32[4,3] constant({...})  p = dot(row, w)" MATMUL "sum = add(p, a)\n"
 #define JOINED                                                                                     \
   "w = f32[7,3] constant({...})  j = concatenate(row, a), dimensions={1}  sum = dot(j, w)" MATMUL
+#define PREPARED                                                                                   \
+  "t = f32[4,2] transpose(row), dimensions={1,0}  cut = f32[3,2] slice(t), slice={[1:4],[0:2]}\n"  \
+  "k = f32[3,2] constant({...})  m = maximum(cut, k)  w = f32[3,3] constant({...})\n"              \
+  "p = dot(w, m)" MATMUL "q = f32[2,3] reshape(p)  g = f32[2,1] slice(q), slice={[0:2],[0:1]}\n"   \
+  "h = f32[2,3] concatenate(g, g, g), dimensions={1}  u = add(q, h)  sum = add(u, a)\n"
+#define ROW "reshape(dynamic-slice(v2,v0,c,c))"
 #define OUTPUTS(last)                                                                              \
   LOOP(4, "f32[1,3]", "f32[4,3]",                                                                  \
        "a2 = sine(a)  c = cosine(a)  b2 = f32[4,3] dynamic-update-slice(b, c, i, zero)",           \
@@ -126,12 +148,18 @@ static void moves_work_out_of_loops(void **state) {
           "{tuple(add(v0,c),tanh(add(dot(v1,c),reshape(dynamic-slice(v2,v0,c,c)))),v2)}))"},
          {RECURRENCE(6, JOINED), "* dot=1 transpose=0", true},
          {RECURRENCE(2, SEPARATE), "* dot=1 transpose=0"},
+         {RECURRENCE(6, PREPARED),
+          "negate(get(while(tuple(c,a0,reshape(transpose(dot(c,maximum(transpose(slice(b0)),"
+          "broadcast(c))))))){tuple(add(v0,c),tanh(add(add(" ROW ",concatenate(slice(" ROW
+          "),slice(" ROW "),slice(" ROW "))),v1)),v2)}))",
+          true},
          {OUTPUTS("[3:4]"),
           "slice(get(while(tuple(c,a0,c)){tuple(add(v0,c),sine(v1),cosine(v1))}))", true},
          {OUTPUTS("[2:3]"), NULL});
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(counts_turns), TEST(trims_loops), TEST(trims_conditionals),
+  return RUN_TESTS(TEST(counts_turns), TEST(trims_loops),
+                   TEST(drops_a_variable_from_a_chain_of_loops_at_once), TEST(trims_conditionals),
                    TEST(moves_work_out_of_loops));
 }

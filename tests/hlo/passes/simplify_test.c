@@ -19,6 +19,11 @@ static void inlines_and_merges(void **state) {
               "ENTRY e { x = f32[2] parameter(0)\n"
               "u = f32[2] fusion(x), kind=kLoop, calls=g, sharding={replicated} }",
               "call(x)"},
+             {"g { p = f32[2] parameter(0)  ROOT e = exponential(p) }\n"
+              "h { p = f32[2] parameter(0)  ROOT e = sine(p) }\n"
+              "ENTRY e { x = f32[2] parameter(0)  u = f32[2] fusion(x, x), kind=kLoop, calls=g\n"
+              "v = f32[2] fusion(u, x), kind=kLoop, calls=h, sharding={replicated} }",
+              "call(exponential(x))"},
              {"sum { p = f32[] parameter(0)  q = f32[] parameter(1)  ROOT s = add(p, q) }\n"
               "ENTRY e { " X
               "z = f32[] constant(0)  a = reduce(x, z), dimensions={0}, to_apply=sum\n"
