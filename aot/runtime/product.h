@@ -19,6 +19,12 @@ typedef struct {
   ptrdiff_t start, end;
 } GemmRun;
 
+// Some compilers take no infinity in an initialiser, hence the flags.
+typedef struct {
+  int has_low, has_high;
+  float low, high;
+} Clamp;
+
 typedef struct {
   ptrdiff_t depth, runs;
   // The left side's rows are images of `height` lines of `width` rows. A count of 0 has no end.
@@ -27,20 +33,40 @@ typedef struct {
   ptrdiff_t block_rows; // So many rows meet all the columns before the next do.
   // Further products of the same shape, and how far apart they lie.
   ptrdiff_t repeats, left_repeat, right_repeat, out_repeat;
-  float low, high; // The result is clamped to these.
+  Clamp clamp;
 } Gemm;
+
+// How far a walk over the left side's rows has come.
+typedef struct {
+  ptrdiff_t x, y, line, image;
+} GemmCursor;
+
+// The offsets of the next `count` rows, and then the last one again, to fill a tile.
+static TFP_INLINE void gemm_next_rows(const Gemm *shape, GemmCursor *cursor, ptrdiff_t *offsets, ptrdiff_t count) {
+  ptrdiff_t step = shape->step;
+  for (ptrdiff_t i = 0; i < count;) {
+    ptrdiff_t end = shape->width ? lesser(count, i + shape->width - cursor->x) : count;
+    for (; i < end; i++, cursor->x++) offsets[i] = cursor->line + cursor->x * step;
+    if (cursor->x != shape->width) continue;
+    cursor->x = 0;
+    cursor->line += shape->line_step;
+    if (++cursor->y != shape->height) continue;
+    cursor->y = 0;
+    cursor->line = cursor->image += shape->image_step;
+  }
+  for (ptrdiff_t i = 0; i < 8; i++) offsets[count + i] = offsets[count - 1];
+}
 
 // One pass over a block of rows, for a few vectors of columns.
 typedef struct {
   const float *left, *right, *bias, *addend;
   float *out;
-  const ptrdiff_t *offsets; // Of the rows in `left`. The last is repeated, to fill a tile.
+  const ptrdiff_t *offsets; // Of the rows in `left`.
   const GemmRun *runs, *runs_end;
   ptrdiff_t rows, out_step, panel_step;
   ptrdiff_t ahead_step, ahead_share; // In bytes, for each step of the depth and each tile.
   int last_lanes;
-  int has_low, has_high;
-  float low, high;
+  Clamp clamp;
 } GemmStrip;
 
 // A 3x3 convolution of stride 1, cut into square tiles of its output. Each point of a transformed
@@ -50,7 +76,7 @@ typedef struct {
   ptrdiff_t out_height, out_width, out_channels;
   ptrdiff_t tiles_down, tiles_across;
   ptrdiff_t in_step, in_point_step, sum_step, sum_point_step;
-  float low, high;
+  Clamp clamp;
 } Winograd;
 
 // Copies the lines from `first` on of an image into a wider one, where each pixel has `step`

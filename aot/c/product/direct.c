@@ -98,6 +98,8 @@ static void plan_matrices(Kernel *kernel, Direct *direct) {
       matrices_add_run(kernel, &direct->matrices, start + x * across.dilation * channels,
                        channels / convolution->groups);
   }
+  direct->matrices.is_narrow = kernel_constant(kernel, convolution->weights) &&
+                               suits_narrow(direct->matrices.columns, direct->matrices.runs.items[0].end);
 }
 
 // Declares `source`: the number of the input's image that `plane` shows, or -1 in the padding.
@@ -147,7 +149,7 @@ static const char *group_panels(Kernel *kernel, const Direct *direct) {
   int64_t depth = direct->matrices.depth, columns = direct->matrices.columns;
   const Literal *literal = kernel_constant(kernel, convolution->weights);
   if (literal)
-    return packed_weights(kernel, literal,
+    return packed_weights(kernel, &direct->matrices, literal,
                           &(DotOperand){.batch = {{{convolution->groups, columns}}, 1},
                                         .free = {{{columns, 1}}, 1},
                                         .contracted = {{{depth, convolution->columns}}, 1}});
@@ -186,7 +188,7 @@ void emit_direct(Kernel *kernel, const Convolution *convolution) {
   }
   matrices_multiply(kernel, matrices, bands, &direct.finish,
                     moved(kernel, left, group, convolution->channels / convolution->groups),
-                    moved(kernel, right, group, packed_size(matrices->depth, matrices->columns)),
+                    moved(kernel, right, group, matrices_right_size(matrices)),
                     finish_arguments(kernel, &direct.finish, bands->row, convolution->columns,
                                      moved(kernel, "0", group, matrices->columns)));
   if (convolution->groups > 1) LINE("}");

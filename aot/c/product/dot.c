@@ -87,8 +87,7 @@ static const char *right_panels(Kernel *kernel, const Dot *dot) {
   const DotOperand *right = &dot->right;
   int64_t depth = dot->matrices.depth, columns = dot->matrices.columns;
   if (dot->weights)
-    return moved(kernel, packed_weights(kernel, dot->weights, right), dot->bands.image,
-                 packed_size(depth, columns));
+    return moved(kernel, packed_weights(kernel, &dot->matrices, dot->weights, right), dot->bands.image, matrices_right_size(&dot->matrices));
   const char *from = matrix_of(kernel, right, dot->bands.image);
   if (dot->bands.starts_image) LINE("if (%s) {", dot->bands.starts_image);
   if (dot->gathers_right) {
@@ -129,6 +128,7 @@ static Dot plan_dot(Kernel *kernel) {
   dot.bands = (Bands){strides_size(&dot.left.batch), rows, 1, columns, .line_multiple = 6};
   dot.matrices = (Matrices){.columns = columns, .out_step = columns};
   plan_left(kernel, &dot);
+  dot.matrices.is_narrow = dot.weights && suits_narrow(columns, dot.matrices.runs.items[0].end);
   dot.finish =
       reads_right_in_place(&dot) ? finish_nothing(kernel) : finish_in_registers(kernel, columns);
   dot.bands.work = product_work(kernel->hero, dot.matrices.depth, rows);

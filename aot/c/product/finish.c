@@ -51,7 +51,7 @@ static float uniform_value(const Kernel *kernel, const HloInstruction *value) {
 }
 
 static bool take_bounds(Finish *finish, float low, float high) {
-  if (isnan(low) || isnan(high) || fmaxf(low, finish->low) > fminf(high, finish->high))
+  if (!(low < INFINITY) || !(high > -INFINITY) || fmaxf(low, finish->low) > fminf(high, finish->high))
     return false;
   finish->low = fmaxf(low, finish->low);
   finish->high = fminf(high, finish->high);
@@ -114,6 +114,12 @@ const char *finish_arguments(Kernel *kernel, const Finish *finish, const char *r
               finish->bias ? moved(kernel, kernel_input(kernel, finish->bias), column, 1) : "NULL",
               finish->addend ? moved(kernel, kernel_input(kernel, finish->addend), at, 1) : "NULL",
               moved(kernel, kernel_output(kernel, 0), at, 1));
+}
+
+const char *clamp_text(Kernel *kernel, const Finish *finish) {
+  bool has_low = finish && finish->low > -INFINITY, has_high = finish && finish->high < INFINITY;
+  return TEXT("{%d, %d, %s, %s}", has_low, has_high, has_low ? bound_text(kernel, finish->low) : "0",
+              has_high ? bound_text(kernel, finish->high) : "0");
 }
 
 const char *bound_text(Kernel *kernel, float bound) {

@@ -37,7 +37,7 @@ int64_t matrices_band_rows(const Matrices *matrices) {
   return most_of(block_rows(matrices), round_up_to(NEAR_CACHE / matrices->columns, 24));
 }
 
-void matrices_declare(Kernel *kernel, const Matrices *matrices, float low, float high) {
+void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish) {
   Buffer runs = {.arena = kernel->arena};
   for (size_t i = 0; i < matrices->runs.count; i++)
     buffer_format(&runs, "%s{" D ", " D "}", i ? i % 6 ? ", " : ",\n" : "",
@@ -53,7 +53,7 @@ void matrices_declare(Kernel *kernel, const Matrices *matrices, float low, float
   if (matrices->repeats)
     LINE(".repeats = " D ", .left_repeat = " D ", .right_repeat = " D ", .out_repeat = " D ",",
          matrices->repeats, matrices->left_repeat, matrices->right_repeat, matrices->out_repeat);
-  LINE(".low = %s, .high = %s,", bound_text(kernel, low), bound_text(kernel, high));
+  LINE(".clamp = %s,", clamp_text(kernel, finish));
   LINE("};");
 }
 
@@ -63,18 +63,24 @@ void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *ba
   const char *end =
       matrices->columns < bands->columns ? TEXT(D, matrices->columns) : bands->end_column;
   int64_t rows = (bands->joins_images ? bands->images : 1) * bands->lines * bands->width;
-  if (rows == 1 && has_dense_rows(matrices)) {
+  if (rows == 1 && has_dense_rows(matrices) && !matrices->is_narrow) {
     LINE("gemv(%s, %s, %s, " D ", %s, %s, %s, %s);", left, right, arguments, matrices->depth,
          bands->first_column, end, bound_text(kernel, finish->low),
          bound_text(kernel, finish->high));
     return;
   }
-  matrices_declare(kernel, matrices, finish->low, finish->high);
-  LINE("gemm(&shape, runs, %s, %s, %s, %s, %s, %s);", left, right, arguments, bands->row_count,
+  matrices_declare(kernel, matrices, finish);
+  if (matrices->is_narrow)
+    LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right, arguments, bands->row_count);
+  else LINE("gemm(&shape, runs, %s, %s, %s, %s, %s, %s);", left, right, arguments, bands->row_count,
        bands->first_column, end);
 }
 
 int64_t packed_size(int64_t depth, int64_t columns) { return depth * round_up_to(columns, PANEL); }
+
+int64_t matrices_right_size(const Matrices *matrices) {
+  return matrices->is_narrow ? matrices->depth * matrices->columns : packed_size(matrices->depth, matrices->columns);
+}
 
 static int64_t offset_at(const Strides *strides, int64_t index) {
   if (strides->count == 1) return index * strides->items[0].step;
@@ -100,27 +106,33 @@ static void pack_panel(float *to, const Literal *literal, const DotOperand *oper
   }
 }
 
+static void pack_column(float *to, const Literal *literal, const DotOperand *operand, int64_t start, int64_t column) {
+  start += offset_at(&operand->free, column);
+  for (int64_t k = 0, depth = strides_size(&operand->contracted); k < depth; k++)
+    memcpy(to + k, literal->data + 4 * (start + offset_at(&operand->contracted, k)), 4);
+}
+
 static void describe_strides(Buffer *out, const Strides *strides) {
   buffer_append_byte(out, ';');
   for (size_t i = 0; i < strides->count; i++)
     buffer_format(out, " " D "x" D, strides->items[i].count, strides->items[i].step);
 }
 
-const char *packed_weights(Kernel *kernel, const Literal *literal, const DotOperand *operand) {
+const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal, const DotOperand *operand) {
   Buffer layout = {.arena = kernel->arena};
-  buffer_format(&layout, "panels " D, operand->offset);
+  int64_t width = matrices->is_narrow ? 1 : PANEL;
+  buffer_format(&layout, "panels of " D " from " D, width, operand->offset);
   describe_strides(&layout, &operand->batch);
   describe_strides(&layout, &operand->contracted);
   describe_strides(&layout, &operand->free);
-  int64_t batch = strides_size(&operand->batch), depth = strides_size(&operand->contracted);
-  int64_t columns = strides_size(&operand->free);
+  int64_t batch = strides_size(&operand->batch);
   void *fill;
   const char *name = kernel_weights(kernel, literal, buffer_text(&layout), TYPE_F32,
-                                    batch * packed_size(depth, columns), &fill);
+                                    batch * matrices_right_size(matrices), &fill);
   float *to = fill;
   for (int64_t i = 0; to && i < batch; i++) {
-    for (int64_t n = 0; n < columns; n += PANEL, to += depth * PANEL)
-      pack_panel(to, literal, operand, operand->offset + offset_at(&operand->batch, i), n);
+    for (int64_t n = 0; n < matrices->columns; n += width, to += matrices->depth * width)
+      (matrices->is_narrow ? pack_column : pack_panel)(to, literal, operand, operand->offset + offset_at(&operand->batch, i), n);
   }
   return name;
 }

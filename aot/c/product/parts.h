@@ -39,6 +39,8 @@ void finish_in_place(Kernel *kernel, const Finish *finish);
 const char *finish_arguments(Kernel *kernel, const Finish *finish, const char *row, int64_t columns,
                              const char *column);
 const char *bound_text(Kernel *kernel, float bound);
+// The initialiser of a Clamp, which does nothing if `finish` is NULL.
+const char *clamp_text(Kernel *kernel, const Finish *finish);
 
 // bands.c
 
@@ -92,6 +94,7 @@ typedef struct {
   Vec(Run) runs;
   int64_t step, width, line_step, height, image_step, out_step;
   int64_t repeats, left_repeat, right_repeat, out_repeat;
+  bool is_narrow; // For gemm_narrow. Its right side is dense columns, not panels.
 } Matrices;
 
 // Adds the next stretch of a row of the left side.
@@ -99,15 +102,21 @@ void matrices_add_run(Kernel *kernel, Matrices *matrices, int64_t start, int64_t
 // How many rows a band should have, if it need not have them all.
 int64_t matrices_band_rows(const Matrices *matrices);
 // Declares the constants `shape` and `runs` that gemm takes.
-void matrices_declare(Kernel *kernel, const Matrices *matrices, float low, float high);
-// Calls gemm on a band, or gemv if there is one row in all; `arguments` are from finish_arguments.
+void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish);
+// Calls gemm or gemm_narrow on a band, or gemv if there is one row in all; `arguments` are from finish_arguments.
 void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *bands,
                        const Finish *finish, const char *left, const char *right,
                        const char *arguments);
 
+// Whether so few columns, with a left side in runs this long, do better with vectors along the depth.
+static inline bool suits_narrow(int64_t columns, int64_t run_length) {
+  return columns <= GEMM_NARROW_COLUMNS && run_length >= 4 * columns + 4;
+}
+
 int64_t packed_size(int64_t depth, int64_t columns);
-// The panels of each matrix of a constant right side, one after another.
-const char *packed_weights(Kernel *kernel, const Literal *literal, const DotOperand *operand);
+int64_t matrices_right_size(const Matrices *matrices);
+// Each matrix of a constant right side, one after another.
+const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal, const DotOperand *operand);
 
 // The emitters.
 

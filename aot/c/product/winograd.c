@@ -36,6 +36,8 @@ int winograd_side(const Convolution *convolution) {
   }
   double direct = product_time((double)convolution->axes[0].out * (double)convolution->axes[1].out,
                                9 * (double)convolution->channels, (double)convolution->columns, 1);
+  if (suits_narrow(convolution->columns, 3 * convolution->channels))
+    direct *= 1.25 * (double)convolution->columns / 8;
   double small = winograd_time(convolution, 2), large = winograd_time(convolution, 4);
   return fmin(small, large) > 0.85 * direct ? 0 : small < large ? 2 : 4;
 }
@@ -136,13 +138,12 @@ static void declare_tiles(Kernel *kernel, const Convolution *convolution, int si
        down.padding, across.padding);
   LINE(".out_height = " D ", .out_width = " D ", .out_channels = " D ",", down.out, across.out,
        convolution->columns);
-  LINE(".tiles_down = " D ", .tiles_across = " D ", .low = %s, .high = %s,",
-       divide_up(down.out, side), divide_up(across.out, side), bound_text(kernel, finish->low),
-       bound_text(kernel, finish->high));
+  LINE(".tiles_down = " D ", .tiles_across = " D ", .clamp = %s,",
+       divide_up(down.out, side), divide_up(across.out, side), clamp_text(kernel, finish));
   LINE(".in_step = " D ", .in_point_step = " D ", .sum_step = " D ", .sum_point_step = " D ",",
        matrices->step, matrices->left_repeat, matrices->out_step, matrices->out_repeat);
   LINE("};");
-  matrices_declare(kernel, matrices, -INFINITY, INFINITY);
+  matrices_declare(kernel, matrices, NULL);
 }
 
 // An odd number of cache lines apart, the points' matrices fall in different sets of the cache.

@@ -36,20 +36,20 @@ static TFP_INLINE void gemm_finish(const GemmStrip *strip, int rows, int vectors
       addend += i + 1 < count ? step : 0;
     }
   }
-  if (strip->has_low) {
+  if (strip->clamp.has_low) {
     TFP_UNROLL
     for (int i = 0; i < rows; i++) {
       TFP_UNROLL
       for (int j = 0; j < vectors; j++)
-        sums[i][j] = vec_at_least(sums[i][j], vec_splat(strip->low));
+        sums[i][j] = vec_at_least(sums[i][j], vec_splat(strip->clamp.low));
     }
   }
-  if (strip->has_high) {
+  if (strip->clamp.has_high) {
     TFP_UNROLL
     for (int i = 0; i < rows; i++) {
       TFP_UNROLL
       for (int j = 0; j < vectors; j++)
-        sums[i][j] = vec_at_most(sums[i][j], vec_splat(strip->high));
+        sums[i][j] = vec_at_most(sums[i][j], vec_splat(strip->clamp.high));
     }
   }
   float *out = strip->out + first * step;
@@ -166,8 +166,8 @@ static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column
     for (strip.runs_end = strip.runs; strip.runs_end != whole->runs_end && depth < GEMM_PASS_DEPTH;
          strip.runs_end++)
       depth += strip.runs_end->end - strip.runs_end->start;
-    strip.has_low = whole->has_low && strip.runs_end == whole->runs_end;
-    strip.has_high = whole->has_high && strip.runs_end == whole->runs_end;
+    strip.clamp.has_low = whole->clamp.has_low && strip.runs_end == whole->runs_end;
+    strip.clamp.has_high = whole->clamp.has_high && strip.runs_end == whole->runs_end;
     strip.ahead_share = strip.ahead_step * depth;
     for (ptrdiff_t n = first_column; n < end_column; n += gemm_next_strip(&strip, end_column - n)) {
       strip.right = right + n / PANEL * strip.panel_step + n % PANEL;
@@ -187,30 +187,14 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                               const float *right, const float *bias, const float *addend,
                               float *out, ptrdiff_t rows, ptrdiff_t first_column,
                               ptrdiff_t end_column) {
-  ptrdiff_t offsets[GEMM_MOST_ROWS + 8], x = 0, y = 0, line = 0, image = 0, step = shape->step;
-  GemmStrip block = {.bias = bias,
-                     .offsets = offsets,
-                     .runs = runs,
-                     .runs_end = runs + shape->runs,
-                     .out_step = shape->out_step,
-                     .panel_step = shape->depth * PANEL,
-                     .has_low = shape->low > -INFINITY,
-                     .has_high = shape->high < INFINITY,
-                     .low = shape->low,
-                     .high = shape->high};
+  ptrdiff_t offsets[GEMM_MOST_ROWS + 8];
+  GemmCursor cursor = {0, 0, 0, 0};
+  GemmStrip block = {.bias = bias, .offsets = offsets, .runs = runs, .runs_end = runs + shape->runs,
+                     .out_step = shape->out_step, .panel_step = shape->depth * PANEL};
+  block.clamp = shape->clamp;
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);
-    for (ptrdiff_t i = 0; i < block.rows;) {
-      ptrdiff_t end = shape->width ? lesser(block.rows, i + shape->width - x) : block.rows;
-      for (; i < end; i++, x++) offsets[i] = line + x * step;
-      if (x != shape->width) continue;
-      x = 0;
-      line += shape->line_step;
-      if (++y != shape->height) continue;
-      y = 0;
-      line = image += shape->image_step;
-    }
-    for (ptrdiff_t i = 0; i < 8; i++) offsets[block.rows + i] = offsets[block.rows - 1];
+    gemm_next_rows(shape, &cursor, offsets, block.rows);
     int shares = ((int)block.rows + 5) / 6 / ((GEMM_VECTORS * LANES + PANEL - 1) / PANEL);
     block.ahead_step = first ? 0 : shares > 1 ? (63 + shares) / shares : 64;
     block.addend = addend ? addend + first * shape->out_step : NULL;

@@ -111,7 +111,8 @@ static TFP_INLINE void winograd_finish(const Winograd *shape, int side, const fl
                                        vec_f32 bias, const float *addend, float *out,
                                        ptrdiff_t height, ptrdiff_t width, int count) {
   ptrdiff_t points = side + 2, step = shape->out_channels, point_step = shape->sum_point_step;
-  vec_f32 y[4], low = vec_splat(shape->low), high = vec_splat(shape->high);
+  vec_f32 y[4], low = vec_splat(shape->clamp.has_low ? shape->clamp.low : -INFINITY);
+  vec_f32 high = vec_splat(shape->clamp.has_high ? shape->clamp.high : INFINITY);
   TFP_ALIGNED float half[24 * LANES];
   for (ptrdiff_t j = 0; j < points; j++) {
     winograd_gather(side, sums + j * points * point_step, point_step, y);

@@ -84,7 +84,7 @@ static Ints positions(Suite *suite, Ints order, Ints wanted) {
 
 static Value random_dot(Suite *suite) {
   int64_t rows = one_in(suite, 3) ? 1 : between(suite, 2, one_in(suite, 4) ? 250 : 20);
-  int64_t columns = one_in(suite, 8) ? 1 : between(suite, 2, 100);
+  int64_t columns = between(suite, 1, one_in(suite, 4) ? 4 : 100);
   int64_t depth = one_in(suite, 10) ? between(suite, 1500, 2600) : between(suite, 2, 70);
   if (one_in(suite, 2))
     return matmul(moved_array(suite, INTS(rows, depth), false),
@@ -155,7 +155,7 @@ static Value random_convolution(Suite *suite) {
   Layer layer = random_layer(suite);
   layer.groups = one_of(suite, INTS(1, 1, 1, 2, 3));
   layer.channels = between(suite, 1, one_in(suite, 3) ? 40 : 5);
-  layer.columns = between(suite, 1, 70 / layer.groups);
+  layer.columns = between(suite, 1, one_in(suite, 4) ? 4 : 70 / layer.groups);
   return convolution_of(suite, &layer);
 }
 

@@ -146,8 +146,21 @@ static void makes_like_chains_one(void **state) {
           "* compare=1 reduce=1 slice=0 concatenate=0", true});
 }
 
+#define BLOCK(window)                                                                              \
+  IMAGE "u = f32[3,3,4,4] constant({...})  v = f32[1,1,4,4] constant({...})\n"                     \
+        "p = convolution(x, u), window={size=3x3 pad=1_1x1_1}" LABELS "  a = tanh(p)\n"            \
+        "q = convolution(a, v), window={size=1x1}" LABELS "  b = add(q, x)\n"                      \
+        "r = convolution(b, v), window={" window "}" LABELS "\n"
+
+static void moves_strides_up(void **state) {
+  SHAPES({BLOCK("size=1x1 stride=2x3"),
+          "convolution(add(convolution(tanh(convolution(x,c)),c),slice(x)),c)", true},
+         {BLOCK("size=1x1 stride=2x2") "t = tuple(r, b)", "* slice=0", true},
+         {BLOCK("size=1x1 stride=2x2 pad=1_0x0_0"), "* slice=0", true});
+}
+
 int main(void) {
   return RUN_TESTS(TEST(folds_what_follows_a_product), TEST(folds_what_precedes_a_product),
                    TEST(takes_in_pads_and_transposes), TEST(joins_products),
-                   TEST(makes_like_chains_one));
+                   TEST(makes_like_chains_one), TEST(moves_strides_up));
 }
