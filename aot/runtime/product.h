@@ -42,7 +42,8 @@ typedef struct {
 } GemmCursor;
 
 // The offsets of the next `count` rows, and then the last one again, to fill a tile.
-static TFP_INLINE void gemm_next_rows(const Gemm *shape, GemmCursor *cursor, ptrdiff_t *offsets, ptrdiff_t count) {
+static TFP_INLINE void gemm_next_rows(const Gemm *shape, GemmCursor *cursor, ptrdiff_t *offsets,
+                                      ptrdiff_t count) {
   ptrdiff_t step = shape->step;
   for (ptrdiff_t i = 0; i < count;) {
     ptrdiff_t end = shape->width ? lesser(count, i + shape->width - cursor->x) : count;

@@ -33,7 +33,8 @@ static Ints strides_of(Arena *arena, const HloInstruction *convolution) {
   int64_t *strides = NEW_ARRAY(arena, int64_t, rank);
   for (size_t i = 0; i < rank; i++) strides[i] = 1;
   for (size_t i = 0; i < window_of(convolution).count; i++)
-    strides[labels_of(convolution)->input.spatial.items[i]] = window_of(convolution).items[i].stride;
+    strides[labels_of(convolution)->input.spatial.items[i]] =
+        window_of(convolution).items[i].stride;
   return (Ints){strides, rank};
 }
 
@@ -53,9 +54,11 @@ static Value with_strides(Value model, Value input, Ints strides) {
   Window window = window_of(old);
   WindowDimension *axes = arena_copy(arena_of(model), window.items, window.count * sizeof *axes);
   for (size_t i = 0; i < window.count; i++)
-    axes[i].stride = strides.count ? axes[i].stride * strides.items[labels_of(old)->output.spatial.items[i]] : 1;
-  Value next = value_start_like(model, VALUES(input, operand_of(model, 1)), shape_scalar(type_of(model)));
-  
+    axes[i].stride =
+        strides.count ? axes[i].stride * strides.items[labels_of(old)->output.spatial.items[i]] : 1;
+  Value next =
+      value_start_like(model, VALUES(input, operand_of(model, 1)), shape_scalar(type_of(model)));
+
   hlo_set(instruction_of(next), ATTR_WINDOW, (HloValue){.window = {axes, window.count}});
   instruction_of(next)->metadata = old->metadata;
   return value_finish(next);
@@ -77,7 +80,8 @@ static Value thinned(Value value, Ints strides, int steps) {
   Ints starts = {NEW_ARRAY(arena_of(value), int64_t, dims.count), dims.count};
   for (size_t i = 0; i < operands.count; i++) {
     if (!parts[i])
-      parts[i] = rank_of(operands.items[i]) ? slice(operands.items[i], starts, dims, strides) : operands.items[i];
+      parts[i] = rank_of(operands.items[i]) ? slice(operands.items[i], starts, dims, strides)
+                                            : operands.items[i];
   }
   return with_operands(value, (Values){parts, operands.count});
 }
@@ -86,7 +90,8 @@ static Value move_stride_up(Rewriter *rewriter, const HloInstruction *old, Value
   const HloInstruction *input = old->operands[0];
   Ints strides = strides_of(rewriter->scratch, old);
   HloInstructions users = hlo_users(rewrite_users(rewriter), input);
-  if (input == old->parent->root || users.count > MOST_STEPS || shape_element_count(input->shape) <= 0)
+  if (input == old->parent->root || users.count > MOST_STEPS ||
+      shape_element_count(input->shape) <= 0)
     return NULL;
   for (size_t i = 0; i < users.count; i++) {
     const HloInstruction *user = users.items[i];

@@ -98,8 +98,9 @@ static void plan_matrices(Kernel *kernel, Direct *direct) {
       matrices_add_run(kernel, &direct->matrices, start + x * across.dilation * channels,
                        channels / convolution->groups);
   }
-  direct->matrices.is_narrow = kernel_constant(kernel, convolution->weights) &&
-                               suits_narrow(direct->matrices.columns, direct->matrices.runs.items[0].end);
+  direct->matrices.is_narrow =
+      kernel_constant(kernel, convolution->weights) &&
+      suits_narrow(direct->matrices.columns, direct->matrices.runs.items[0].end);
 }
 
 // Declares `source`: the number of the input's image that `plane` shows, or -1 in the padding.

@@ -87,7 +87,8 @@ static const char *right_panels(Kernel *kernel, const Dot *dot) {
   const DotOperand *right = &dot->right;
   int64_t depth = dot->matrices.depth, columns = dot->matrices.columns;
   if (dot->weights)
-    return moved(kernel, packed_weights(kernel, &dot->matrices, dot->weights, right), dot->bands.image, matrices_right_size(&dot->matrices));
+    return moved(kernel, packed_weights(kernel, &dot->matrices, dot->weights, right),
+                 dot->bands.image, matrices_right_size(&dot->matrices));
   const char *from = matrix_of(kernel, right, dot->bands.image);
   if (dot->bands.starts_image) LINE("if (%s) {", dot->bands.starts_image);
   if (dot->gathers_right) {

@@ -51,7 +51,8 @@ static float uniform_value(const Kernel *kernel, const HloInstruction *value) {
 }
 
 static bool take_bounds(Finish *finish, float low, float high) {
-  if (!(low < INFINITY) || !(high > -INFINITY) || fmaxf(low, finish->low) > fminf(high, finish->high))
+  if (!(low < INFINITY) || !(high > -INFINITY) ||
+      fmaxf(low, finish->low) > fminf(high, finish->high))
     return false;
   finish->low = fmaxf(low, finish->low);
   finish->high = fminf(high, finish->high);
@@ -118,7 +119,8 @@ const char *finish_arguments(Kernel *kernel, const Finish *finish, const char *r
 
 const char *clamp_text(Kernel *kernel, const Finish *finish) {
   bool has_low = finish && finish->low > -INFINITY, has_high = finish && finish->high < INFINITY;
-  return TEXT("{%d, %d, %s, %s}", has_low, has_high, has_low ? bound_text(kernel, finish->low) : "0",
+  return TEXT("{%d, %d, %s, %s}", has_low, has_high,
+              has_low ? bound_text(kernel, finish->low) : "0",
               has_high ? bound_text(kernel, finish->high) : "0");
 }
 

@@ -71,15 +71,18 @@ void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *ba
   }
   matrices_declare(kernel, matrices, finish);
   if (matrices->is_narrow)
-    LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right, arguments, bands->row_count);
-  else LINE("gemm(&shape, runs, %s, %s, %s, %s, %s, %s);", left, right, arguments, bands->row_count,
-       bands->first_column, end);
+    LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right,
+         arguments, bands->row_count);
+  else
+    LINE("gemm(&shape, runs, %s, %s, %s, %s, %s, %s);", left, right, arguments, bands->row_count,
+         bands->first_column, end);
 }
 
 int64_t packed_size(int64_t depth, int64_t columns) { return depth * round_up_to(columns, PANEL); }
 
 int64_t matrices_right_size(const Matrices *matrices) {
-  return matrices->is_narrow ? matrices->depth * matrices->columns : packed_size(matrices->depth, matrices->columns);
+  return matrices->is_narrow ? matrices->depth * matrices->columns
+                             : packed_size(matrices->depth, matrices->columns);
 }
 
 static int64_t offset_at(const Strides *strides, int64_t index) {
@@ -106,7 +109,8 @@ static void pack_panel(float *to, const Literal *literal, const DotOperand *oper
   }
 }
 
-static void pack_column(float *to, const Literal *literal, const DotOperand *operand, int64_t start, int64_t column) {
+static void pack_column(float *to, const Literal *literal, const DotOperand *operand, int64_t start,
+                        int64_t column) {
   start += offset_at(&operand->free, column);
   for (int64_t k = 0, depth = strides_size(&operand->contracted); k < depth; k++)
     memcpy(to + k, literal->data + 4 * (start + offset_at(&operand->contracted, k)), 4);
@@ -118,7 +122,8 @@ static void describe_strides(Buffer *out, const Strides *strides) {
     buffer_format(out, " " D "x" D, strides->items[i].count, strides->items[i].step);
 }
 
-const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal, const DotOperand *operand) {
+const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal,
+                           const DotOperand *operand) {
   Buffer layout = {.arena = kernel->arena};
   int64_t width = matrices->is_narrow ? 1 : PANEL;
   buffer_format(&layout, "panels of " D " from " D, width, operand->offset);
@@ -132,7 +137,8 @@ const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Liter
   float *to = fill;
   for (int64_t i = 0; to && i < batch; i++) {
     for (int64_t n = 0; n < matrices->columns; n += width, to += matrices->depth * width)
-      (matrices->is_narrow ? pack_column : pack_panel)(to, literal, operand, operand->offset + offset_at(&operand->batch, i), n);
+      (matrices->is_narrow ? pack_column : pack_panel)(
+          to, literal, operand, operand->offset + offset_at(&operand->batch, i), n);
   }
   return name;
 }

@@ -103,12 +103,14 @@ void matrices_add_run(Kernel *kernel, Matrices *matrices, int64_t start, int64_t
 int64_t matrices_band_rows(const Matrices *matrices);
 // Declares the constants `shape` and `runs` that gemm takes.
 void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish);
-// Calls gemm or gemm_narrow on a band, or gemv if there is one row in all; `arguments` are from finish_arguments.
+// Calls gemm or gemm_narrow on a band, or gemv if there is one row in all; `arguments` are from
+// finish_arguments.
 void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *bands,
                        const Finish *finish, const char *left, const char *right,
                        const char *arguments);
 
-// Whether so few columns, with a left side in runs this long, do better with vectors along the depth.
+// Whether so few columns, with a left side in runs this long, do better with vectors along the
+// depth.
 static inline bool suits_narrow(int64_t columns, int64_t run_length) {
   return columns <= GEMM_NARROW_COLUMNS && run_length >= 4 * columns + 4;
 }
@@ -116,7 +118,8 @@ static inline bool suits_narrow(int64_t columns, int64_t run_length) {
 int64_t packed_size(int64_t depth, int64_t columns);
 int64_t matrices_right_size(const Matrices *matrices);
 // Each matrix of a constant right side, one after another.
-const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal, const DotOperand *operand);
+const char *packed_weights(Kernel *kernel, const Matrices *matrices, const Literal *literal,
+                           const DotOperand *operand);
 
 // The emitters.
 

@@ -138,8 +138,8 @@ static void declare_tiles(Kernel *kernel, const Convolution *convolution, int si
        down.padding, across.padding);
   LINE(".out_height = " D ", .out_width = " D ", .out_channels = " D ",", down.out, across.out,
        convolution->columns);
-  LINE(".tiles_down = " D ", .tiles_across = " D ", .clamp = %s,",
-       divide_up(down.out, side), divide_up(across.out, side), clamp_text(kernel, finish));
+  LINE(".tiles_down = " D ", .tiles_across = " D ", .clamp = %s,", divide_up(down.out, side),
+       divide_up(across.out, side), clamp_text(kernel, finish));
   LINE(".in_step = " D ", .in_point_step = " D ", .sum_step = " D ", .sum_point_step = " D ",",
        matrices->step, matrices->left_repeat, matrices->out_step, matrices->out_repeat);
   LINE("};");

@@ -189,8 +189,12 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                               ptrdiff_t end_column) {
   ptrdiff_t offsets[GEMM_MOST_ROWS + 8];
   GemmCursor cursor = {0, 0, 0, 0};
-  GemmStrip block = {.bias = bias, .offsets = offsets, .runs = runs, .runs_end = runs + shape->runs,
-                     .out_step = shape->out_step, .panel_step = shape->depth * PANEL};
+  GemmStrip block = {.bias = bias,
+                     .offsets = offsets,
+                     .runs = runs,
+                     .runs_end = runs + shape->runs,
+                     .out_step = shape->out_step,
+                     .panel_step = shape->depth * PANEL};
   block.clamp = shape->clamp;
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);

@@ -42,7 +42,8 @@ static TFP_INLINE void narrow_tile(const Gemm *shape, const GemmRun *runs, int r
     right += rest;
   }
   TFP_UNROLL
-  for (int i = 0; i < rows * columns; i++) totals[i] = vec_reduce('+', sums[i / columns][i % columns]);
+  for (int i = 0; i < rows * columns; i++)
+    totals[i] = vec_reduce('+', sums[i / columns][i % columns]);
 }
 
 // As gemm does, for all the columns.
@@ -75,22 +76,26 @@ static TFP_INLINE void gemm_narrow(const Gemm *shape, const GemmRun *runs, int c
 }
 
 static TFP_NOINLINE void gemm_narrow1(const Gemm *shape, const GemmRun *runs, const float *left,
-    const float *right, const float *bias, const float *addend, float *out, ptrdiff_t rows) {
+                                      const float *right, const float *bias, const float *addend,
+                                      float *out, ptrdiff_t rows) {
   gemm_narrow(shape, runs, 1, left, right, bias, addend, out, rows);
 }
 
 static TFP_NOINLINE void gemm_narrow2(const Gemm *shape, const GemmRun *runs, const float *left,
-    const float *right, const float *bias, const float *addend, float *out, ptrdiff_t rows) {
+                                      const float *right, const float *bias, const float *addend,
+                                      float *out, ptrdiff_t rows) {
   gemm_narrow(shape, runs, 2, left, right, bias, addend, out, rows);
 }
 
 static TFP_NOINLINE void gemm_narrow3(const Gemm *shape, const GemmRun *runs, const float *left,
-    const float *right, const float *bias, const float *addend, float *out, ptrdiff_t rows) {
+                                      const float *right, const float *bias, const float *addend,
+                                      float *out, ptrdiff_t rows) {
   gemm_narrow(shape, runs, 3, left, right, bias, addend, out, rows);
 }
 
 static TFP_NOINLINE void gemm_narrow4(const Gemm *shape, const GemmRun *runs, const float *left,
-    const float *right, const float *bias, const float *addend, float *out, ptrdiff_t rows) {
+                                      const float *right, const float *bias, const float *addend,
+                                      float *out, ptrdiff_t rows) {
   gemm_narrow(shape, runs, 4, left, right, bias, addend, out, rows);
 }
 
