@@ -89,16 +89,15 @@ static TFP_INLINE void pad_lines(float *to, ptrdiff_t padded_width, ptrdiff_t st
   ptrdiff_t start = lesser(left, padded_width), end = lesser(left + width, padded_width);
   size_t bytes = sizeof(float) * (size_t)channels;
   for (ptrdiff_t y = first; y < first + count; y++, to += padded_width * step) {
-    ptrdiff_t x = 0;
-    if (image && y >= 0 && y < height) {
-      const float *line = image + y * width * channels;
-      for (; x < start; x++) memset(to + x * step, 0, bytes);
-      if (channels == step) memcpy(to + start * step, line, bytes * (size_t)(end - start));
-      else
-        for (; x < end; x++) memcpy(to + x * step, line + (x - start) * channels, bytes);
-      x = end;
-    }
-    for (; x < padded_width; x++) memset(to + x * step, 0, bytes);
+    int is_inside = image && y >= 0 && y < height;
+    for (ptrdiff_t x = 0; x < (is_inside ? start : end); x++) memset(to + x * step, 0, bytes);
+    for (ptrdiff_t x = end; x < padded_width; x++) memset(to + x * step, 0, bytes);
+    if (!is_inside) continue;
+    const float *line = image + y * width * channels;
+    if (channels == step) memcpy(to + start * step, line, bytes * (size_t)(end - start));
+    else
+      for (ptrdiff_t x = 0; x < end - start; x++)
+        memcpy(to + (start + x) * step, line + x * channels, bytes);
   }
 }
 

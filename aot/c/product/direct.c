@@ -100,7 +100,7 @@ static void plan_matrices(Kernel *kernel, Direct *direct) {
   }
   direct->matrices.is_narrow =
       kernel_constant(kernel, convolution->weights) &&
-      suits_narrow(direct->matrices.columns, direct->matrices.runs.items[0].end);
+      suits_narrow(direct->matrices.columns, matrices_run_length(&direct->matrices));
 }
 
 // Declares `source`: the number of the input's image that `plane` shows, or -1 in the padding.

@@ -129,7 +129,7 @@ static Dot plan_dot(Kernel *kernel) {
   dot.bands = (Bands){strides_size(&dot.left.batch), rows, 1, columns, .line_multiple = 6};
   dot.matrices = (Matrices){.columns = columns, .out_step = columns};
   plan_left(kernel, &dot);
-  dot.matrices.is_narrow = dot.weights && suits_narrow(columns, dot.matrices.runs.items[0].end);
+  dot.matrices.is_narrow = dot.weights && suits_narrow(columns, matrices_run_length(&dot.matrices));
   dot.finish =
       reads_right_in_place(&dot) ? finish_nothing(kernel) : finish_in_registers(kernel, columns);
   dot.bands.work = product_work(kernel->hero, dot.matrices.depth, rows);

@@ -16,6 +16,10 @@ void matrices_add_run(Kernel *kernel, Matrices *matrices, int64_t start, int64_t
   vec_push(kernel->arena, &matrices->runs, (Run){start, start + length});
 }
 
+int64_t matrices_run_length(const Matrices *matrices) {
+  return matrices->depth / (int64_t)matrices->runs.count;
+}
+
 static bool has_dense_rows(const Matrices *matrices) {
   for (size_t i = 0, at = 0; i < matrices->runs.count; at = (size_t)matrices->runs.items[i++].end) {
     if ((size_t)matrices->runs.items[i].start != at) return false;

@@ -99,6 +99,7 @@ typedef struct {
 
 // Adds the next stretch of a row of the left side.
 void matrices_add_run(Kernel *kernel, Matrices *matrices, int64_t start, int64_t length);
+int64_t matrices_run_length(const Matrices *matrices); // On average.
 // How many rows a band should have, if it need not have them all.
 int64_t matrices_band_rows(const Matrices *matrices);
 // Declares the constants `shape` and `runs` that gemm takes.

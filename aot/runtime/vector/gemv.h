@@ -24,12 +24,12 @@ static TFP_NOINLINE void gemv(const float *left, const float *right, const float
     TFP_UNROLL
     for (int i = 0; i < GEMV_TURNS * PANEL / LANES; i++)
       sums[i % GEMV_TURNS][i / GEMV_TURNS] = vec_splat(0);
-    ptrdiff_t k = 0;
-    for (; k + GEMV_TURNS <= depth; k += GEMV_TURNS) {
+    ptrdiff_t whole = depth - depth % GEMV_TURNS;
+    for (ptrdiff_t k = 0; k < whole; k += GEMV_TURNS) {
       TFP_UNROLL
       for (int i = 0; i < GEMV_TURNS; i++, right += PANEL) gemv_step(sums[i], left[k + i], right);
     }
-    for (; k < depth; k++, right += PANEL) gemv_step(sums[0], left[k], right);
+    for (ptrdiff_t k = whole; k < depth; k++, right += PANEL) gemv_step(sums[0], left[k], right);
     TFP_UNROLL
     for (ptrdiff_t j = 0; j < PANEL / LANES; j++) {
       ptrdiff_t at = n + j * LANES;
@@ -73,13 +73,13 @@ static TFP_NOINLINE void gemv_by_columns(const float *left, const float *right, 
   for (ptrdiff_t n = 0; n < columns; n++) {
     const float *column = right + n * step;
     vec_f32 sums[4] = {vec_splat(0), vec_splat(0), vec_splat(0), vec_splat(0)};
-    ptrdiff_t k = 0;
-    while (k + (ptrdiff_t)4 * LANES <= depth) {
+    ptrdiff_t whole = depth - depth % ((ptrdiff_t)4 * LANES);
+    for (ptrdiff_t k = 0; k < whole;) {
       TFP_UNROLL
       for (int i = 0; i < 4; i++, k += LANES)
         sums[i] = vec_fma(vec_load_all(left + k), vec_load_all(column + k), sums[i]);
     }
-    for (; k < depth; k += LANES) {
+    for (ptrdiff_t k = whole; k < depth; k += LANES) {
       int count = lanes_left(depth, k);
       sums[0] = vec_fma(vec_load(left + k, count), vec_load(column + k, count), sums[0]);
     }
