@@ -45,6 +45,9 @@ COMMANDS = [
     "hlo signature module.pb",
     "hlo dot module.pb",
     "hlo run module.pb @arguments -o result",
+    "hlo stats module.pb",
+    "hlo optimize module.pb -o out.pb",
+    "hlo compile module.pb -o out",
 ]
 
 
