@@ -9,6 +9,7 @@
 #include "proto/fields.h"
 #include "proto/wire.h"
 #include "tests/fuzz/targets.h"
+#include "tests/support/random_program.h"
 #include "tests/support/recording.h"
 #include "tf2xla/stages/stages.h"
 #include "tf2xla/stream.h"
@@ -212,4 +213,12 @@ void seed_arrays(Arena *arena, Seeds *seeds) {
     npy_write(&out, cases.items[i].results.items[0]);
     add_rope(seeds, &out);
   }
+}
+
+void seed_programs(Arena *arena, Seeds *seeds) {
+  enum { PROGRAMS = 60, STEPS = 6 };
+  seed_hlo_protos(arena, seeds);
+  for (uint64_t seed = 0; seed < PROGRAMS; seed++)
+    add_module(arena, seeds, random_program(arena, seed, (RandomProgramOptions){.steps = STEPS}).module,
+               (HloWriteOptions){HLO_FORM_PB});
 }

@@ -55,6 +55,7 @@ void try_lower(Trial *trial);
 void try_saved(Trial *trial);
 void try_hlo(Trial *trial);
 void try_run(Trial *trial);
+void try_compile(Trial *trial);
 void try_npy(Trial *trial);
 
 // Each makes seeds from testdata/.
@@ -64,6 +65,7 @@ void seed_lowerings(Arena *arena, Seeds *seeds);
 void seed_folders(Arena *arena, Seeds *seeds);
 void seed_hlo_texts(Arena *arena, Seeds *seeds);
 void seed_hlo_protos(Arena *arena, Seeds *seeds);
+void seed_programs(Arena *arena, Seeds *seeds);
 void seed_arrays(Arena *arena, Seeds *seeds);
 
 typedef Vec(const Source *) Sources;
