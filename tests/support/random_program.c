@@ -89,7 +89,7 @@ static Term *emit_root(Generator *g, TermVec results) {
 RandomProgram random_program(Arena *arena, uint64_t seed, RandomProgramOptions options) {
   Generator generator = {arena, seed, options, hlo_module_new(arena, SPAN("random"))};
   Generator *g = &generator;
-  g->state = draw_bits(g);
+  g->state = draw_word(g);
   frame_open(g);
   take_steps(g, options.steps ? (int64_t)options.steps : draw(g, 3, 24));
   while (!g->frame->pool.count) take_steps(g, 1);

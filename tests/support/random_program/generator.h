@@ -81,7 +81,7 @@ static inline bool term_is(const Term *x, unsigned kinds) { return type_is(term_
 int64_t draw(Generator *g, int64_t low, int64_t high); // Both ends included.
 static inline bool one_in(Generator *g, int64_t n) { return draw(g, 1, n) == 1; }
 #define DRAW_FROM(g, array) ((array)[draw(g, 0, (int64_t)COUNT_OF(array) - 1)])
-uint64_t draw_bits(Generator *g);
+uint64_t draw_word(Generator *g);
 int64_t draw_size(Generator *g, int64_t most);
 Axes draw_dims(Generator *g, int64_t rank, int64_t most_elements);
 Axes draw_permutation(Generator *g, int64_t count);

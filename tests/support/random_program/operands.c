@@ -9,9 +9,9 @@ typedef enum { FILL_WHOLE, FILL_QUARTERS, FILL_FULL_PRECISION, FILL_EDGES } Fill
 static uint64_t draw_integer(Generator *g, ElementType type, Filling filling) {
   uint64_t top = (uint64_t)1 << (type_bits(type) - 1), bits = (uint64_t)type_bits(type);
   const uint64_t edges[] = {0, 1, 2, UINT64_MAX, top, top - 1, top + 1, bits, bits - 1, bits + 1};
-  if (type == TYPE_PRED) return draw_bits(g) & 1;
+  if (type == TYPE_PRED) return draw_word(g) & 1;
   if (filling == FILL_EDGES) return DRAW_FROM(g, edges);
-  return filling == FILL_FULL_PRECISION ? draw_bits(g) : (uint64_t)draw(g, -4, 9);
+  return filling == FILL_FULL_PRECISION ? draw_word(g) : (uint64_t)draw(g, -4, 9);
 }
 
 static double draw_edge(Generator *g, ElementType type) {
@@ -27,7 +27,7 @@ static double draw_real(Generator *g, ElementType type, Filling filling) {
   if (filling == FILL_WHOLE) return (double)draw(g, -3, 3);
   if (filling == FILL_QUARTERS) return (double)draw(g, -8, 8) / 4;
   if (filling == FILL_EDGES) return draw_edge(g, type);
-  return ldexp((double)(draw_bits(g) >> 11), -51) - 2;
+  return ldexp((double)(draw_word(g) >> 11), -51) - 2;
 }
 
 static const Literal *draw_literal(Generator *g, ElementType type, Ints dims, unsigned needs) {

@@ -4,7 +4,7 @@
 #include "tests/support/random_program/generator.h"
 
 // SplitMix64.
-uint64_t draw_bits(Generator *g) {
+uint64_t draw_word(Generator *g) {
   uint64_t bits = g->state += 0x9e3779b97f4a7c15U;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9U;
   bits = (bits ^ bits >> 27) * 0x94d049bb133111ebU;
@@ -12,7 +12,7 @@ uint64_t draw_bits(Generator *g) {
 }
 
 int64_t draw(Generator *g, int64_t low, int64_t high) {
-  return low + (int64_t)(draw_bits(g) % (uint64_t)(high - low + 1));
+  return low + (int64_t)(draw_word(g) % (uint64_t)(high - low + 1));
 }
 
 // The large sizes lie on both sides of whole vectors and tiles.
