@@ -1,5 +1,5 @@
-// The targets for the evaluator and for the compiler. The first folds one instruction at a time, since
-// a fold has a limit on its steps and a run has none.
+// The targets for the evaluator and for the compiler. The first folds one instruction at a time,
+// since a fold has a limit on its steps and a run has none.
 #include "aot/compile.h"
 #include "hlo/eval/eval.h"
 #include "hlo/load.h"
@@ -22,7 +22,9 @@ static bool is_quick(const HloModule *module, bool is_run) {
     const HloComputation *computation = module->computations.items[c];
     for (size_t i = 0; i < computation->instructions.count; i++) {
       const HloInstruction *instruction = computation->instructions.items[i];
-      if ((is_run && instruction->opcode == HLO_WHILE) || !is_small(instruction->shape, is_run ? LARGEST_TO_RUN : LARGEST_TO_COMPILE)) return false;
+      if ((is_run && instruction->opcode == HLO_WHILE) ||
+          !is_small(instruction->shape, is_run ? LARGEST_TO_RUN : LARGEST_TO_COMPILE))
+        return false;
     }
   }
   return true;
@@ -68,13 +70,19 @@ void try_run(Trial *trial) {
 void try_compile(Trial *trial) {
   static const HloVerifyOptions strict = {.strict = true};
   HloModule *module = hlo_load(trial->arena, trial->source, (HloLoadOptions){0}, strict);
-  if (!trial_may_refuse(trial, module, "loading HLO") || module->first_elided || !is_quick(module, false)) return;
+  if (!trial_may_refuse(trial, module, "loading HLO") || module->first_elided ||
+      !is_quick(module, false))
+    return;
   size_t choice = trial->source->bytes.size;
-  AotOptions options = {"model", "model", .threads = 1 + (int)(choice % 3), .strict_math = choice % 2};
+  AotOptions options = {"model", "model", .threads = 1 + (int)(choice % 3),
+                        .strict_math = choice % 2};
   PassOptions checked = {options.strict_math, .verifies = true};
-  trial_must_pass(trial, hlo_run_passes(trial->arena, module, hlo_back_end_passes(), checked), "optimising");
+  trial_must_pass(trial, hlo_run_passes(trial->arena, module, hlo_back_end_passes(), checked),
+                  "optimising");
   AotFiles files;
-  bool is_compiled = aot_compile(trial->arena, module, ports_of_module(trial->arena, module), &options, &files);
+  bool is_compiled =
+      aot_compile(trial->arena, module, ports_of_module(trial->arena, module), &options, &files);
   if (trial_may_refuse(trial, is_compiled, "compiling"))
-    trial_must_pass(trial, hlo_verify(trial->context, files.module, (HloVerifyOptions){0}), "verifying the fused module");
+    trial_must_pass(trial, hlo_verify(trial->context, files.module, (HloVerifyOptions){0}),
+                    "verifying the fused module");
 }

@@ -219,6 +219,7 @@ void seed_programs(Arena *arena, Seeds *seeds) {
   enum { PROGRAMS = 60, STEPS = 6 };
   seed_hlo_protos(arena, seeds);
   for (uint64_t seed = 0; seed < PROGRAMS; seed++)
-    add_module(arena, seeds, random_program(arena, seed, (RandomProgramOptions){.steps = STEPS}).module,
+    add_module(arena, seeds,
+               random_program(arena, seed, (RandomProgramOptions){.steps = STEPS}).module,
                (HloWriteOptions){HLO_FORM_PB});
 }
