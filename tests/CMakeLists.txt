@@ -53,6 +53,10 @@ foreach(path ${vector_paths})
   set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77)
 endforeach()
 
+# Tests and benchmarks build these as they run. They are here to be checked and linted.
+add_library(tfprep_callers OBJECT aot/caller.c bench/race/repeat.c)
+target_link_libraries(tfprep_callers PRIVATE tfprep_settings)
+
 add_subdirectory(fuzz)
 
 set(testdata ${PROJECT_SOURCE_DIR}/testdata)

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "aot/c/expression.h"
+#include "aot/fuse/cost.h"
 
 enum { MOST_OPERANDS = 3 }; // Of an elementwise instruction.
 
@@ -91,32 +92,6 @@ static bool has_vector_form(ElementWriter *writer, const HloInstruction *instruc
   return vector_expression(arena_of(writer), instruction, names) != NULL;
 }
 
-static bool is_uniform_constant(const HloInstruction *instruction) {
-  if (instruction->opcode == HLO_BROADCAST) instruction = instruction->operands[0];
-  return instruction->opcode == HLO_CONSTANT;
-}
-
-// Of `product + constant`, the product; else NULL.
-static const HloInstruction *shifted_product(const ElementWriter *writer,
-                                             const HloInstruction *sum) {
-  if (sum->opcode != HLO_ADD || sum == writer->stored || !is_uniform_constant(sum->operands[1]))
-    return NULL;
-  const HloInstruction *product = sum->operands[0];
-  return product->opcode == HLO_MULTIPLY && product != writer->stored ? product : NULL;
-}
-
-// Whether it is (a * x + b) * x + c. Other sums are not fused with their products, since a rounding
-// that follows, as in quantisation, would then differ from TensorFlow's.
-static bool is_horner_step(const ElementWriter *writer, const HloInstruction *sum) {
-  const HloInstruction *product = shifted_product(writer, sum);
-  for (size_t side = 0; product && side < 2; side++) {
-    const HloInstruction *inner = shifted_product(writer, product->operands[side]),
-                         *x = product->operands[!side];
-    if (inner && (inner->operands[0] == x || inner->operands[1] == x)) return true;
-  }
-  return false;
-}
-
 static Element horner_step_at(ElementWriter *writer, const HloInstruction *sum, Index index) {
   const HloInstruction *parts[] = {sum->operands[0]->operands[0], sum->operands[0]->operands[1],
                                    sum->operands[1]};
@@ -132,7 +107,8 @@ static Element elementwise_at(ElementWriter *writer, const HloInstruction *instr
                               Index index) {
   if (index_lane_term(index) && !has_vector_form(writer, instruction)) return no_vector_form;
   if (index_lane_term(index) && instruction->shape->type == TYPE_F32 &&
-      !kernel_of(writer)->options->strict_math && is_horner_step(writer, instruction))
+      !kernel_of(writer)->options->strict_math && is_horner_step(instruction) &&
+      instruction->operands[0] != writer->stored)
     return horner_step_at(writer, instruction, index);
   Element operands[MOST_OPERANDS];
   const char *texts[MOST_OPERANDS];

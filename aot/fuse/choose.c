@@ -217,7 +217,9 @@ static bool claims_epilogue(const Facts *facts) {
 
 static bool computes_once(const HloInstruction *instruction, const Facts *facts) {
   const Group *group = facts->accesses[0]->group;
-  bool is_cheap = keeps_index(instruction) && !is_costly_math(instruction);
+  // What may be computed twice must have the same bits in scalar and in vector code.
+  bool is_cheap =
+      keeps_index(instruction) && !is_costly_math(instruction) && !is_horner_step(instruction);
   if (facts->has_more_accesses || facts->access_count > (is_cheap ? 2U : 1U) ||
       group->size >= LARGEST_FUSION)
     return false;

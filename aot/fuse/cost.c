@@ -32,6 +32,24 @@ bool is_costly_math(const HloInstruction *instruction) {
   }
 }
 
+// Of `product + constant`, the product; else NULL.
+static const HloInstruction *shifted_product(const HloInstruction *sum) {
+  if (sum->opcode != HLO_ADD || sum->operands[0]->opcode != HLO_MULTIPLY) return NULL;
+  const HloInstruction *shift = sum->operands[1];
+  if (shift->opcode == HLO_BROADCAST) shift = shift->operands[0];
+  return shift->opcode == HLO_CONSTANT ? sum->operands[0] : NULL;
+}
+
+bool is_horner_step(const HloInstruction *sum) {
+  const HloInstruction *product = shifted_product(sum);
+  for (size_t side = 0; product && side < 2; side++) {
+    const HloInstruction *inner = shifted_product(product->operands[side]),
+                         *x = product->operands[!side];
+    if (inner && (inner->operands[0] == x || inner->operands[1] == x)) return true;
+  }
+  return false;
+}
+
 int64_t terms_per_element(const HloInstruction *instruction) {
   int64_t terms = 1;
   if (instruction->opcode == HLO_REDUCE || instruction->opcode == HLO_DOT) {

@@ -15,6 +15,11 @@ int64_t result_count(const HloInstruction *instruction);
 // Whether an element takes many machine instructions, as for an exponential or a quotient.
 bool is_costly_math(const HloInstruction *instruction);
 
+// Whether it is the last sum of (a * x + b) * x + c, for constants b and c. Vector code rounds such
+// a step once. It fuses no other sum with its product, since a quantisation or the like that
+// follows could then differ from TensorFlow's.
+bool is_horner_step(const HloInstruction *sum);
+
 // How many terms make one element of a reduction or a product; 1 for any other instruction.
 int64_t terms_per_element(const HloInstruction *instruction);
 
