@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
 project(tfprep VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Takes a TensorFlow graph and a tf2xla Config to a verified XLA HLO module")
+        DESCRIPTION "Turns a TensorFlow model into a C function that needs no runtime")
 
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
 option(TFPREP_TESTS "Build the tests" ${is_top_level})
