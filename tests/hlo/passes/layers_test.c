@@ -65,6 +65,19 @@ static void folds_what_precedes_a_product(void **state) {
        NULL});
 }
 
+#define POOLED_RELU(edges, pooled)                                                                 \
+  ROWS "z = f32[] constant(0)  zb = f32[3,4] broadcast(z), dimensions={}  r = maximum(x, zb)\n"    \
+       "q = pad(r, z), padding=" edges                                                             \
+       "  low = f32[] constant(-9)  nan = compare(q, q), direction=NE\n"                           \
+       "lb = f32[5,6] broadcast(low), dimensions={}  f = select(nan, lb, q)\n"                     \
+       "p = reduce-window(" #pooled ", low), window={size=2x2}, to_apply=max_f32"
+
+static void pools_a_relu_without_its_pad(void **state) {
+  SIMPLIFIES({POOLED_RELU("1_1x1_1", q), "reduce-window(maximum(x,c),c)", true},
+             {POOLED_RELU("1_1x1_1", f), "* pad=0 select=1"},
+             {POOLED_RELU("1_1x1_1", f), NULL, true}, {POOLED_RELU("2_0x1_1", q), NULL});
+}
+
 static void takes_in_pads_and_transposes(void **state) {
   SIMPLIFIES(
       {IMAGE "z = f32[] constant(0)  q = pad(x, z), padding=0_0x0_1x2_1x0_0  w = f32[3,3,4,6] "
@@ -161,6 +174,6 @@ static void moves_strides_up(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(folds_what_follows_a_product), TEST(folds_what_precedes_a_product),
-                   TEST(takes_in_pads_and_transposes), TEST(joins_products),
-                   TEST(makes_like_chains_one), TEST(moves_strides_up));
+                   TEST(takes_in_pads_and_transposes), TEST(pools_a_relu_without_its_pad),
+                   TEST(joins_products), TEST(makes_like_chains_one), TEST(moves_strides_up));
 }
