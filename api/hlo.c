@@ -15,7 +15,8 @@ tfp_hlo_module *api_hlo_handle(HloModule *module) {
 }
 
 bool api_hlo_form(Context *context, tfp_form form, HloForm *result) {
-  static const HloForm forms[] = {HLO_FORM_DETECT, HLO_FORM_PB, HLO_FORM_PBTXT, HLO_FORM_TEXT};
+  static const HloForm forms[] = {HLO_FORM_DETECT, HLO_FORM_PB, HLO_FORM_PBTXT, HLO_FORM_TEXT,
+                                  HLO_FORM_STABLEHLO};
   bool is_known = (size_t)form < COUNT_OF(forms);
   *result = forms[is_known ? form : 0];
   if (!is_known) report_usage(context, "%d is not a tfp_form", (int)form);

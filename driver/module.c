@@ -52,6 +52,8 @@ static bool check_constants_fit(Context *context, const HloGroup *group, HloWrit
                  "the constants take %zu bytes, past the limit of 2 GiB for a module", sizes.bytes);
     return false;
   }
+  if (options.form == HLO_FORM_STABLEHLO && sizes.bytes > LIMIT_MESSAGE_BYTES / 2)
+    return report_text_too_long(context);
   return options.form != HLO_FORM_TEXT ||
          sizes.elements <= LIMIT_MESSAGE_BYTES / SHORTEST_ELEMENT || report_text_too_long(context);
 }

@@ -62,6 +62,10 @@ static void write_wire(Buffer *out, const Fragment *fragment) {
 }
 
 bool fragment_write(Rope *out, const Fragment *fragment, HloForm form) {
+  if (form == HLO_FORM_STABLEHLO) {
+    report_usage(arena_context(out->arena), "only a whole module can be written as StableHLO");
+    return false;
+  }
   Buffer bytes = {.arena = out->arena};
   if (form != HLO_FORM_TEXT) write_wire(&bytes, fragment);
   else if (fragment->kind == FRAGMENT_WINDOW) print_window_fields(&bytes, fragment->value);

@@ -6,6 +6,7 @@
 #include "hlo/serial/fields.h"
 #include "hlo/serial/module.h"
 #include "hlo/serial/wrapper.h"
+#include "hlo/stablehlo/import.h"
 #include "hlo/text/parse.h"
 #include "proto/intake.h"
 
@@ -29,6 +30,7 @@ static bool open_content(Arena *arena, const Source *source, HloForm form, Conte
                  "expected a module, but the input is empty");
     return false;
   }
+  if (form == HLO_FORM_STABLEHLO) form = HLO_FORM_DETECT;
   bool is_binary = form == HLO_FORM_DETECT ? looks_binary(source->bytes) : form == HLO_FORM_PB;
   if (is_binary) {
     content->wrapper = hlo_wrapper_of_binary(source->bytes);
@@ -54,7 +56,21 @@ static HloGroup *read_content(Arena *arena, const Source *source, const Content 
   return is_read ? group : NULL;
 }
 
+static bool is_stablehlo(const Source *source, HloForm form) {
+  return source && (form == HLO_FORM_DETECT || form == HLO_FORM_STABLEHLO) &&
+         stablehlo_is_artifact(source->bytes);
+}
+
+static HloGroup *read_stablehlo(Arena *arena, const Source *source) {
+  HloModule *module = stablehlo_load(arena, source);
+  if (!module) return NULL;
+  HloGroup *group = arena_copy(arena, &(HloGroup){arena}, sizeof *group);
+  hlo_group_append(group, module);
+  return group;
+}
+
 static const Source *decode(Arena *arena, const Source *source, HloForm form) {
+  if (is_stablehlo(source, form)) return source;
   if (form == HLO_FORM_DETECT) return intake_decode(arena, source, PROTO_DETECT);
   return intake_decode(arena, source, form == HLO_FORM_PB ? PROTO_BINARY : PROTO_TEXT);
 }
@@ -73,11 +89,13 @@ HloGroup *hlo_load_group_unverified(Arena *arena, const Source *source, HloLoadO
   if (!source) return NULL;
   ReportMark start = report_mark(arena_context(arena));
   Content content;
-  HloGroup *group = open_content(arena, source, options.form, &content)
-                        ? read_content(arena, source, &content)
-                        : NULL;
+  HloGroup *group = NULL;
+  if (is_stablehlo(source, options.form)) group = read_stablehlo(arena, source);
+  else if (open_content(arena, source, options.form, &content))
+    group = read_content(arena, source, &content);
   if (group) configure(group, options);
-  else intake_finish(arena_context(arena), source, KIND_HLO, start, false);
+  else if (!is_stablehlo(source, options.form))
+    intake_finish(arena_context(arena), source, KIND_HLO, start, false);
   return group;
 }
 
@@ -151,6 +169,11 @@ static bool read_signature(Arena *arena, const Source *source, HloForm form,
 bool hlo_load_signature(Arena *arena, const Source *source, HloForm form, HloSignature *signature) {
   source = decode(arena, source, form);
   if (!source) return false;
+  if (is_stablehlo(source, form)) {
+    const HloModule *module = stablehlo_load(arena, source);
+    if (module) *signature = hlo_signature(module);
+    return module != NULL;
+  }
   ReportMark start = report_mark(arena_context(arena));
   return read_signature(arena, source, form, signature) ||
          intake_finish(arena_context(arena), source, KIND_HLO, start, false);

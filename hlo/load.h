@@ -1,12 +1,19 @@
-// Loads modules from text or protos. What is loaded points into the source, which must last as long
-// as the arena. Each function returns NULL or false after reporting.
+// Loads modules from text, protos or StableHLO. What is loaded points into the source, which must
+// last as long as the arena. Each function returns NULL or false after reporting.
 #ifndef TFPREP_HLO_LOAD_H
 #define TFPREP_HLO_LOAD_H
 
 #include "hlo/ir/group.h"
 #include "hlo/verify/verify.h"
 
-typedef enum { HLO_FORM_DETECT, HLO_FORM_PB, HLO_FORM_PBTXT, HLO_FORM_TEXT } HloForm;
+// StableHLO is written as text, and read as bytecode, which only its content tells.
+typedef enum {
+  HLO_FORM_DETECT,
+  HLO_FORM_PB,
+  HLO_FORM_PBTXT,
+  HLO_FORM_TEXT,
+  HLO_FORM_STABLEHLO
+} HloForm;
 
 // The counts that are not zero override each module's config, and then the hook may edit it. All
 // zeros is the default.

@@ -2,9 +2,11 @@
 #include "hlo/write.h"
 
 #include "base/bytewise.h"
+#include "base/limits.h"
 #include "hlo/dialect.h"
 #include "hlo/serial/fields.h"
 #include "hlo/serial/losses.h"
+#include "hlo/stablehlo/print.h"
 #include "hlo/text/print.h"
 #include "proto/check.h"
 #include "proto/encode.h"
@@ -117,12 +119,26 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
   return true;
 }
 
+// Only a valid module has a meaning that can be put another way.
+static bool write_stablehlo(Rope *out, const HloGroup *group, HloWriteOptions options) {
+  Context *context = arena_context(out->arena);
+  HloModule *module = hlo_only_module(group);
+  if (!module || !hlo_verify(context, module, (HloVerifyOptions){.strict = true, .newer = true}))
+    return false;
+  if ((options.zero_elided || !options.elides) &&
+      !hlo_require_values(module, options.zero_elided, "written as StableHLO"))
+    return false;
+  return stablehlo_print(out, module, options.elides) &&
+         (out->size <= LIMIT_MESSAGE_BYTES || report_text_too_long(context));
+}
+
 bool hlo_write_group(Rope *out, const HloGroup *group, HloWriteOptions options) {
   if (hlo_is_group(group)) options.wrapper = WRAP_GROUP;
   if (!group->modules.count) {
     report_error(arena_context(group->arena), NOWHERE, "the module group has no modules");
     return false;
   }
+  if (options.form == HLO_FORM_STABLEHLO) return write_stablehlo(out, group, options);
   for (size_t i = 0; i < group->modules.count; i++)
     if (!make_ready(group->modules.items[i], options)) return false;
   if (options.form == HLO_FORM_TEXT)

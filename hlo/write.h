@@ -1,4 +1,4 @@
-// Writes modules as text or protos.
+// Writes modules as text, protos or StableHLO.
 #ifndef TFPREP_HLO_WRITE_H
 #define TFPREP_HLO_WRITE_H
 

@@ -15,7 +15,8 @@ static const FileDescription
     zip = {"a zip archive, such as a .keras model or an .npz", "unpack it, or " EXPORT_KERAS},
     tflite = {"a TensorFlow Lite model", "give the SavedModel or graph that it was converted from"},
     mlir = {"MLIR, such as StableHLO",
-            "convert it to HLO; in JAX, lowered.as_text(\"hlo\") gives that"},
+            "the `tfprep hlo` commands read its portable artifacts: serialise text with "
+            "jaxlib.mlir.dialects.stablehlo.serialize_portable_artifact_str(text, \"1.13.0\")"},
     tar = {"a tar archive", "unpack it, and give the file or the SavedModel's folder inside"},
     gzip = {"compressed with gzip", "unpack it first"}, xz = {"compressed with xz", UNPACK},
     bzip2 = {"compressed with bzip2", UNPACK}, zstd = {"compressed with zstd", UNPACK},

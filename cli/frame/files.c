@@ -8,7 +8,7 @@
 #include "proto/encode.h"
 
 const Option output_option = {"output", 'o', "FILE", "write here, not to standard output"};
-const Option to_option = {"to", 0, "pb|pbtxt|hlo|txt",
+const Option to_option = {"to", 0, "pb|pbtxt|hlo|stablehlo|txt",
                           "the output's form; else the suffix of -o decides"};
 const Option format_option = {"format", 0, "pb|pbtxt|hlo|txt",
                               "the input's form; else its content decides"};
@@ -41,13 +41,17 @@ static Form form_named(const char *name, Form text) {
   if (strcmp(name, "pb") == 0) return FORM_PB;
   if (strcmp(name, "pbtxt") == 0) return FORM_PBTXT;
   if (strcmp(name, "hlo") == 0) return FORM_HLO;
+  if (strcmp(name, "stablehlo") == 0 || strcmp(name, "mlir") == 0) return FORM_STABLEHLO;
   return strcmp(name, "txt") == 0 ? text : FORM_UNKNOWN;
 }
 
+static bool is_module_form(Form form) { return form == FORM_HLO || form == FORM_STABLEHLO; }
+
 static bool form_of_option(const Invocation *call, const Option *option, Form text, Form *form) {
   *form = form_named(option_value(call, option), text);
-  if (*form != FORM_HLO || text == FORM_HLO) return true;
-  return usage_error(call, "--%s hlo is only for HLO modules: use pb or pbtxt", option->name);
+  if (!is_module_form(*form) || text == FORM_HLO) return true;
+  return usage_error(call, "--%s %s is only for HLO modules: use pb or pbtxt", option->name,
+                     option_value(call, option));
 }
 
 bool input_form(const Invocation *call, Form text, Form *form) {
@@ -62,7 +66,7 @@ Form form_of_path(const char *path, Form text) {
 bool output_form(const Invocation *call, Form text, Form otherwise, Form *form) {
   if (!form_of_option(call, &to_option, text, form)) return false;
   if (*form == FORM_UNKNOWN) *form = form_of_path(output_path(call), text);
-  if (*form == FORM_HLO && text != FORM_HLO)
+  if (is_module_form(*form) && text != FORM_HLO)
     return usage_error(call, "%s does not write HLO, as the suffix of -o asks",
                        call->command->name);
   if (*form == FORM_UNKNOWN)

@@ -6,7 +6,7 @@
 #include "proto/message.h"
 
 // FORM_LISTING is text for people, which is only written.
-typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO, FORM_LISTING } Form;
+typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO, FORM_STABLEHLO, FORM_LISTING } Form;
 
 extern const Option output_option;                               // -o
 extern const Option to_option;                                   // --to

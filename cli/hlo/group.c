@@ -34,10 +34,13 @@ enum { LONGEST_STEM = 200 }; // File systems allow about 255 bytes.
 
 static const char *path_of_module(Invocation *call, const HloModule *module, size_t index,
                                   HloForm form) {
-  const char *suffix = form == HLO_FORM_TEXT ? "hlo" : form == HLO_FORM_PBTXT ? "pbtxt" : "pb";
+  static const char *const suffixes[] = {[HLO_FORM_PB] = "pb",
+                                         [HLO_FORM_PBTXT] = "pbtxt",
+                                         [HLO_FORM_TEXT] = "hlo",
+                                         [HLO_FORM_STABLEHLO] = "mlir"};
   Span stem = span_take(hlo_name_sanitize(call->arena, module->name), LONGEST_STEM);
   return arena_format(call->arena, "%s/%zu.%.*s.%s", output_path(call), index, SPAN_ARGS(stem),
-                      suffix)
+                      suffixes[form])
       .data;
 }
 

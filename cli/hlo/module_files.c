@@ -19,7 +19,8 @@ static HloForm hlo_form(Form form) {
   static const HloForm forms[] = {[FORM_UNKNOWN] = HLO_FORM_DETECT,
                                   [FORM_PB] = HLO_FORM_PB,
                                   [FORM_PBTXT] = HLO_FORM_PBTXT,
-                                  [FORM_HLO] = HLO_FORM_TEXT};
+                                  [FORM_HLO] = HLO_FORM_TEXT,
+                                  [FORM_STABLEHLO] = HLO_FORM_STABLEHLO};
   return forms[form];
 }
 
@@ -39,7 +40,7 @@ bool module_write_options(const Invocation *call, Form otherwise, HloWriteOption
   if (elides && form < FORM_HLO)
     return usage_error(call, "--elide is for text: a proto needs its constants");
   Span wrap = span_of(option_value(call, &wrap_option));
-  if (wrap.size && form == FORM_HLO)
+  if (wrap.size && form >= FORM_HLO)
     return usage_error(call, "--wrap is for protos: add --to pb or --to pbtxt");
   *options = (HloWriteOptions){.form = hlo_form(form),
                                .portable = option_given(call, &portable_option),

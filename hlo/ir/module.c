@@ -111,6 +111,8 @@ void hlo_module_finish(HloModule *module, HloComputation *entry) {
 Location hlo_locate(const HloModule *module, const char *at) {
   HloInput input = module->input;
   if (at && input.proto) return proto_locate(input.proto, at);
+  if (at && input.is_bytecode)
+    return location_in_binary(input.source, (size_t)(at - input.source->bytes.data), NULL);
   if (!at || !input.text) return location_of_file(input.source);
   return location_in_text(input.source, input.source->bytes.data + (at - input.text));
 }

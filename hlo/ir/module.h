@@ -75,6 +75,7 @@ typedef struct {
   const Source *source;
   const char *text;       // The source's bytes, or a copy with log prefixes blanked out.
   const ProtoFile *proto; // In place of `text`.
+  bool is_bytecode;       // Or it is a portable artifact of StableHLO.
 } HloInput;
 
 struct HloModule {

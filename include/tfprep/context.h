@@ -28,7 +28,8 @@ typedef enum {
   TFP_FORM_DETECT = 0, // In reading, by the content. In writing, binary.
   TFP_FORM_PB = 1,
   TFP_FORM_PBTXT = 2,
-  TFP_FORM_HLO = 3 // HLO text.
+  TFP_FORM_HLO = 3,      // HLO text.
+  TFP_FORM_STABLEHLO = 4 // A module is written as its text, and read as a portable artifact.
 } tfp_form;
 
 // One of the command's options, by its long name without the dashes. A flag's value is NULL.

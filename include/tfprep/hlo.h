@@ -36,7 +36,8 @@ typedef struct {
   tfp_hlo_verify_options verify;
 } tfp_hlo_load_options;
 
-// Each reads one module: HLO text, or an HloProto, HloModuleProto or HloSnapshot in either form.
+// Each reads one module: HLO text, an HloProto, HloModuleProto or HloSnapshot in either form, or a
+// portable artifact of StableHLO.
 // `path` is "-" for standard input. A file is mapped, and must not change while the module lives.
 // `name`, which may be NULL, is what diagnostics call the bytes.
 tfp_status tfp_hlo_load(tfp_context *context, const char *path, const tfp_hlo_load_options *options,

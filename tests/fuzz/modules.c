@@ -3,6 +3,7 @@
 #include "hlo/npy.h"
 #include "hlo/picture.h"
 #include "hlo/signature.h"
+#include "hlo/stablehlo/import.h"
 #include "hlo/write.h"
 #include "tests/fuzz/targets.h"
 
@@ -58,7 +59,8 @@ static void try_unverified(Trial *trial, HloModule *module) {
   hlo_signature_print_json(&text, &signature);
   Picture picture = hlo_picture(trial->arena, module);
   picture_write(&picture, &text);
-  static const HloWriteOptions ways[] = {{HLO_FORM_TEXT}, {HLO_FORM_PB, .portable = true}};
+  static const HloWriteOptions ways[] = {
+      {HLO_FORM_TEXT}, {HLO_FORM_STABLEHLO, .elides = true}, {HLO_FORM_PB, .portable = true}};
   for (size_t i = 0; i < COUNT_OF(ways); i++)
     if (ways[i].form != HLO_FORM_TEXT || !any_instruction(module, has_large_constant))
       trial_may_refuse(trial, hlo_write(&(Rope){trial->arena}, module, ways[i]), "hlo convert");
@@ -82,6 +84,31 @@ void try_hlo(Trial *trial) {
     trial_may_refuse(trial,
                      hlo_load_signature(trial->arena, trial->source, HLO_FORM_DETECT, &signature),
                      "hlo signature");
+}
+
+static Value as_it_is(HloOpcode opcode, Value x) {
+  (void)opcode;
+  return x;
+}
+
+typedef struct {
+  Builder *builder;
+  Span artifact;
+} ArtifactCall;
+
+// With what the seed that has symbolic dimensions takes.
+static void call_artifact(void *state) {
+  const ArtifactCall *given = state;
+  Value x = parameter(given->builder, array_shape(given->builder, TYPE_F32, INTS(4, 3)), "x");
+  Values results = stablehlo_call(given->builder, given->artifact,
+                                  (StablehloCall){VALUES(x), 1, .expand = as_it_is});
+  builder_finish(tuple(given->builder, results));
+}
+
+void try_stablehlo(Trial *trial) {
+  try_hlo(trial);
+  ArtifactCall call = {builder_new(trial->arena, SPAN("caller")), trial->source->bytes};
+  if (builder_try(call.builder, call_artifact, &call)) try_module(trial, call.builder->module);
 }
 
 static Span bytes_of(const Literal *array) {

@@ -180,6 +180,8 @@ static void add_lowered_modules(Arena *arena, Seeds *seeds, HloForm form) {
   }
 }
 
+void seed_artifacts(Arena *arena, Seeds *seeds) { add_files(arena, seeds, "stablehlo/*.mlirbc"); }
+
 void seed_hlo_texts(Arena *arena, Seeds *seeds) {
   add_files(arena, seeds, "*/*.hlo");
   add_lowered_modules(arena, seeds, HLO_FORM_TEXT);

@@ -14,6 +14,7 @@ const FuzzTarget fuzz_targets[] = {
     {"hlo_proto", try_hlo, seed_hlo_protos, &xla__hlo_proto__descriptor},
     {"hlo_run", try_run, seed_hlo_protos, &xla__hlo_proto__descriptor, .stays_valid = true},
     {"hlo_compile", try_compile, seed_programs, &xla__hlo_proto__descriptor, .stays_valid = true},
+    {"stablehlo", try_stablehlo, seed_artifacts},
     {"npy", try_npy, seed_arrays},
     {"lower", try_lower, seed_lowerings, &fuzz__lowering__descriptor, .stays_valid = true},
 };

@@ -43,7 +43,7 @@ Wrong usage is status 2.
     hint: write it as x:0=f32[1,28,28], x=[1,28,28] or x
   [2]
   $ tfprep convert graph.pbtxt --to json
-  tfprep: error: --to takes pb|pbtxt|hlo|txt, not "json"
+  tfprep: error: --to takes pb|pbtxt|hlo|stablehlo|txt, not "json"
     hint: see tfprep convert --help
   [2]
 

@@ -70,10 +70,10 @@ Other formats.
   [1]
   $ echo 'module @jit_f attributes {mhlo.num_replicas = 1 : i32} {' | tfprep hlo verify
   <stdin>: error: expected an HLO module, but this is MLIR, such as StableHLO
-    hint: convert it to HLO; in JAX, lowered.as_text("hlo") gives that
+    hint: the `tfprep hlo` commands read its portable artifacts: serialise text with jaxlib.mlir.dialects.stablehlo.serialize_portable_artifact_str(text, "1.13.0")
   [1]
   $ printf 'ML\xefR\x01StableHLO_v1.0.0\0' | tfprep hlo verify 2>&1 | head -1
-  <stdin>: error: expected an HLO module, but this is MLIR, such as StableHLO
+  <stdin>: byte 22: error: the bytecode is cut short: a section is missing
   $ echo '<html>' > page; as_each page | grep -c 'but this is an HTML page'
   8
 

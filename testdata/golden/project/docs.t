@@ -17,6 +17,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   hlo.md
   inspecting.md
   optimizing.md
+  stablehlo.md
 
 Every link to a file leads to one, and the README lists every page.
 
