@@ -40,7 +40,7 @@ void help_for_command(const Command *command, Buffer *out) {
 void help_for_program(const char *prefix, Buffer *out) {
   buffer_format(out,
                 "Usage: tfprep %sCOMMAND [ARGUMENT]...\n\n"
-                "Takes a TensorFlow graph and a tf2xla Config to a verified XLA HLO module.\n\n"
+                "Turns a TensorFlow model into a C function, by way of verified XLA HLO.\n\n"
                 "Commands:\n",
                 prefix);
   for (const Command *const *each = commands; *each; each++) {

@@ -6,7 +6,7 @@
 static const char opening[] =
     ".TH TFPREP 1 \"\" \"tfprep " TFPREP_VERSION "\" \"User Commands\"\n"
     ".SH NAME\n"
-    "tfprep \\- take a TensorFlow graph and a tf2xla Config to a verified XLA HLO module\n"
+    "tfprep \\- turn a TensorFlow model into a C function, by way of verified XLA HLO\n"
     ".SH SYNOPSIS\n"
     ".B tfprep\n"
     "\\fICOMMAND\\fR [\\fIARGUMENT\\fR]...\n"
