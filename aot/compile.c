@@ -18,6 +18,7 @@ bool aot_add_module(Program *program, const HloModule *module, Ports *ports, Rou
   if (!aot_prepare(arena, module, program->options->strict_math, &prepared)) return false;
   size_t count = hlo_instruction_count(prepared.module);
   context_end_stage(context, count, 0);
+  if (!weights_may_fit(arena, prepared.module, program->options->weights)) return false;
   ports_complete(arena, ports, prepared.has_generator);
   SharedPointers shared = ports_shared(arena, ports, module);
   context_begin_stage(context, "fuse", count);

@@ -79,22 +79,41 @@ int64_t weights_literal_offset(Weights *weights, const Literal *literal) {
   return weights_chunk_offset(weights, ((const Chunk *)entry->value)->number);
 }
 
+static bool check_size(Context *context, size_t size, WeightsForm form) {
+  size_t limit = form == WEIGHTS_SOURCE ? LIMIT_SOURCE_WEIGHTS : LIMIT_LINKED_WEIGHTS;
+  if (form == WEIGHTS_EXTERN || size <= limit) return true;
+  Diagnostic *error =
+      report_error(context, NOWHERE, "the weights take %zu MiB, and %s holds at most %zu",
+                   size >> 20, form == WEIGHTS_SOURCE ? "a C file" : "an object file", limit >> 20);
+  report_hint(context, error,
+              size > LIMIT_LINKED_WEIGHTS ? "with --weights extern, they are passed in at run time"
+                                          : "with --weights file, they have a file of their own");
+  return false;
+}
+
+bool weights_may_fit(Arena *arena, const HloModule *module, WeightsForm form) {
+  Table seen = {.arena = arena};
+  size_t size = 0;
+  for (size_t c = 0; c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    for (size_t i = 0; i < computation->instructions.count; i++) {
+      const HloInstruction *instruction = computation->instructions.items[i];
+      if (instruction->opcode != HLO_CONSTANT || !shape_rank(instruction->shape)) continue;
+      const Literal *literal = hlo_literal(instruction);
+      TableEntry *entry =
+          table_entry(&seen, (Span){(const char *)&literal->data, sizeof literal->data});
+      if (!entry->value) size += literal_byte_size(literal);
+      entry->value = &seen;
+    }
+  }
+  return check_size(arena_context(arena), size, form);
+}
+
 bool weights_finish(Weights *weights, WeightsForm form, FinishedWeights *finished) {
   Arena *arena = weights->arena;
   size_t size = weights->body.size;
   if (form == WEIGHTS_AUTOMATIC) form = size > LARGEST_IN_SOURCE ? WEIGHTS_FILE : WEIGHTS_SOURCE;
-  size_t limit = form == WEIGHTS_SOURCE ? LIMIT_SOURCE_WEIGHTS : LIMIT_LINKED_WEIGHTS;
-  if (form != WEIGHTS_EXTERN && size > limit) {
-    Context *context = arena_context(arena);
-    Diagnostic *error = report_error(
-        context, NOWHERE, "the weights take %zu MiB, and %s holds at most %zu", size >> 20,
-        form == WEIGHTS_SOURCE ? "a C file" : "an object file", limit >> 20);
-    report_hint(context, error, "with --weights %s, they %s",
-                size > LIMIT_LINKED_WEIGHTS ? "extern" : "file",
-                size > LIMIT_LINKED_WEIGHTS ? "are passed in at run time"
-                                            : "have a file of their own");
-    return false;
-  }
+  if (!check_size(arena_context(arena), size, form)) return false;
   struct {
     char signature[16];
     uint64_t size, hash;

@@ -5,7 +5,7 @@
 #include "aot/options.h"
 #include "base/buffer.h"
 #include "base/rope.h"
-#include "hlo/ir/literal.h"
+#include "hlo/ir/module.h"
 
 // The bytes start with a header that tells one model's weights from another's.
 enum { WEIGHTS_HEADER_BYTES = 64 };
@@ -29,7 +29,9 @@ typedef struct {
   Span header;
 } FinishedWeights;
 
-// Returns false after reporting weights that are too large for the form.
+// Each returns false after reporting weights that are too large for the form. The first goes by a
+// module's constants, so that it can refuse before any is packed.
+bool weights_may_fit(Arena *arena, const HloModule *module, WeightsForm form);
 bool weights_finish(Weights *weights, WeightsForm form, FinishedWeights *finished);
 
 // Defines `static const unsigned char *weights_start(void)`, for a form other than WEIGHTS_EXTERN.

@@ -119,9 +119,26 @@ static void a_long_chain_needs_room_for_few_values(void **state) {
   assert_in_range(outcome.workspace_bytes, 2 * 256, 4 * 256);
 }
 
+static void too_many_weights_are_refused_before_they_are_read(void **state) {
+  Context *context = *state;
+  HloModule *module =
+      module_of(context, SPAN("HloModule m\nENTRY e { ROOT c = f32[2] constant({1, 2}) }"));
+  Literal huge = *hlo_literal(module->entry->root);
+  huge.count = 150 << 20;
+  hlo_set(module->entry->root, ATTR_LITERAL, (HloValue){.literal = &huge});
+  assert_true(weights_may_fit(context->arena, module, WEIGHTS_AUTOMATIC));
+  assert_false(weights_may_fit(context->arena, module, WEIGHTS_SOURCE));
+  assert_reported(context, "600 MiB, and a C file holds at most 512");
+  huge.count *= 4;
+  assert_true(weights_may_fit(context->arena, module, WEIGHTS_EXTERN));
+  assert_false(weights_may_fit(context->arena, module, WEIGHTS_AUTOMATIC));
+  assert_reported(context, "--weights extern");
+}
+
 int main(void) {
   return RUN_TESTS(TEST(a_loop_updates_arrays_that_it_also_reads_in_place),
                    TEST(so_does_one_branch_of_two), TEST(arrays_that_change_places_are_copied),
                    TEST(a_normalisation_is_one_kernel),
-                   TEST(a_long_chain_needs_room_for_few_values));
+                   TEST(a_long_chain_needs_room_for_few_values),
+                   TEST(too_many_weights_are_refused_before_they_are_read));
 }
