@@ -34,6 +34,7 @@ typedef struct {
   // Further products of the same shape, and how far apart they lie.
   ptrdiff_t repeats, left_repeat, right_repeat, out_repeat;
   Clamp clamp;
+  int is_far; // The result is too large for the cache.
 } Gemm;
 
 // How far a walk over the left side's rows has come.
@@ -65,8 +66,11 @@ typedef struct {
   const ptrdiff_t *offsets; // Of the rows in `left`.
   const GemmRun *runs, *runs_end;
   ptrdiff_t rows, out_step, panel_step;
-  ptrdiff_t ahead_step, ahead_share; // In bytes, for each step of the depth and each tile.
-  int last_lanes;
+  // While it works, each tile prefetches a stretch of memory, `ahead_step` bytes for each step of the
+  // depth. The tiles take turns among as many streams as a strip has panels.
+  uintptr_t ahead;
+  size_t ahead_step, ahead_stream, ahead_turn;
+  int last_lanes, is_far;
   Clamp clamp;
 } GemmStrip;
 

@@ -57,7 +57,7 @@ void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *fi
   if (matrices->repeats)
     LINE(".repeats = " D ", .left_repeat = " D ", .right_repeat = " D ", .out_repeat = " D ",",
          matrices->repeats, matrices->left_repeat, matrices->right_repeat, matrices->out_repeat);
-  LINE(".clamp = %s,", clamp_text(kernel, finish));
+  LINE(".clamp = %s, .is_far = %d,", clamp_text(kernel, finish), matrices->is_far);
   LINE("};");
 }
 
@@ -73,7 +73,9 @@ void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *ba
          bound_text(kernel, finish->high));
     return;
   }
-  matrices_declare(kernel, matrices, finish);
+  Matrices placed = *matrices;
+  placed.is_far = !bands->stage && shape_element_count(kernel->hero->shape) > 2 * FAR_CACHE;
+  matrices_declare(kernel, &placed, finish);
   if (matrices->is_narrow)
     LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right,
          arguments, bands->row_count);

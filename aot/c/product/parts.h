@@ -94,6 +94,7 @@ typedef struct {
   Vec(Run) runs;
   int64_t step, width, line_step, height, image_step, out_step;
   int64_t repeats, left_repeat, right_repeat, out_repeat;
+  bool is_far;
   bool is_narrow; // For gemm_narrow. Its right side is dense columns, not panels.
 } Matrices;
 

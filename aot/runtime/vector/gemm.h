@@ -13,14 +13,7 @@
 #define GEMM_VECTORS 2
 #endif
 
-// The address is a number because it may lie past the weights.
-static TFP_INLINE void gemm_prefetch(uintptr_t address) {
-#if TFP_PATH == TFP_PLAIN || TFP_PATH == TFP_WASM
-  (void)address;
-#else
-  __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
-#endif
-}
+#define GEMM_PANELS (LANES == 16 ? 4 : 1) // That such a tile reads.
 
 // `count` rows are left, and the last vector has `last` lanes.
 static TFP_INLINE void gemm_finish(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first,
@@ -83,7 +76,7 @@ static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, 
       for (int j = 0; j < vectors; j++)
         weights[j] = vec_in_register(
             vec_load_all(right + j * LANES / PANEL * panel_step + j * LANES % PANEL));
-      if (vectors == GEMM_VECTORS) gemm_prefetch(ahead += (uintptr_t)strip->ahead_step);
+      if (vectors > 1) vec_prefetch(ahead += strip->ahead_step);
       TFP_UNROLL
       for (int i = 0; i < rows; i++) {
         vec_f32 x = vec_splat(left[i][k]);
@@ -98,7 +91,16 @@ static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, 
   else gemm_finish(strip, rows, vectors, first, sums, strip->rows - first, strip->last_lanes);
 }
 
-// The tiles share the work of fetching the next strip's panels, which may be far away in memory.
+// What the tile will touch when its sums are done.
+static TFP_INLINE void gemm_prefetch_tile(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first) {
+  uintptr_t row = (uintptr_t)((strip->addend ? strip->addend : strip->out) + first * strip->out_step);
+  for (int i = 0; i < rows; i++, row += sizeof(float) * (size_t)strip->out_step) {
+    TFP_UNROLL
+    for (int j = 0; j < vectors * LANES; j += PANEL) vec_prefetch(row + sizeof(float) * (size_t)j);
+  }
+}
+
+
 static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors) {
   vec_f32 bias[4];
   TFP_UNROLL
@@ -106,10 +108,10 @@ static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors)
     bias[j] = strip->bias
                   ? vec_load(strip->bias + j * LANES, j + 1 < vectors ? LANES : strip->last_lanes)
                   : vec_splat(0);
-  size_t panels = (GEMM_VECTORS * LANES + PANEL - 1) / PANEL, tile = 0;
+  size_t tile = 0;
   for (ptrdiff_t first = 0; first < strip->rows; tile++) {
-    uintptr_t ahead = (uintptr_t)strip->right + tile / panels * (size_t)strip->ahead_share +
-                      (panels + tile % panels) * sizeof(float) * (size_t)strip->panel_step;
+    uintptr_t ahead = strip->ahead + tile / GEMM_PANELS * strip->ahead_turn + tile % GEMM_PANELS * strip->ahead_stream;
+    if (strip->is_far) gemm_prefetch_tile(strip, rows, vectors, first);
     ptrdiff_t rest = strip->rows - first;
     if (rows == 6 && (rest <= 4 || rest == 7 || rest == 8)) {
       gemm_tile(strip, 4, vectors, first, bias, ahead);
@@ -156,10 +158,12 @@ static TFP_INLINE ptrdiff_t gemm_next_strip(GemmStrip *strip, ptrdiff_t columns)
   return columns;
 }
 
-// `whole` describes the block, with all its runs and from column 0.
+// `whole` describes the block, with all its runs and from column 0. It prefetches from `whole->ahead`
+// on, or if that is 0, each strip prefetches the next one's panels.
 static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column,
                                   ptrdiff_t end_column) {
   GemmStrip strip = *whole;
+  uintptr_t ahead = whole->ahead;
   const float *right = whole->right, *bias = whole->bias, *addend = whole->addend;
   for (; strip.runs != whole->runs_end; strip.runs = strip.runs_end) {
     ptrdiff_t depth = 0;
@@ -168,12 +172,16 @@ static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column
       depth += strip.runs_end->end - strip.runs_end->start;
     strip.clamp.has_low = whole->clamp.has_low && strip.runs_end == whole->runs_end;
     strip.clamp.has_high = whole->clamp.has_high && strip.runs_end == whole->runs_end;
-    strip.ahead_share = strip.ahead_step * depth;
+    size_t stretch = strip.ahead_step * (size_t)depth;
+    strip.ahead_stream = whole->ahead ? stretch : sizeof(float) * (size_t)strip.panel_step;
+    strip.ahead_turn = whole->ahead ? stretch * GEMM_PANELS : stretch;
     for (ptrdiff_t n = first_column; n < end_column; n += gemm_next_strip(&strip, end_column - n)) {
       strip.right = right + n / PANEL * strip.panel_step + n % PANEL;
       strip.bias = bias ? bias + n : NULL;
       strip.addend = addend ? addend + n : NULL;
       strip.out = whole->out + n;
+      strip.ahead = whole->ahead ? ahead : (uintptr_t)strip.right + GEMM_PANELS * strip.ahead_stream;
+      ahead += stretch * ((size_t)(strip.rows + 5) / 6);
     }
     right += depth * PANEL;
     bias = NULL;
@@ -196,11 +204,19 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                      .out_step = shape->out_step,
                      .panel_step = shape->depth * PANEL};
   block.clamp = shape->clamp;
+  block.is_far = shape->is_far;
+  size_t turns = (size_t)(lesser(shape->block_rows, rows) + 5) / 6 / GEMM_PANELS;
+  size_t strips = (size_t)(end_column - first_column - 1) / GEMM_VECTORS / LANES + 1;
+  size_t left_step = 6 * sizeof(float) * (size_t)lesser(shape->step, shape->depth) / ((size_t)shape->depth * strips) + 1;
+  block.ahead_step = turns > 1 ? (63 + turns) / turns : 64;
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);
     gemm_next_rows(shape, &cursor, offsets, block.rows);
-    int shares = ((int)block.rows + 5) / 6 / ((GEMM_VECTORS * LANES + PANEL - 1) / PANEL);
-    block.ahead_step = first ? 0 : shares > 1 ? (63 + shares) / shares : 64;
+    // The first block finds the right side far away, and the others only their own rows.
+    if (first) {
+      block.ahead = (uintptr_t)left + sizeof(float) * (size_t)(cursor.line + cursor.x * shape->step);
+      block.ahead_step = left_step;
+    }
     block.addend = addend ? addend + first * shape->out_step : NULL;
     for (ptrdiff_t i = 0; i <= shape->repeats; i++) {
       block.left = left + i * shape->left_repeat;

@@ -154,6 +154,15 @@ static TFP_INLINE void vec_store_all(float *to, vec_f32 x) {
 #endif
 }
 
+// Into the second-level cache. The address is a number because it may lie past its array.
+static TFP_INLINE void vec_prefetch(uintptr_t address) {
+#if TFP_PATH == TFP_PLAIN || TFP_PATH == TFP_WASM
+  (void)address;
+#else
+  __builtin_prefetch((const void *)address, 0, 2); // NOLINT(performance-no-int-to-ptr)
+#endif
+}
+
 // Keeps GCC from loading a vector again for each of its uses.
 static TFP_INLINE vec_f32 vec_in_register(vec_f32 x) {
 #if (TFP_PATH == TFP_AVX2 || TFP_PATH == TFP_AVX512) && !defined __clang__

@@ -70,6 +70,15 @@ static TFP_INLINE void winograd_patch(const Winograd *shape, int side, const flo
   }
 }
 
+// The pixels of the tile after the next, but for those that earlier tiles have read.
+static TFP_INLINE void winograd_prefetch(int side, const float *corner, ptrdiff_t line, ptrdiff_t channels) {
+  for (ptrdiff_t i = 2; i < side + 2; i++) {
+    TFP_UNROLL
+    for (int j = 2 * side + 2; j < 3 * side + 2; j++)
+      vec_prefetch((uintptr_t)corner + sizeof(float) * (size_t)(i * line + j * channels));
+  }
+}
+
 // Transforms `count` tiles from `first` on. It writes whole vectors, so past the last channel.
 static TFP_INLINE void winograd_input(const Winograd *shape, int side, const float *input,
                                       ptrdiff_t channels, float *to, ptrdiff_t first,
@@ -88,6 +97,7 @@ static TFP_INLINE void winograd_input(const Winograd *shape, int side, const flo
         const float *from = image + top * line + left * channels + c;
         for (ptrdiff_t i = 0; i < points; i++)
           winograd_spread(side, from + i * line, channels, half + i * LANES, points * LANES);
+        if (c % PANEL == 0) winograd_prefetch(side, from, line, channels);
       } else {
         winograd_patch(shape, side, image + c, channels, top, left, lanes_left(channels, c), patch);
         for (ptrdiff_t i = 0; i < points; i++)
