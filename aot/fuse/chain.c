@@ -59,6 +59,13 @@ static bool is_pointwise(const HloInstruction *convolution) {
   return true;
 }
 
+// Winograd's algorithm would gain more than a chain does.
+static bool is_broad_3x3(const HloInstruction *convolution) {
+  Ints kernel = hlo_operand_shape(convolution, 1)->dims;
+  return kernel.items[0] == 3 && kernel.items[1] == 3 && kernel.items[2] >= 12 &&
+         hlo_get(convolution, ATTR_WINDOW).window.items[0].stride == 1;
+}
+
 // Whether an instruction of an epilogue is the same for every pixel, given that its operands are.
 static bool ignores_place(const HloInstruction *instruction, int64_t channels) {
   if (result_count(instruction) <= channels || instruction->opcode == HLO_PARAMETER ||
@@ -166,7 +173,9 @@ void chain_convolutions(Arena *scratch, HloComputation *computation) {
     if (!is_depthwise_stage(middle)) continue;
     HloInstruction *before = given(middle, 0);
     size_t length = 0;
-    if (is_dense_stage(before) && can_pass_on(before, middle, uses)) stages[length++] = before;
+    if (is_dense_stage(before) && !is_broad_3x3(stage_convolution(before)) &&
+        can_pass_on(before, middle, uses))
+      stages[length++] = before;
     stages[length++] = middle;
     if (after && is_dense_stage(after) && is_pointwise(stage_convolution(after)) &&
         can_pass_on(middle, after, uses))

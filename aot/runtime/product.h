@@ -66,8 +66,8 @@ typedef struct {
   const ptrdiff_t *offsets; // Of the rows in `left`.
   const GemmRun *runs, *runs_end;
   ptrdiff_t rows, out_step, panel_step;
-  // While it works, each tile prefetches a stretch of memory, `ahead_step` bytes for each step of the
-  // depth. The tiles take turns among as many streams as a strip has panels.
+  // While it works, each tile prefetches a stretch of memory, `ahead_step` bytes for each step of
+  // the depth. The tiles take turns among as many streams as a strip has panels.
   uintptr_t ahead;
   size_t ahead_step, ahead_stream, ahead_turn;
   int last_lanes, is_far;

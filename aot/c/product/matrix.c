@@ -67,14 +67,18 @@ void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *ba
   const char *end =
       matrices->columns < bands->columns ? TEXT(D, matrices->columns) : bands->end_column;
   int64_t rows = (bands->joins_images ? bands->images : 1) * bands->lines * bands->width;
-  if (rows == 1 && has_dense_rows(matrices) && !matrices->is_narrow) {
-    LINE("gemv(%s, %s, %s, " D ", %s, %s, %s, %s);", left, right, arguments, matrices->depth,
-         bands->first_column, end, bound_text(kernel, finish->low),
-         bound_text(kernel, finish->high));
+  bool is_even = rows == 1 || (!matrices->width && (bands->images == 1 || !bands->joins_images));
+  if (rows <= 3 && is_even && has_dense_rows(matrices) && !matrices->is_narrow) {
+    LINE("static const Gemm shape = {.depth = " D ", .step = " D ", .out_step = " D
+         ", .clamp = %s};",
+         matrices->depth, matrices->step, matrices->out_step, clamp_text(kernel, finish));
+    LINE("gemv" D "(&shape, %s, %s, %s, %s, %s);", rows, left, right, arguments,
+         bands->first_column, end);
     return;
   }
   Matrices placed = *matrices;
-  placed.is_far = !bands->stage && shape_element_count(kernel->hero->shape) > 2 * FAR_CACHE;
+  placed.is_far =
+      !bands->stage && shape_element_count(kernel->hero->shape) > (int64_t)2 * FAR_CACHE;
   matrices_declare(kernel, &placed, finish);
   if (matrices->is_narrow)
     LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right,

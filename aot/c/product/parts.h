@@ -105,8 +105,8 @@ int64_t matrices_run_length(const Matrices *matrices); // On average.
 int64_t matrices_band_rows(const Matrices *matrices);
 // Declares the constants `shape` and `runs` that gemm takes.
 void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish);
-// Calls gemm or gemm_narrow on a band, or gemv if there is one row in all; `arguments` are from
-// finish_arguments.
+// Calls gemm or gemm_narrow on a band, or gemv if there are at most three rows in all; `arguments`
+// are from finish_arguments.
 void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *bands,
                        const Finish *finish, const char *left, const char *right,
                        const char *arguments);

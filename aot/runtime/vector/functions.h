@@ -18,51 +18,51 @@ static TFP_INLINE vec_f32 vec_polynomial(vec_f32 x, const float *coefficients, i
   return sum;
 }
 
-// For `n` from -126 to 127.
-static TFP_INLINE vec_f32 vec_two_to(vec_u32 n) { return vec_from_bits((n + 127) << 23); }
-
-// Returns q and sets n, such that exp(x) is 2^n * (1 + q). The first part of log(2) has so few bits
-// that its product with n is exact.
-static TFP_INLINE vec_f32 vec_split_exp(vec_f32 x, vec_u32 *n) {
-  *n = vec_bits(vec_fma(x, vec_splat(1.44269504f), vec_splat(0x1.8p23f))) - 0x4B400000u;
-  vec_f32 whole = vec_from_s32(*n);
-  vec_f32 r = vec_fma(whole, vec_splat(-0x1.62e4p-1f), x);
-  r = vec_fma(whole, vec_splat(-1.42860682e-6f), r);
-  return vec_fma(vec_polynomial(r, exp_coefficients, 5), r * r, r);
+// Returns q, such that exp(x) is 2^n * (1 + q), and puts n + bias in the low bits of `*exponent`.
+// The first part of log(2) has so few bits that its product with n is exact.
+static TFP_INLINE vec_f32 vec_split_exp(vec_f32 x, uint32_t bias, vec_u32 *exponent) {
+  *exponent = vec_bits(vec_fma(x, vec_splat(1.44269504f), vec_splat(0x1.8p23f + (float)bias)));
+  vec_f32 n = vec_from_s32(*exponent - (0x4B400000u + bias));
+  vec_f32 r = vec_fma(n, vec_splat(-1.42860682e-6f), vec_fma(n, vec_splat(-0x1.62e4p-1f), x));
+  vec_f32 square = r * r;
+  const float *c = exp_coefficients;
+  vec_f32 high = vec_fma(square, vec_splat(c[0]), vec_polynomial(r, c + 1, 2));
+  return vec_fma(vec_fma(high, square, vec_polynomial(r, c + 3, 2)), square, r);
 }
 
 // 2^n is applied in two halves, so that the result may be subnormal or infinite.
-static TFP_INLINE vec_f32 vec_exp_in_range(vec_f32 x) {
-  vec_u32 n;
-  vec_f32 q = vec_split_exp(x, &n);
-  vec_u32 half = (n + 254) >> 1;
-  vec_f32 scale = vec_from_bits(half << 23);
-  return vec_fma(q, scale, scale) * vec_from_bits((n + 254 - half) << 23);
-}
-
 static VEC_FUNCTION vec_f32 vec_exp(vec_f32 x) {
-  return vec_exp_in_range(vec_at_most(vec_at_least(x, vec_splat(-105)), vec_splat(89)));
+  vec_u32 exponent;
+  vec_f32 q =
+      vec_split_exp(vec_at_most(vec_at_least(x, vec_splat(-105)), vec_splat(89)), 254, &exponent);
+  vec_u32 half = exponent >> 1 << 23;
+  vec_f32 scale = vec_from_bits(half);
+  return vec_fma(q, scale, scale) * vec_from_bits((exponent << 23) - half);
 }
 
-// A positive result is worked out halved, as 2^n alone may overflow.
+// The result is worked out halved, as 2^n alone may overflow.
 static VEC_FUNCTION vec_f32 vec_expm1(vec_f32 x) {
-  vec_u32 n;
-  vec_f32 q = vec_split_exp(vec_at_most(vec_at_least(x, vec_splat(-20)), vec_splat(89)), &n);
-  vec_u32 shift = VEC_TEST((vec_s32)n > 0);
-  vec_f32 scale = vec_two_to(n + shift);
-  return vec_or_sign(vec_fma(q, scale, scale - vec_two_to(shift)) * vec_two_to(0u - shift), x);
+  vec_u32 exponent;
+  vec_f32 q =
+      vec_split_exp(vec_at_most(vec_at_least(x, vec_splat(-20)), vec_splat(89)), 126, &exponent);
+  vec_f32 scale = vec_from_bits(exponent << 23), half = vec_fma(q, scale, scale - 0.5f);
+  return vec_or_sign(half + half, x);
 }
 
 static VEC_FUNCTION vec_f32 vec_tanh(vec_f32 x) {
-  vec_u32 n;
+  vec_u32 exponent;
   vec_f32 size = vec_at_most(vec_abs(x), vec_splat(10));
-  vec_f32 q = vec_split_exp(size * -2.0f, &n), scale = vec_two_to(n);
-  return vec_or_sign(vec_fma(q, -scale, 1.0f - scale) / vec_fma(q, scale, 1.0f + scale), x);
+  vec_f32 q = vec_split_exp(size * -2.0f, 127, &exponent), scale = vec_from_bits(exponent << 23);
+  return vec_or_sign(vec_fma(-q, scale, 1.0f - scale) / vec_fma(q, scale, scale + 1.0f), x);
 }
 
+// 1 / (1 + exp(-x)), with both sides of the fraction scaled by 2^-64 so that neither overflows.
 static VEC_FUNCTION vec_f32 vec_logistic(vec_f32 x) {
-  vec_f32 small = vec_exp_in_range(vec_at_least(-vec_abs(x), vec_splat(-105)));
-  return vec_select(VEC_TEST(x < 0.0f), small, vec_splat(1)) / (1.0f + small);
+  vec_u32 exponent;
+  vec_f32 q = vec_split_exp(vec_at_most(vec_at_least(-x, vec_splat(-20)), vec_splat(105)), 127 - 64,
+                            &exponent);
+  vec_f32 scale = vec_from_bits(exponent << 23);
+  return 0x1p-64f / vec_fma(q, scale, scale + 0x1p-64f);
 }
 
 // x is 2^n * (1 + f), with 1 + f from sqrt(1/2) to sqrt(2).

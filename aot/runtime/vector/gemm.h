@@ -92,14 +92,15 @@ static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, 
 }
 
 // What the tile will touch when its sums are done.
-static TFP_INLINE void gemm_prefetch_tile(const GemmStrip *strip, int rows, int vectors, ptrdiff_t first) {
-  uintptr_t row = (uintptr_t)((strip->addend ? strip->addend : strip->out) + first * strip->out_step);
+static TFP_INLINE void gemm_prefetch_tile(const GemmStrip *strip, int rows, int vectors,
+                                          ptrdiff_t first) {
+  uintptr_t row =
+      (uintptr_t)((strip->addend ? strip->addend : strip->out) + first * strip->out_step);
   for (int i = 0; i < rows; i++, row += sizeof(float) * (size_t)strip->out_step) {
     TFP_UNROLL
     for (int j = 0; j < vectors * LANES; j += PANEL) vec_prefetch(row + sizeof(float) * (size_t)j);
   }
 }
-
 
 static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors) {
   vec_f32 bias[4];
@@ -110,7 +111,8 @@ static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors)
                   : vec_splat(0);
   size_t tile = 0;
   for (ptrdiff_t first = 0; first < strip->rows; tile++) {
-    uintptr_t ahead = strip->ahead + tile / GEMM_PANELS * strip->ahead_turn + tile % GEMM_PANELS * strip->ahead_stream;
+    uintptr_t ahead = strip->ahead + tile / GEMM_PANELS * strip->ahead_turn +
+                      tile % GEMM_PANELS * strip->ahead_stream;
     if (strip->is_far) gemm_prefetch_tile(strip, rows, vectors, first);
     ptrdiff_t rest = strip->rows - first;
     if (rows == 6 && (rest <= 4 || rest == 7 || rest == 8)) {
@@ -158,8 +160,8 @@ static TFP_INLINE ptrdiff_t gemm_next_strip(GemmStrip *strip, ptrdiff_t columns)
   return columns;
 }
 
-// `whole` describes the block, with all its runs and from column 0. It prefetches from `whole->ahead`
-// on, or if that is 0, each strip prefetches the next one's panels.
+// `whole` describes the block, with all its runs and from column 0. It prefetches from
+// `whole->ahead` on, or if that is 0, each strip prefetches the next one's panels.
 static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column,
                                   ptrdiff_t end_column) {
   GemmStrip strip = *whole;
@@ -180,7 +182,8 @@ static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column
       strip.bias = bias ? bias + n : NULL;
       strip.addend = addend ? addend + n : NULL;
       strip.out = whole->out + n;
-      strip.ahead = whole->ahead ? ahead : (uintptr_t)strip.right + GEMM_PANELS * strip.ahead_stream;
+      strip.ahead =
+          whole->ahead ? ahead : (uintptr_t)strip.right + GEMM_PANELS * strip.ahead_stream;
       ahead += stretch * ((size_t)(strip.rows + 5) / 6);
     }
     right += depth * PANEL;
@@ -207,14 +210,17 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
   block.is_far = shape->is_far;
   size_t turns = (size_t)(lesser(shape->block_rows, rows) + 5) / 6 / GEMM_PANELS;
   size_t strips = (size_t)(end_column - first_column - 1) / GEMM_VECTORS / LANES + 1;
-  size_t left_step = 6 * sizeof(float) * (size_t)lesser(shape->step, shape->depth) / ((size_t)shape->depth * strips) + 1;
+  size_t left_step = 6 * sizeof(float) * (size_t)lesser(shape->step, shape->depth) /
+                         ((size_t)shape->depth * strips) +
+                     1;
   block.ahead_step = turns > 1 ? (63 + turns) / turns : 64;
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);
     gemm_next_rows(shape, &cursor, offsets, block.rows);
     // The first block finds the right side far away, and the others only their own rows.
     if (first) {
-      block.ahead = (uintptr_t)left + sizeof(float) * (size_t)(cursor.line + cursor.x * shape->step);
+      block.ahead =
+          (uintptr_t)left + sizeof(float) * (size_t)(cursor.line + cursor.x * shape->step);
       block.ahead_step = left_step;
     }
     block.addend = addend ? addend + first * shape->out_step : NULL;

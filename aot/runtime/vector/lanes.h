@@ -102,6 +102,8 @@ static TFP_INLINE vec_u32 vec_select_u32(vec_pred which, vec_u32 yes, vec_u32 no
 static TFP_INLINE vec_f32 vec_select(vec_pred which, vec_f32 yes, vec_f32 no) {
 #if TFP_PATH == TFP_PLAIN
   return which ? yes : no;
+#elif TFP_PATH == TFP_AVX2 && !defined __clang__
+  return __builtin_ia32_blendvps256(no, yes, (vec_f32)which);
 #else
   return vec_from_bits(vec_select_u32(which, vec_bits(yes), vec_bits(no)));
 #endif

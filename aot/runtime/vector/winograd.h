@@ -71,7 +71,8 @@ static TFP_INLINE void winograd_patch(const Winograd *shape, int side, const flo
 }
 
 // The pixels of the tile after the next, but for those that earlier tiles have read.
-static TFP_INLINE void winograd_prefetch(int side, const float *corner, ptrdiff_t line, ptrdiff_t channels) {
+static TFP_INLINE void winograd_prefetch(int side, const float *corner, ptrdiff_t line,
+                                         ptrdiff_t channels) {
   for (ptrdiff_t i = 2; i < side + 2; i++) {
     TFP_UNROLL
     for (int j = 2 * side + 2; j < 3 * side + 2; j++)

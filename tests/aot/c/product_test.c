@@ -83,7 +83,8 @@ static Ints positions(Suite *suite, Ints order, Ints wanted) {
 }
 
 static Value random_dot(Suite *suite) {
-  int64_t rows = one_in(suite, 3) ? 1 : between(suite, 2, one_in(suite, 4) ? 250 : 20);
+  int64_t rows = one_in(suite, 2) ? one_of(suite, INTS(1, 1, 2, 3))
+                                  : between(suite, 4, one_in(suite, 3) ? 250 : 20);
   int64_t columns = between(suite, 1, one_in(suite, 4) ? 4 : 100);
   int64_t depth = one_in(suite, 10) ? between(suite, 1500, 2600) : between(suite, 2, 70);
   if (one_in(suite, 2))
