@@ -23,7 +23,8 @@ tfprep_layer(aot hlo)
 file(GLOB_RECURSE runtime_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/aot/runtime/*.h)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/EmbedRuntime.cmake)
 set(embedded ${PROJECT_BINARY_DIR}/runtime_files.c)
-add_custom_command(OUTPUT ${embedded} DEPENDS ${embed} ${runtime_headers} VERBATIM
+add_custom_command(OUTPUT ${embedded} VERBATIM
+  DEPENDS ${embed} ${runtime_headers} aot/cpp/xla_compiled_cpu_function.h
   COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DOUTPUT=${embedded} -P ${embed})
 target_sources(tfprep_aot PRIVATE ${embedded})
 tfprep_layer(driver tf2xla aot)

@@ -19,6 +19,8 @@ typedef struct {
   bool strict_math;
   bool self_test;
   bool profile;
+  const char *cpp_class; // Such as "ns::Model", or NULL.
+  bool becomes_object;   // The user gets that in place of the source.
 } AotOptions;
 
 #endif

@@ -49,9 +49,10 @@ void ports_complete(Arena *arena, Ports *ports, bool has_generator) {
     Port result = ports->results.items[i];
     if (!shape_is_dynamic(result.shape)) continue;
     const Shape *shape = shape_array(arena, TYPE_S32, INTS((int64_t)shape_rank(result.shape)));
-    vec_push(
-        arena, &ports->results,
-        (Port){arena_format(arena, "%.*s_sizes", SPAN_ARGS(result.label)), shape, PORT_SIZES, i});
+    Port sizes = {arena_format(arena, "%.*s_sizes", SPAN_ARGS(result.label)), shape, PORT_SIZES, i};
+    if (result.in_class.name.size)
+      sizes.in_class.name = arena_format(arena, "%.*s_sizes", SPAN_ARGS(result.in_class.name));
+    vec_push(arena, &ports->results, sizes);
   }
 }
 

@@ -10,6 +10,13 @@ typedef enum {
   PORT_SIZES, // The sizes of the result `partner`.
 } PortKind;
 
+// How the C++ class shows a port.
+typedef struct {
+  Span name;         // Empty if it goes only by position.
+  size_t order;      // Variables are listed by this, and then as they come.
+  bool is_uncounted; // It comes after those that kNumArgs counts.
+} ClassPort;
+
 typedef struct {
   Span label; // What the user calls it: any text.
   const Shape *shape;
@@ -17,6 +24,7 @@ typedef struct {
   size_t partner;
   const Literal *initial; // Of a variable, or NULL for zeros.
   const char *identifier; // Set by ports_name: in lower case, and no other port's.
+  ClassPort in_class;
 } Port;
 
 typedef Vec(Port) PortList;

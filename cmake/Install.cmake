@@ -44,6 +44,16 @@ file(RELATIVE_PATH program_from_bazel
 file(CREATE_LINK ${program_from_bazel} ${staged}/tfprep SYMBOLIC)
 install(FILES ${staged}/tfprep DESTINATION ${rules_folder}/bazel)
 
+# The folder that stands in for TensorFlow's Python package, as TENSORFLOW_AOT_PATH.
+set(runtime_folder tensorflow/xla_aot_runtime_src)
+file(RELATIVE_PATH program_from_runtime
+  ${CMAKE_INSTALL_FULL_DATADIR}/tfprep/${runtime_folder} ${CMAKE_INSTALL_FULL_BINDIR}/tfprep)
+configure_file(cli/build_rules/${runtime_folder}/CMakeLists.txt.in ${staged}/runtime/CMakeLists.txt @ONLY)
+install(DIRECTORY cli/build_rules/tensorflow DESTINATION ${rules_folder} PATTERN *.in EXCLUDE)
+install(FILES ${staged}/runtime/CMakeLists.txt DESTINATION ${rules_folder}/${runtime_folder})
+install(FILES aot/cpp/xla_compiled_cpu_function.h
+  DESTINATION ${rules_folder}/tensorflow/include/tensorflow/compiler/tf2xla)
+
 # The program writes its own manual, so a cross build has one only if there is an emulator.
 function(install_manual kind name folder)
   set(file ${staged}/${kind}/${name})

@@ -2,10 +2,13 @@
 
 #include "aot/c/text.h"
 #include "aot/compile.h"
+#include "aot/cpp/class.h"
 #include "base/format/number.h"
 #include "base/limits.h"
 #include "base/report/suggest.h"
 #include "driver/module.h"
+#include "driver/object/object.h"
+#include "driver/object/signature_names.h"
 
 CompileOptions compile_options_new(Arena *arena) {
   return (CompileOptions){arena, .aot = {.threads = 1}};
@@ -54,12 +57,21 @@ static bool set_hlo_path(CompileOptions *options, Span path) {
   return path.size || refuse_value(options, "--hlo-out takes a path", path);
 }
 
+static bool set_cpp_class(CompileOptions *options, Span name) {
+  options->aot.cpp_class = name.data;
+  return is_cpp_class_name(name) ||
+         refuse_value(options, "--cpp-class takes a C++ name, as in \"app::Model\"", name);
+}
+
 static const struct {
   const char *name;
   bool (*set)(CompileOptions *options, Span value);
   size_t flag; // For one that takes no value: where its bool is.
 } known_options[] = {
     {"name", set_name},
+    {"entry_point", set_name},
+    {"cpp-class", set_cpp_class},
+    {"cpp_class", set_cpp_class},
     {"weights", set_weights},
     {"threads", set_threads},
     {"hlo-out", set_hlo_path},
@@ -71,10 +83,12 @@ static const struct {
 bool is_compile_option(const char *name) {
   for (size_t i = 0; i < COUNT_OF(known_options); i++)
     if (span_is(span_of(name), known_options[i].name)) return true;
-  return false;
+  return is_object_option(name);
 }
 
 bool compile_options_set(CompileOptions *options, const char *name, const char *value) {
+  if (is_object_option(name))
+    return object_options_set(options->arena, &options->object, name, value);
   Suggestions near = {.typed = span_of(name)};
   for (size_t i = 0; i < COUNT_OF(known_options); i++) {
     if (!span_is(near.typed, known_options[i].name))
@@ -100,6 +114,8 @@ static bool can_be_included(Span stem) {
 }
 
 bool compile_options_finish(CompileOptions *options, const char *prefix) {
+  if (!object_options_finish(options->arena, &options->object, prefix, &options->aot)) return false;
+  if (options->aot.becomes_object) return true;
   Span path = span_of(prefix);
   if (span_ends_with(path, SPAN(".c")) || span_ends_with(path, SPAN(".h"))) path.size -= 2;
   size_t slash = span_find_last_byte(path, '/');
@@ -140,15 +156,32 @@ static HloForm form_by_suffix(Span path) {
                                                                                   : HLO_FORM_PB;
 }
 
+static bool add_objects(const CompileOptions *options, GeneratedFiles *files,
+                        const AotFiles *made) {
+  const ObjectOptions *object = &options->object;
+  Objects built;
+  if (!build_objects(options->arena, made, &object->compiler, &built)) return false;
+  rope_append_view(add_file(options, files, object->function_path, ""), built.function);
+  rope_append_view(add_file(options, files, object->header_path, ""), made->header);
+  rope_append_view(add_file(options, files, object->metadata_path, ""), built.metadata);
+  return true;
+}
+
+static void add_sources(const CompileOptions *options, GeneratedFiles *files,
+                        const AotFiles *made) {
+  rope_append_view(add_file(options, files, options->prefix, ".c"), made->source);
+  rope_append_view(add_file(options, files, options->prefix, ".h"), made->header);
+  if (made->weights.size)
+    rope_append_rope(add_file(options, files, options->prefix, ".weights"), &made->weights);
+}
+
 static bool compile(const HloModule *module, Ports ports, const CompileOptions *options,
                     GeneratedFiles *files) {
   AotFiles made;
   *files = (GeneratedFiles){0};
   if (!aot_compile(options->arena, module, ports, &options->aot, &made)) return false;
-  rope_append_view(add_file(options, files, options->prefix, ".c"), made.source);
-  rope_append_view(add_file(options, files, options->prefix, ".h"), made.header);
-  if (made.weights.size)
-    rope_append_rope(add_file(options, files, options->prefix, ".weights"), &made.weights);
+  if (!options->aot.becomes_object) add_sources(options, files, &made);
+  else if (!add_objects(options, files, &made)) return false;
   HloForm form = form_by_suffix(span_of(options->hlo_path));
   if (form == HLO_FORM_TEXT) made.module->buffer_assignment = (Span){0};
   return !options->hlo_path || driver_write_module(add_file(options, files, options->hlo_path, ""),
@@ -163,7 +196,9 @@ bool driver_compile_module(const HloModule *module, const CompileOptions *option
 static Port port_of(const InterfaceArray *array) {
   Span label = array->name.size ? array->name : array->tensor;
   if (!array->name.size && span_ends_with(label, SPAN(":0"))) label.size -= 2;
-  return (Port){label, array->shape, array->role == ROLE_VARIABLE ? PORT_STATE : PORT_PLAIN};
+  bool is_variable = array->role == ROLE_VARIABLE;
+  return (Port){label, array->shape, is_variable ? PORT_STATE : PORT_PLAIN,
+                .in_class = {is_variable ? label : array->name}};
 }
 
 bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,
@@ -181,5 +216,8 @@ bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *opt
     vec_push(options->arena, &ports.arguments, port);
     if (port.kind == PORT_STATE && !array->readonly) vec_push(options->arena, &ports.results, port);
   }
+  if (options->signature_reading &&
+      !name_ports_by_signature(lowered, options->signature_reading, &ports))
+    return false;
   return compile(lowered->module, ports, options, files);
 }

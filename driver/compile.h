@@ -6,12 +6,16 @@
 #include "aot/options.h"
 #include "base/rope.h"
 #include "driver/lower.h"
+#include "driver/object/options.h"
 
 typedef struct {
   Arena *arena;
   const char *prefix;   // Of the files' paths.
   const char *hlo_path; // Or NULL.
   AotOptions aot;
+  ObjectOptions object;
+  // For aot_compile_cpu: how the model was read. The class then has that tool's names.
+  const ModelOptions *signature_reading;
 } CompileOptions;
 
 CompileOptions compile_options_new(Arena *arena);
@@ -22,7 +26,8 @@ bool is_compile_option(const char *name);
 // Sets the option that the command line calls --NAME, from a copy of `value`.
 bool compile_options_set(CompileOptions *options, const char *name, const char *value);
 
-// After all are set: says where the files go, and so what the default name is.
+// After all are set: says where the files go, and so what the default name is. `prefix` may
+// be NULL if they are objects.
 bool compile_options_finish(CompileOptions *options, const char *prefix);
 
 // What `compile` asks of a model beyond its user's options: its state, with the saved values.
@@ -33,8 +38,8 @@ typedef struct {
   Rope content;
 } GeneratedFile;
 
-// The source, the header, and then any others. They are in the options' arena, and hold views of
-// the module's constants.
+// The source or the object, the header, and then any others. They are in the options' arena, and
+// hold views of the module's constants.
 typedef Vec(GeneratedFile) GeneratedFiles;
 
 bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,

@@ -4,6 +4,7 @@
 #include "aot/c/expression.h"
 #include "aot/c/interface.h"
 #include "aot/c/text.h"
+#include "aot/cpp/class.h"
 
 static const char *name_of(const CompiledModel *model) { return model->program->options->name; }
 
@@ -194,7 +195,7 @@ static void append_functions(Buffer *out, const CompiledModel *model) {
 void append_header(Buffer *out, const CompiledModel *model, const FinishedWeights *weights) {
   const char *prefix = capitals(out->arena, name_of(model));
   append_notice(out, "The interface of a compiled model");
-  append_example(out, model, weights);
+  if (!model->program->options->becomes_object) append_example(out, model, weights);
   buffer_format(out,
                 "#ifndef TFPREP_MODEL_%1$s\n#define TFPREP_MODEL_%1$s\n\n"
                 "#include <stddef.h>\n#include <stdint.h>\n%2$s\n"
@@ -206,5 +207,7 @@ void append_header(Buffer *out, const CompiledModel *model, const FinishedWeight
                 model->ports->arguments.count, prefix, model->ports->results.count);
   append_tables(out, model);
   append_functions(out, model);
-  buffer_append_text(out, "#ifdef __cplusplus\n}\n#endif\n\n#endif\n");
+  buffer_append_text(out, "#ifdef __cplusplus\n}\n#endif\n\n");
+  if (model->program->options->cpp_class) append_cpp_class(out, model);
+  buffer_append_text(out, "#endif\n");
 }

@@ -1,6 +1,7 @@
 // `compile` and `hlo compile`: a model or a module as C.
 #include "driver/compile.h"
 
+#include "cli/compile/tfcompile.h"
 #include "cli/graph/model_files.h"
 #include "cli/hlo/module_files.h"
 #include "cli/hlo/optimize.h"
@@ -20,7 +21,7 @@ static const Option hlo_out_option = {"hlo-out", 0, "FILE",
 
 #define COMPILE_OPTIONS                                                                            \
   &prefix_option, &name_option, &weights_option, &threads_option, &strict_math_option,             \
-      &self_test_option, &profile_option, &hlo_out_option
+      &self_test_option, &profile_option, &hlo_out_option, &cpp_class_option
 
 static bool read_compile_options(Invocation *call, CompileOptions *options) {
   *options = compile_options_new(call->arena);
@@ -31,7 +32,9 @@ static bool read_compile_options(Invocation *call, CompileOptions *options) {
       return hint_at_help(call);
   }
   const char *prefix = option_value(call, &prefix_option);
-  if (!prefix) return usage_error(call, "the code goes to files: name them with -o PREFIX");
+  read_tfcompile_options(call, prefix, options);
+  if (!prefix && !wants_objects(&options->object))
+    return usage_error(call, "the code goes to files: name them with -o PREFIX");
   return compile_options_finish(options, prefix) || hint_at_help(call);
 }
 
@@ -45,12 +48,14 @@ static void compile_model(Invocation *call) {
   ModelOptions reading;
   LoweredModel lowered;
   GeneratedFiles files;
+  if (!take_tfcompile_flags(call)) return;
   if (!read_compile_options(call, &options) || !read_model_options(call, &reading)) return;
   model_options_for_compiling(&reading);
   if (!lower_model_at(call, operand_or_null(call, 0), &reading, &lowered) ||
       !driver_compile_model(&lowered, &options, &files))
     return;
   queue_files(call, files);
+  write_session_module(call, lowered.module);
   write_model_notes(call, lowered.opened.model);
 }
 
@@ -71,7 +76,7 @@ const Command compile_command = {
                "fetches write. PREFIX.h shows how to call the function.",
     .example = "tfprep compile model/ --batch 1 -o classifier",
     .options = OPTIONS(COMPILE_OPTIONS, MODEL_INPUT_OPTIONS, &signature_out_option,
-                       &config_out_option, &remapping_out_option),
+                       &config_out_option, &remapping_out_option, TFCOMPILE_OPTIONS),
     .run = compile_model,
 };
 

@@ -1,4 +1,4 @@
-"""Writes the SavedModel of docs/linking.md to model/, and prints TensorFlow's answer."""
+"""Writes the SavedModel of docs/tfcompile.md to model/, and prints TensorFlow's answer."""
 import numpy as np
 import tensorflow as tf
 

@@ -4,7 +4,7 @@
 
 Every command's help has an example.
 
-  $ tfprep --help | sed -n '/^Commands/,/^$/s/^  \(\(hlo \)\?[a-z]*\).*/\1/p' > commands
+  $ tfprep --help | sed -n '/^Commands/,/^$/s/^  \(\(hlo \)\?[a-z_]*\).*/\1/p' > commands
   $ grep -c '^prune$' commands
   1
   $ while read -r command; do

@@ -18,6 +18,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   inspecting.md
   optimizing.md
   stablehlo.md
+  tfcompile.md
 
 Every link to a file leads to one, and the README lists every page.
 
@@ -36,7 +37,7 @@ Every link to a heading leads to one.
 
 The manual names every option of every command.
 
-  $ tfprep --help | sed -n '/^Commands/,/^$/s/^  \(\(hlo \)\?[a-z]*\).*/\1/p' |
+  $ tfprep --help | sed -n '/^Commands/,/^$/s/^  \(\(hlo \)\?[a-z_]*\).*/\1/p' |
   >   while read -r command; do tfprep $command --help; done | grep -oP '^ +(-., )?\K--[\w-]+' | sort -u > options
   $ grep -cx -e --exact -e --seed options
   2

@@ -1,0 +1,129 @@
+// `aot_compile_cpu`, in place of the command of that name in TensorFlow's saved_model_cli.
+#include <limits.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/io/input.h"
+#include "cli/compile/tfcompile.h"
+#include "cli/graph/model_files.h"
+#include "cli/hlo/optimize.h"
+
+static const Option dir_option = {"dir", 0, "DIR", "the SavedModel"};
+static const Option tag_set_option = {"tag_set", 0, "TAG,..",
+                                      "its graph; else the one tagged serve"};
+static const Option key_option = {"signature_def_key", 0, "KEY",
+                                  "its signature; else serving_default"};
+static const Option checkpoint_path_option = {"checkpoint_path", 0, "PREFIX",
+                                              "a checkpoint, in place of its own"};
+static const Option variables_option = {"variables_to_feed", 0, "NAME,..",
+                                        "leave these, or \"all\", for the caller to set"};
+static const Option prefix_option = {"output_prefix", 0, "P",
+                                     "write P.h, P.o, P_metadata.o and P_makefile.inc"};
+static const Option multithreading_option = {"multithreading", 0, "BOOL",
+                                             "no effect: the object uses one thread"};
+
+static bool require(const Invocation *call, const Option *option) {
+  return span_of(option_value(call, option)).size ||
+         usage_error(call, "%s needs --%s %s", call->command->name, option->name, option->value);
+}
+
+// As for that tool, an empty value is none.
+static const char *value_or_null(const Invocation *call, const Option *option) {
+  const char *value = option_value(call, option);
+  return value && *value ? value : NULL;
+}
+
+static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions *options) {
+  if (!require(call, &dir_option) || !require(call, &prefix_option) ||
+      !require(call, &tfcompile_class_option) || !read_model_options(call, reading))
+    return false;
+  reading->tags = value_or_null(call, &tag_set_option);
+  reading->signature = value_or_null(call, &key_option);
+  reading->checkpoint = value_or_null(call, &checkpoint_path_option);
+  const char *variables = value_or_null(call, &variables_option);
+  reading->keep_variables = variables && strcasecmp(variables, "all") == 0 ? "all" : variables;
+  reading->must_freeze = true;
+  model_options_for_compiling(reading);
+  *options = compile_options_new(call->arena);
+  options->signature_reading = reading;
+  for (size_t i = 0; i < call->options.count; i++) {
+    GivenOption given = call->options.items[i];
+    if (is_compile_option(given.option->name) &&
+        !compile_options_set(options, given.option->name, given.value))
+      return hint_at_help(call);
+  }
+  const char *prefix = option_value(call, &prefix_option);
+  if (strchr(prefix, '\n')) return usage_error(call, "Make cannot read a path with a line break");
+  options->object.header_path = arena_format(call->arena, "%s.h", prefix).data;
+  return compile_options_finish(options, prefix) || hint_at_help(call);
+}
+
+// For Make, and then the shell.
+static void append_path_flag(Buffer *out, const char *flag, Span path) {
+  buffer_format(out, " %s", flag);
+  for (size_t i = 0; i < path.size; i++) {
+    char c = path.data[i];
+    if (is_letter(c) || is_digit(c) || (uint8_t)c > 127 || strchr("/._-+", c))
+      buffer_append_byte(out, c);
+    else buffer_format(out, "'%s%c'", c == '$' ? "$" : c == '#' ? "\\" : c == '\'' ? "'\\" : "", c);
+    if (c == '\'') buffer_append_byte(out, '\'');
+  }
+}
+
+// The stand-ins for TensorFlow's headers, if this program is installed; else an empty span.
+static Span installed_headers(Arena *arena) {
+  char program[PATH_MAX];
+  ssize_t size = readlink("/proc/self/exe", program, sizeof program);
+  Span root = {program, size > 0 ? (size_t)size : 0};
+  for (int up = 0; up < 2; up++) root = span_take(root, span_find_last_byte(root, '/'));
+  Span folder = arena_format(arena, "%.*s/share/tfprep/tensorflow/include", SPAN_ARGS(root));
+  return input_is_folder(folder.data) ? folder : (Span){0};
+}
+
+static void write_makefile(Invocation *call, const char *prefix) {
+  size_t slash = span_find_last_byte(span_of(prefix), '/');
+  Span headers = installed_headers(call->arena);
+  Buffer text = {.arena = call->arena};
+  buffer_append_text(&text, "INC =");
+  if (headers.size) append_path_flag(&text, "-I", headers);
+  buffer_append_text(&text, "\nLIB =");
+  append_path_flag(&text, "-L",
+                   slash == SPAN_NOT_FOUND ? SPAN(".") : (Span){prefix, slash ? slash : 1});
+  buffer_append_text(&text, "\nCXXFLAGS =\n");
+  outputs_add_span(&call->outputs, arena_format(call->arena, "%s_makefile.inc", prefix).data,
+                   buffer_span(&text));
+}
+
+static void run(Invocation *call) {
+  ModelOptions reading;
+  CompileOptions options;
+  LoweredModel lowered;
+  GeneratedFiles files;
+  if (!read_options(call, &reading, &options) ||
+      !lower_model_at(call, option_value(call, &dir_option), &reading, &lowered) ||
+      !driver_compile_model(&lowered, &options, &files))
+    return;
+  const char *prefix = option_value(call, &prefix_option);
+  for (const char *slash = prefix; (slash = strchr(slash + 1, '/'));)
+    outputs_add_folder(&call->outputs,
+                       arena_copy_span(call->arena, span_between(prefix, slash)).data);
+  for (size_t i = 0; i < files.count; i++)
+    outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
+  write_makefile(call, prefix);
+}
+
+const Command aot_compile_cpu_command = {
+    .name = "aot_compile_cpu",
+    .operands = "--dir DIR --output_prefix P --cpp_class NAME",
+    .summary = "Make a C++ class and an object, as saved_model_cli does",
+    .details = "The object comes from a C compiler, and needs no runtime. In the class, an input\n"
+               "is feed_KEY, an output fetch_KEY and a variable param_NODE.",
+    .example =
+        "tfprep aot_compile_cpu --dir model --output_prefix out/model --cpp_class app::Model",
+    .options =
+        OPTIONS(&dir_option, &tag_set_option, &key_option, &checkpoint_path_option,
+                &variables_option, &prefix_option, &tfcompile_class_option, &target_triple_option,
+                &target_cpu_option, &multithreading_option, &cc_option, &strict_math_option,
+                &batch_option, &feed_option, &constant_option, &op_defs_option),
+    .run = run,
+};
