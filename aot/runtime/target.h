@@ -95,13 +95,6 @@
 #define TFP_ALIGNED
 #endif
 
-// For a local constant that may hold -INFINITY, which tcc computes at run time.
-#ifdef __TINYC__
-#define TFP_STATIC
-#else
-#define TFP_STATIC static
-#endif
-
 // Before a loop of a few turns, whose count is a constant.
 #if defined __clang__ && defined __OPTIMIZE__
 #pragma clang diagnostic ignored "-Wpass-failed"

@@ -48,7 +48,7 @@ static Direct direct_geometry(const Convolution *convolution) {
                          convolution->work,
                          .joins_images = !direct.outer_rank,
                          .stage = convolution->stage,
-                         .line_multiple = direct.across.out == 1 ? 6 : 1};
+                         .line_multiple = direct.across.out == 1 ? 4 : 1};
   for (size_t i = 0; i < direct.outer_rank; i++) {
     direct.planes *= convolution->axes[i].taps;
     direct.bands.images *= convolution->axes[i].out;

@@ -126,7 +126,7 @@ static Dot plan_dot(Kernel *kernel) {
   int64_t columns = strides_size(&dot.right.free), rows = strides_size(&dot.left.free);
   if (columns > 1) dot.weights = kernel_constant(kernel, dot.right.source);
   dot.gathers_right = !dot.weights && (dot.right.free.count > 1 || dot.right.contracted.count > 1);
-  dot.bands = (Bands){strides_size(&dot.left.batch), rows, 1, columns, .line_multiple = 6};
+  dot.bands = (Bands){strides_size(&dot.left.batch), rows, 1, columns, .line_multiple = 4};
   dot.matrices = (Matrices){.columns = columns, .out_step = columns};
   plan_left(kernel, &dot);
   dot.matrices.is_narrow = dot.weights && suits_narrow(columns, matrices_run_length(&dot.matrices));

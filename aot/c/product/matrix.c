@@ -47,7 +47,7 @@ void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *fi
     buffer_format(&runs, "%s{" D ", " D "}", i ? i % 6 ? ", " : ",\n" : "",
                   matrices->runs.items[i].start, matrices->runs.items[i].end);
   LINE("static const GemmRun runs[] = {%s};", buffer_text(&runs));
-  LINE("TFP_STATIC const Gemm shape = {");
+  LINE("static const Gemm shape = {");
   LINE(".depth = " D ", .runs = %zu, .step = " D ", .out_step = " D ", .block_rows = " D ",",
        matrices->depth, matrices->runs.count, matrices->step, matrices->out_step,
        block_rows(matrices));

@@ -58,8 +58,8 @@ struct Bands {
   int64_t images, lines, width, columns;
   int64_t work;       // Multiply-adds in all.
   int64_t band_lines; // As many as suit the cache. bands_plan makes them even, and within an image.
-  int64_t line_multiple;
-  bool joins_images; // Whether a band may be several whole images.
+  int64_t line_multiple; // Four suits the tiles, and keeps the few rows of a gemv together.
+  bool joins_images;     // Whether a band may be several whole images.
   bool prefers_columns;
   const Stage *stage; // If there is one, its line is the only band.
 

@@ -133,7 +133,7 @@ static Bands plan_bands(Kernel *kernel, const Convolution *convolution, int side
 static void declare_tiles(Kernel *kernel, const Convolution *convolution, int side,
                           const Matrices *matrices, const Finish *finish) {
   Axis down = convolution->axes[0], across = convolution->axes[1];
-  LINE("TFP_STATIC const Winograd tiles = {");
+  LINE("static const Winograd tiles = {");
   LINE(".height = " D ", .width = " D ", .top = " D ", .left = " D ",", down.in, across.in,
        down.padding, across.padding);
   LINE(".out_height = " D ", .out_width = " D ", .out_channels = " D ",", down.out, across.out,

@@ -79,6 +79,10 @@ static TFP_INLINE void gemm_tile(const GemmStrip *strip, int rows, int vectors, 
       if (vectors > 1) vec_prefetch(ahead += strip->ahead_step);
       TFP_UNROLL
       for (int i = 0; i < rows; i++) {
+#if TFP_PATH == TFP_NEON && !defined __clang__
+        // GCC would load all the rows' elements first, and then have too few registers.
+        if (i == 3 && rows * vectors > 20) __asm__ volatile("" ::: "memory");
+#endif
         vec_f32 x = vec_splat(left[i][k]);
         TFP_UNROLL
         for (int j = 0; j < vectors; j++) sums[i][j] = vec_fma(x, weights[j], sums[i][j]);

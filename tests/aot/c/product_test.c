@@ -12,7 +12,7 @@
 #include "hlo/build/movement.h"
 #include "hlo/build/numeric.h"
 #include "tests/support/compiled.h"
-#include "tests/support/fixture.h"
+#include "tests/support/modules.h"
 
 typedef struct Suite {
   Arena *arena;
@@ -295,4 +295,31 @@ static void products_agree(void **state) {
   assert_int_equal(failures, 0);
 }
 
-int main(void) { return RUN_TESTS(TEST(products_agree)); }
+// The padding must not meet the infinite weight, and the clamp must let a NaN through.
+static void keeps_nans_and_infinities_in_place(void **state) {
+  Context *context = *state;
+  static const char text[] =
+      "HloModule m  ENTRY e { x = f32[1,4,1] parameter(0)\n"
+      "w = f32[2,1,1] constant({ {{inf}}, {{2}} })\n"
+      "y = f32[1,4,1] convolution(x, w), window={size=2 pad=1_0}, dim_labels=b0f_0io->b0f\n"
+      "v = f32[1,1,1] constant({{{3}}})\n"
+      "z = f32[1,4,1] convolution(y, v), window={size=1}, dim_labels=b0f_0io->b0f\n"
+      "zero = f32[] constant(0)  zeros = f32[1,4,1] broadcast(zero), dimensions={}\n"
+      "ROOT r = f32[1,4,1] maximum(z, zeros) }";
+  const float input[] = {1, 0, -1, 5};
+  const Literal *x =
+      literal_view(context->arena, shape_array(context->arena, TYPE_F32, INTS(1, 4, 1)), input);
+  for (int is_strict = 0; is_strict < 2; is_strict++) {
+    CompiledBatch *batch =
+        compiled_batch_new(context->arena, (AotOptions){.strict_math = is_strict});
+    assert_true(
+        compiled_batch_add(batch, "m", module_of(context, span_of(text)), (Literals){&x, 1}));
+    const Literal *result = compiled_batch_run(batch)->items[0];
+    if (is_strict) assert_true(literal_double(result, 0) == 6);
+    assert_true(literal_double(result, 1) == INFINITY);
+    assert_true(isnan(literal_double(result, 2)));
+    assert_true(literal_double(result, 3) == 0);
+  }
+}
+
+int main(void) { return RUN_TESTS(TEST(products_agree), TEST(keeps_nans_and_infinities_in_place)); }
