@@ -172,6 +172,14 @@ static Value thread_instruction(const Threading *threading, const HloInstruction
   }
 }
 
+// Those of a tuple instruction are its operands, which may have dynamic sizes put on them.
+static Values entry_results(Builder *builder, const HloInstruction *root, const Value *values) {
+  if (root->opcode != HLO_TUPLE) return untuple(values[root->index]);
+  Value *results = values_new(builder, root->operand_count);
+  for (size_t i = 0; i < root->operand_count; i++) results[i] = values[root->operands[i]->index];
+  return (Values){results, root->operand_count};
+}
+
 static HloComputation *twin_of(const Threading *threading, const HloComputation *old) {
   Builder *builder = threading->builder;
   Scope *scope = scope_open(builder, SCOPE_CLOSED, old->name);
@@ -190,8 +198,8 @@ static HloComputation *twin_of(const Threading *threading, const HloComputation 
     builder->at = own->at;
     if (!values[i]) values[i] = thread_instruction(threading, own, values, &generator);
   }
-  Value result = values[old->root->index];
-  Values parts = old == threading->module->entry ? untuple(result) : VALUES(result);
+  Values parts = old == threading->module->entry ? entry_results(builder, old->root, values)
+                                                 : VALUES(values[old->root->index]);
   Value *all = values_new(builder, parts.count + 1);
   for (size_t i = 0; i < parts.count; i++) all[i] = parts.items[i];
   all[parts.count] = generator;
