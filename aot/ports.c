@@ -111,11 +111,21 @@ bool ports_have_state(const Ports *ports) {
   return false;
 }
 
-// How many arrays come before this element of a tuple.
-static size_t arrays_before(const Shape *shape, Ints index) {
+// How many arrays come before each element of a tuple. `known` keeps that for the next alias.
+static const size_t *element_starts(Table *known, const Shape *tuple) {
+  const uintptr_t key = (uintptr_t)tuple;
+  TableEntry *entry = table_entry(known, (Span){(const char *)&key, sizeof key});
+  if (entry->value) return entry->value;
+  size_t *starts = entry->value = NEW_ARRAY(known->arena, size_t, tuple->element_count);
+  for (size_t i = 1; i < tuple->element_count; i++)
+    starts[i] = starts[i - 1] + array_count(tuple->elements[i - 1]);
+  return starts;
+}
+
+static size_t arrays_before(Table *known, const Shape *shape, Ints index) {
   size_t count = 0;
   for (size_t depth = 0; depth < index.count; shape = shape->elements[index.items[depth++]])
-    for (int64_t i = 0; i < index.items[depth]; i++) count += array_count(shape->elements[i]);
+    count += element_starts(known, shape)[index.items[depth]];
   return count;
 }
 
@@ -126,11 +136,12 @@ SharedPointers ports_shared(Arena *arena, const Ports *ports, const HloModule *m
       vec_push(arena, &shared, (SharedPointer){i, ports->results.items[i].partner});
   ProgramShape program = hlo_program_shape(module->entry);
   const Shape *parameters = shape_tuple(arena, program.parameters.items, program.parameters.count);
+  Table starts = {.arena = arena};
   for (size_t i = 0; i < module->aliases.count; i++) {
     Alias alias = module->aliases.items[i];
     Ints index = ints_join(arena, INTS(alias.operand), alias.operand_index);
-    size_t result = arrays_before(program.result, alias.output_index);
-    size_t argument = arrays_before(parameters, index);
+    size_t result = arrays_before(&starts, program.result, alias.output_index);
+    size_t argument = arrays_before(&starts, parameters, index);
     for (size_t k = 0; k < array_count(shape_at(parameters, index)); k++)
       vec_push(arena, &shared, (SharedPointer){result + k, argument + k});
   }
