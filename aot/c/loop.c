@@ -14,6 +14,7 @@ typedef struct {
   const int64_t *source_strides; // NULL for the whole source, in order.
   Index start;
   const int64_t *strides; // Likewise.
+  int64_t row_length;     // See NestRequest.
 } Piece;
 
 typedef struct {
@@ -80,6 +81,7 @@ static void write_piece(Loops *loops, Piece piece) {
   NestRequest request = request_for(loops, piece.source, ints_product(piece.dims));
   if (request.count <= 0) return;
   request.is_shared = kernel_of(loops)->parts > 0;
+  request.row_length = piece.row_length;
   LoopLevel *level = &loops->top;
   Index index = nest_open(&writer->nests, &level, request), from = index, to = index;
   if (piece.source_strides) from = mapped_index(writer, index, piece.dims, piece.source_strides);
@@ -145,11 +147,12 @@ static void write_pad(Loops *loops, const HloInstruction *pad) {
     inside.start.constant += first[axis] * strides[axis];
     if (kept[axis] > 1) strides[axis] *= step;
   }
-  if (has_gaps)
+  if (has_gaps) {
     kernel_of(loops)->parts = 0; // The two pieces overlap, so one must follow the other.
-  if (has_gaps)
     write_piece(loops, (Piece){pad->operands[1], dims, 0, NEW_ARRAY(arena, int64_t, dims.count)});
-  else write_margins(loops, pad, first, inside.dims);
+  } else {
+    write_margins(loops, pad, first, inside.dims);
+  }
   write_piece(loops, inside);
 }
 
@@ -164,8 +167,28 @@ static void write_update(Loops *loops, const HloInstruction *root) {
                              dense_strides(kernel->arena, dims)});
 }
 
+// The length of the rows along which a reduction's result is broadcast, or 0. They must have a loop
+// of their own, whatever else would split the nest, or it would be computed for each element.
+static int64_t reduced_row_length(Arena *arena, const HloInstruction *root) {
+  const HloComputation *fused = root->parent;
+  bool *takes_reduction = NEW_ARRAY(arena, bool, fused->instructions.count);
+  int64_t length = 0;
+  for (size_t i = 0; i < fused->instructions.count; i++) {
+    const HloInstruction *instruction = fused->instructions.items[i];
+    takes_reduction[i] = terms_per_element(instruction) > 1;
+    for (size_t k = 0; k < instruction->operand_count; k++)
+      takes_reduction[i] |= takes_reduction[instruction->operands[k]->index];
+    if (instruction->opcode == HLO_BROADCAST && takes_reduction[i] &&
+        result_count(instruction) == result_count(root) &&
+        result_count(instruction->operands[0]) > 1)
+      length = result_count(root) / result_count(instruction->operands[0]);
+  }
+  return length;
+}
+
 static void write_whole(Loops *loops, const HloInstruction *root) {
-  write_piece(loops, (Piece){root, INTS(result_count(root))});
+  write_piece(loops, (Piece){root, INTS(result_count(root)),
+                             .row_length = reduced_row_length(kernel_of(loops)->arena, root)});
 }
 
 static void write_rows(Loops *loops, const HloInstruction *root) {

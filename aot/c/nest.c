@@ -63,6 +63,8 @@ static LoopPlan *plan_for(Nests *nests, NestRequest request) {
   if (entry->value) return entry->value;
   LoopPlan *plan = entry->value = NEW(arena_of(nests), LoopPlan);
   vec_push(arena_of(nests), &plan->cuts, request.count);
+  if (request.row_length > 1 && request.row_length < request.count)
+    vec_push(arena_of(nests), &plan->cuts, request.row_length);
   if (request.count > 1) vec_push(arena_of(nests), &plan->cuts, 1);
   return plan;
 }

@@ -60,6 +60,7 @@ typedef struct {
   bool has_costly_math; // Vectors pay even if their elements must be moved singly.
   bool is_shared;       // The kernel's parts each take some of the outermost loop.
   bool is_long_sum;     // A long loop is to run in chunks, each for a partial sum.
+  int64_t row_length;   // A factor of `count` at which to split before any other, or 0.
 } NestRequest;
 
 // Opens loops over `count` positions inside `*level`, which becomes the innermost.

@@ -13,7 +13,7 @@ enum {
   LONGEST_SHARED_VIEW = 6, // A chain of data movement that several fusions each get a copy of.
   MOST_ACCESSES = 4,
   MOST_OVERLAP = 3, // How often windows may compute a cheap element, rather than have it stored.
-  SMALL_REDUCTION = 256, // Terms of a lone result that cost little to compute again.
+  SMALL_REDUCTION = 256, // Terms behind a lone result that cost little to compute again.
 };
 
 typedef struct Group Group;
@@ -25,6 +25,8 @@ typedef struct Access {
   const struct Access *row; // If it walks along the rows that a reduction takes: that one's access.
   int64_t row_count;
   bool overlaps; // It is the windows' of a reduce-window.
+  // It serves a lone value, which each thread, and each block of an epilogue, computes again.
+  bool is_repeated;
 } Access;
 
 struct Group {
@@ -41,6 +43,7 @@ typedef struct {
   int view_depth; // The longest chain of inlined data movement that reads it.
   size_t user_count;
   const HloInstruction *product; // The product whose only chain of users leads to it.
+  const HloInstruction *update;  // The first that could write into its memory.
 } Facts;
 
 typedef struct {
@@ -151,6 +154,7 @@ static const Access *operand_access(Chooser *chooser, const HloInstruction *inst
   if (by_row) return by_row;
   Access *own = new_access(chooser, access->group,
                            saturated_product(access->evaluations, terms_per_element(instruction)));
+  own->is_repeated = access->is_repeated;
   own->overlaps = instruction->opcode == HLO_REDUCE_WINDOW;
   if (instruction->opcode == HLO_REDUCE &&
       are_at_end(hlo_operand_shape(instruction, 0)->dims, hlo_ints(instruction, ATTR_DIMENSIONS),
@@ -204,6 +208,19 @@ static bool reads_update_target(const HloInstruction *instruction, const Facts *
   return false;
 }
 
+// Whether it takes a part of an array that may be updated before a fusion asks for that part.
+// Storing the part is cheaper than keeping a copy of the whole.
+static bool outlives_its_source(const Chooser *chooser, const HloInstruction *instruction) {
+  if (!instruction->operand_count) return false;
+  const Facts *facts = facts_of(chooser, instruction);
+  const HloInstruction *source = behind_reshapes(instruction->operands[0]);
+  const HloInstruction *update = facts_of(chooser, source)->update;
+  if (!update || result_count(instruction) >= result_count(source)) return false;
+  for (size_t i = 0; i < facts->access_count; i++)
+    if (facts->accesses[i]->group->root->index > update->index) return true;
+  return false;
+}
+
 // Takes the one fusion that reads the end of a product's chain for that product's epilogue.
 static bool claims_epilogue(const Facts *facts) {
   Group *group = facts->accesses[0]->group;
@@ -228,10 +245,11 @@ static bool computes_once(const HloInstruction *instruction, const Facts *facts)
     int64_t repeats = is_cheap && access->overlaps ? MOST_OVERLAP : 1;
     if (access->group != group || access->evaluations / repeats > result_count(instruction))
       return false;
+    if (access->is_repeated &&
+        saturated_product(access->evaluations, terms_per_element(instruction)) > SMALL_REDUCTION)
+      return false;
   }
-  // An epilogue is written for each block of rows, with all that it computes once.
-  return facts->accesses[0] != &group->once || result_count(group->root) == 1 ||
-         terms_per_element(instruction) <= SMALL_REDUCTION;
+  return true;
 }
 
 static bool should_inline(const Chooser *chooser, const HloInstruction *instruction) {
@@ -242,7 +260,8 @@ static bool should_inline(const Chooser *chooser, const HloInstruction *instruct
   if (is_view(instruction) && facts->view_depth >= LONGEST_SHARED_VIEW) return false;
   if (!is_free(instruction) && (is_stored || is_structural(instruction))) return false;
   if (is_piecewise(instruction) || !shape_is_array(instruction->shape) ||
-      chooser->stands_alone(instruction) || reads_update_target(instruction, facts))
+      chooser->stands_alone(instruction) || reads_update_target(instruction, facts) ||
+      outlives_its_source(chooser, instruction))
     return false;
   if (is_view(instruction)) return true;
   return computes_once(instruction, facts) && (!facts->product || claims_epilogue(facts));
@@ -271,6 +290,7 @@ static void store_instruction(Chooser *chooser, const HloInstruction *instructio
   }
   Group *group = NEW(chooser->arena, Group);
   *group = (Group){instruction, NULL, 1, {group, result_count(instruction)}, {group, 1}, {group}};
+  group->once.is_repeated = result_count(instruction) != 1;
   // The root's own product has the first claim.
   if (instruction->shape->type == TYPE_F32)
     group->product = facts_of(chooser, instruction)->product;
@@ -298,12 +318,24 @@ static void follow_products(Chooser *chooser, const HloComputation *computation)
   }
 }
 
+static void find_updates(Chooser *chooser, const HloComputation *computation) {
+  for (size_t i = computation->instructions.count; i--;) {
+    const HloInstruction *instruction = computation->instructions.items[i];
+    size_t targets = instruction->opcode == HLO_SCATTER
+                         ? instruction->operand_count / 2
+                         : instruction->opcode == HLO_DYNAMIC_UPDATE_SLICE;
+    for (size_t k = 0; k < targets; k++)
+      facts_of(chooser, behind_reshapes(instruction->operands[k]))->update = instruction;
+  }
+}
+
 const FusionChoice *choose_fusions(Arena *arena, const HloComputation *computation,
                                    StandsAlone *stands_alone) {
   size_t count = computation->instructions.count;
   Chooser chooser = {arena, stands_alone, NEW_ARRAY(arena, FusionChoice, count),
                      NEW_ARRAY(arena, Facts, count)};
   follow_products(&chooser, computation);
+  find_updates(&chooser, computation);
   chooser.choices[computation->root->index].is_stored = true;
   for (size_t i = count; i--;) {
     const HloInstruction *instruction = computation->instructions.items[i];

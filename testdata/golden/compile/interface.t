@@ -127,6 +127,46 @@ A dynamic result comes with its sizes.
   > END
   2x2: -1 -2 -4 -5
 
+The sizes come after the generator, if the module draws too.
+
+  $ tfprep hlo compile -o draw <<'END'
+  > HloModule draw
+  > ENTRY e {
+  >   n = s32[] parameter(0)
+  >   r = s32[3] rng(s32[] constant(7), s32[] constant(8)), distribution=rng_uniform
+  >   some = s32[<=3] set-dimension-size(r, n), dimensions={0}
+  >   ROOT t = (s32[<=3], s32[3]) tuple(some, r)
+  > }
+  > END
+  $ run draw.c <<'END'
+  > static char workspace[DRAW_WORKSPACE_BYTES];
+  > int32_t n = 2, some[3], all[3], size;
+  > uint64_t generator[] = {1, 0};
+  > draw_invoke(workspace, (const void *[]){&n, generator}, (void *[]){some, all, generator, &size});
+  > printf("%d: %d %d, %d %d\n", size, some[0], some[1], all[2], generator[1] > 0);
+  > END
+  2: 7 7, 7 1
+
+A row's sum is taken once, in the loop over the rows, even if other work has rows of another length.
+
+  $ tfprep hlo compile -o rows --self-test <<'END'
+  > HloModule rows
+  > sum { a = f32[] parameter(0) b = f32[] parameter(1) ROOT s = f32[] add(a, b) }
+  > ENTRY e {
+  >   x = f32[30,29] parameter(0)
+  >   bias = f32[30] parameter(1)
+  >   total = f32[30] reduce(x, f32[] constant(0)), dimensions={1}, to_apply=sum
+  >   totals = f32[30,29] broadcast(total), dimensions={0}
+  >   centred = f32[30,29] subtract(x, totals)
+  >   biases = f32[29,30] broadcast(bias), dimensions={1}
+  >   ROOT y = f32[29,30] subtract(biases, f32[29,30] reshape(centred))
+  > }
+  > END
+  $ grep -oE '^ *vec_f32 total' rows.c
+      vec_f32 total
+  $ run rows.c <<< 'printf("%d\n", rows_self_test(malloc(ROWS_WORKSPACE_BYTES)));'
+  0
+
 Threads change no bit.
 
   $ layers | tfprep hlo compile -o split --threads 3; grep -c '^ *TFP_PARALLEL_FOR(3)' split.c
