@@ -174,6 +174,16 @@ static void random_numbers_come_from_one_generator(void **state) {
   assert_false(literal_equal(run(module, (Literals){&first.items[4], 1}).items[0], first.items[0]));
 }
 
+static void the_state_is_the_key_plus_the_counter(void **state) {
+  const HloModule *module =
+      module_of(*state, SPAN("ENTRY e { a = u64[2] rng-get-and-update-state(), delta=5 }"));
+  module = expanded(module, &(bool){false});
+  const Literal *generator = literal_from_ints(module->arena, TYPE_U64, INTS(-1, 3));
+  Literals results = run(module, (Literals){&generator, 1});
+  assert_true(ints_equal(literal_ints(module->arena, results.items[0]), INTS(2, 1)));
+  assert_true(ints_equal(literal_ints(module->arena, results.items[1]), INTS(-1, 8)));
+}
+
 static void all_that_is_live_and_unsupported_is_reported(void **state) {
   Context *context = *state;
   const HloModule *module =
@@ -216,5 +226,6 @@ int main(void) {
       TEST(keeps_varied_cases), TEST(keeps_random_programs),
       TEST(a_kernel_of_whole_strides_is_one_convolution),
       TEST(a_summed_area_table_is_two_running_sums), TEST(random_numbers_come_from_one_generator),
+      TEST(the_state_is_the_key_plus_the_counter),
       TEST(all_that_is_live_and_unsupported_is_reported), TEST(only_the_results_may_be_dynamic));
 }
