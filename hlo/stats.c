@@ -2,6 +2,7 @@
 #include "hlo/stats.h"
 
 #include "base/table.h"
+#include "hlo/analysis/loops.h"
 
 typedef struct {
   int64_t multiply_adds, peak_live_bytes;
@@ -32,47 +33,6 @@ static int64_t own_multiply_adds(const HloInstruction *instruction) {
   return capped_product(terms, larger(shape_element_count(instruction->shape), 0));
 }
 
-// Which element of its computation's parameter a value is, or -1.
-static int64_t state_index(const HloInstruction *value) {
-  return value->opcode == HLO_GET_TUPLE_ELEMENT && value->operands[0]->opcode == HLO_PARAMETER
-             ? hlo_int(value, ATTR_INDEX)
-             : -1;
-}
-
-static bool is_small_integer(const HloInstruction *value, int64_t *number) {
-  if (value->opcode != HLO_CONSTANT || !shape_is_scalar(value->shape) ||
-      !type_is(value->shape->type, KIND_INTEGER))
-    return false;
-  *number = literal_int(hlo_literal(value), 0);
-  return *number == (int32_t)*number;
-}
-
-// The turns of a loop that counts from a constant up to a constant, by a constant; or -1. Of
-// several tests that must all hold, the first to fail ends it.
-static int64_t count_turns(const HloInstruction *loop, const HloInstruction *test, int depth) {
-  const HloInstruction *start = loop->operands[0], *next = loop->callees[WHILE_BODY]->root;
-  if (test->opcode == HLO_AND && depth < 3) {
-    int64_t a = count_turns(loop, test->operands[0], depth + 1),
-            b = count_turns(loop, test->operands[1], depth + 1);
-    return a < b ? a : b;
-  }
-  if (test->opcode != HLO_COMPARE || hlo_int(test, ATTR_DIRECTION) != COMPARE_LT ||
-      start->opcode != HLO_TUPLE || next->opcode != HLO_TUPLE)
-    return -1;
-  const HloInstruction *limit = test->operands[1];
-  int64_t counter = state_index(test->operands[0]), carried = state_index(limit), first, end, step;
-  if (counter < 0) return -1;
-  if (carried >= 0 && state_index(next->operands[carried]) == carried)
-    limit = start->operands[carried];
-  const HloInstruction *sum = next->operands[counter];
-  if (sum->opcode != HLO_ADD || state_index(sum->operands[0]) != counter ||
-      !is_small_integer(sum->operands[1], &step) ||
-      !is_small_integer(start->operands[counter], &first) || !is_small_integer(limit, &end) ||
-      step < 1)
-    return -1;
-  return larger(end - first + step - 1, 0) / step;
-}
-
 static Cost cost_of_callees(const HloInstruction *instruction, const Cost *costs, HloStats *stats) {
   Cost cost = {0};
   bool is_loop = instruction->opcode == HLO_WHILE;
@@ -83,7 +43,7 @@ static Cost cost_of_callees(const HloInstruction *instruction, const Cost *costs
       cost.peak_live_bytes = larger(cost.peak_live_bytes, callee.peak_live_bytes);
   }
   if (!is_loop || !cost.multiply_adds) return cost;
-  int64_t turns = count_turns(instruction, instruction->callees[WHILE_CONDITION]->root, 0);
+  int64_t turns = hlo_trip_bound(instruction);
   if (turns < 0) stats->uncounted_loops++;
   else cost.multiply_adds = capped_product(cost.multiply_adds, turns);
   return cost;

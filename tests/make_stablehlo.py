@@ -13,6 +13,7 @@ from jax.extend import backend
 from jaxlib.mlir.dialects import stablehlo
 
 jax.config.update("jax_enable_x64", True)
+jax.config.update("jax_num_cpu_devices", 2)
 jax.config.update("jax_hlo_source_file_canonicalization_regex", ".*/")
 jax.config.update("jax_traceback_in_locations_limit", 1)
 FOLDER = Path(__file__).resolve().parent.parent / "testdata/stablehlo"
@@ -26,6 +27,11 @@ def some(*dims):
 
 def save(name, module, version="1.8.0"):
     (FOLDER / f"{name}.mlirbc").write_bytes(stablehlo.serialize_portable_artifact_str(module, version))
+
+
+def save_as_exported(name, function, *arguments):
+    """JAX's own serialisation keeps Shardy's dialect beside VHLO."""
+    (FOLDER / f"{name}.mlirbc").write_bytes(export.export(jax.jit(function))(*arguments).mlir_module_serialized)
 
 
 def exported(function, *arguments, **options):
@@ -130,4 +136,7 @@ record("rare", RARE, ["1.0.0"])
 save("annotated", ANNOTATED)
 save("any_batch", exported(any_batch, jax.ShapeDtypeStruct(export.symbolic_shape("2*b, 3"), np.float32), platforms=["tpu", "cpu"]))
 save("hyperbolic", exported(lambda x: (jnp.sinh(x), jnp.arcsinh(x)), some(5)))
-(FOLDER / "lapack.mlirbc").write_bytes(export.export(jax.jit(jnp.linalg.cholesky))(some(2, 2)).mlir_module_serialized)
+save_as_exported("lapack", jnp.linalg.cholesky, some(2, 2))
+mesh = jax.make_mesh((2,), ("rows",), axis_types=(jax.sharding.AxisType.Auto,))
+by_rows = jax.NamedSharding(mesh, jax.P("rows"))
+save_as_exported("shardy", lambda: -lax.with_sharding_constraint(jnp.arange(4), by_rows))

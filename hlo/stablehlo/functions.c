@@ -40,12 +40,13 @@ static void count_uses(Importer *importer, const MlirRegion *region) {
   }
 }
 
-// What else a module holds, such as a mesh of devices, matters only to an op that is refused.
+// Beside its functions, a module may hold Shardy's meshes of devices.
 MlirFunction *find_functions(Importer *importer) {
   Artifact *artifact = &importer->artifact;
   const MlirRegion *body = artifact->module->regions;
   MlirFunction *last = NULL;
   for (const MlirOp *op = body->ops; op < body->ops + body->op_count; op++) {
+    importer->uses_shardy |= span_is(op->name->dialect, "sdy");
     if (!is_op(op, "func")) continue;
     blame(importer, op);
     Span name = mlir_string(
@@ -103,6 +104,14 @@ static void bind(Importer *importer, size_t first, MlirEntries types, Values val
   }
 }
 
+// Shardy's ops that only say where a value should lie, and the casts between its types and VHLO's.
+static bool is_hand_over(const MlirOp *op) {
+  Span name = op->name->name;
+  return op->operand_count == 1 && op->result_types.count == 1 &&
+         (span_is(op->name->dialect, "sdy") ? span_is(name, "sharding_constraint") || span_is(name, "reshard")
+                                           : span_is(name, "unrealized_conversion_cast"));
+}
+
 static void import_step(Importer *importer, const MlirOp *op) {
   Builder *builder = importer->builder;
   blame(importer, op);
@@ -111,11 +120,8 @@ static void import_step(Importer *importer, const MlirOp *op) {
                  LIMIT_RELOWERED_NODES);
   Import import = {importer, &importer->artifact, builder,
                    op,       op->name->row,       .operands = operands_of_op(importer, op)};
-  // A cast stands between VHLO and another dialect, whose op is the one to name.
-  if (span_is(op->name->name, "unrealized_conversion_cast") && op->operand_count == 1 &&
-      op->result_types.count == 1) {
-    importer->bindings.values[op->first_result - importer->bindings.first] =
-        import.operands.items[0];
+  if (is_hand_over(op)) {
+    importer->bindings.values[op->first_result - importer->bindings.first] = import.operands.items[0];
     return;
   }
   if (!import.row) builder_fail(builder, "tfprep does not know this op");

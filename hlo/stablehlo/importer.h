@@ -33,6 +33,7 @@ typedef struct {
   const MlirOp *current; // For messages.
   size_t steps_left;
   int depth;
+  bool uses_shardy;
 } Importer;
 
 // One op on its way into the builder.

@@ -25,7 +25,13 @@ An artifact is found by its content. Its shardings, aliases, locations and effec
   parameter 1 parameter.6: token[]
   result: (f32[4]{0}, f32[4]{0})
 
-They are kept on the way out too, which --to or the suffix .mlir asks for.
+Shardy's are not.
+
+  $ tfprep hlo run shardy.mlirbc
+  s64[4] {0, -1, -2, -3}
+  shardy.mlirbc: warning: its shardings are left out: they are Shardy's, over named mesh axes
+
+The others are kept on the way out too, which --to or the suffix .mlir asks for.
 
   $ tfprep hlo convert annotated.mlirbc -o annotated.mlir; cat annotated.mlir
   module @"annotated" attributes {mhlo.num_partitions = 2 : i32, mhlo.num_replicas = 1 : i32} {
@@ -81,11 +87,11 @@ Tuples are flattened, a computation that two calls share is a function, and cons
 What cannot be read or written is named.
 
   $ tfprep hlo verify any_batch.mlirbc
-  any_batch.mlirbc: byte 1702: error: argument 1 is f32[?,3], which has a symbolic dimension
+  any_batch.mlirbc: byte 1711: error: argument 1 is f32[?,3], which has a symbolic dimension
     hint: export it for fixed shapes, or save it with jax2tf and give tfprep --batch
   [1]
   $ tfprep hlo verify lapack.mlirbc
-  lapack.mlirbc: byte 688: error: vhlo.custom_call_v1 "cholesky": "lapack_spotrf_ffi" is a call to LAPACK, which a module cannot hold
+  lapack.mlirbc: byte 687: error: vhlo.custom_call_v1 "cholesky": "lapack_spotrf_ffi" is a call to LAPACK, which a module cannot hold
   [1]
   $ LC_ALL=C sed 's/v1.8.0/v2.0.0/' annotated.mlirbc | tfprep hlo verify
   <stdin>: byte 5: error: this is StableHLO "2.0.0", and tfprep reads 0.9 to 1.13

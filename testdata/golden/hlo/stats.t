@@ -45,7 +45,7 @@ the live bytes.
          1 dot
          1 reshape
          1 while
-  $ sed 's/direction=LT/direction=NE/' loop.hlo | tfprep hlo stats | grep multiply
+  $ sed 's/constant(0)/parameter(2)/' loop.hlo | tfprep hlo stats | grep multiply
   multiply-adds: 104 (with one turn for 1 loop of unknown length)
   $ tfprep hlo stats loop.hlo --json
   {
