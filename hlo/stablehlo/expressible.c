@@ -1,5 +1,6 @@
 // What HLO can say and StableHLO cannot. The rest of an instruction that has no place in the table
 // of ops is only a hint to a compiler, such as a layout, and is left out.
+#include "hlo/ir/module.h"
 #include "hlo/stablehlo/syntax.h"
 
 static const char *shape_gap(const Shape *shape) {
@@ -37,6 +38,18 @@ static bool has_dilation(Window window) {
   return false;
 }
 
+static bool reduces_in_own_type(const HloInstruction *collective) {
+  for (size_t i = 0; i < collective->operand_count; i++)
+    if (hlo_operand_shape(collective, i)->type != collective->callees[0]->root->shape->type)
+      return false;
+  return true;
+}
+
+static bool lists_groups(const HloInstruction *collective) {
+  const ReplicaGroups *groups = hlo_get(collective, ATTR_REPLICA_GROUPS).replica_groups;
+  return groups && (groups->lists.count || groups->iota.dims.count);
+}
+
 static const char *opcode_gap(const HloInstruction *instruction) {
   switch (instruction->opcode) {
   case HLO_ADD_DEPENDENCY:
@@ -50,8 +63,12 @@ static const char *opcode_gap(const HloInstruction *instruction) {
                    instruction->shape->type != hlo_operand_shape(instruction, 0)->type
                ? "a bitcast that is no reshape"
                : NULL;
+  case HLO_ALL_REDUCE: return reduces_in_own_type(instruction) ? NULL : "a reducer of another type";
   case HLO_ALL_TO_ALL:
-    return hlo_ints(instruction, ATTR_DIMENSIONS).count ? NULL : "its tuple form";
+    if (!hlo_ints(instruction, ATTR_DIMENSIONS).count) return "its tuple form";
+    return lists_groups(instruction) ? NULL : "groups that are not listed";
+  case HLO_RNG_BIT_GENERATOR:
+    return shape_leaf_count(instruction->shape) == 2 ? NULL : "several arrays of bits";
   case HLO_COLLECTIVE_BROADCAST:
   case HLO_COLLECTIVE_PERMUTE:
   case HLO_REDUCE_SCATTER: return instruction->operand_count == 1 ? NULL : "several operands";

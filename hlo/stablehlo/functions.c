@@ -108,8 +108,9 @@ static void bind(Importer *importer, size_t first, MlirEntries types, Values val
 static bool is_hand_over(const MlirOp *op) {
   Span name = op->name->name;
   return op->operand_count == 1 && op->result_types.count == 1 &&
-         (span_is(op->name->dialect, "sdy") ? span_is(name, "sharding_constraint") || span_is(name, "reshard")
-                                           : span_is(name, "unrealized_conversion_cast"));
+         (span_is(op->name->dialect, "sdy")
+              ? span_is(name, "sharding_constraint") || span_is(name, "reshard")
+              : span_is(name, "unrealized_conversion_cast"));
 }
 
 static void import_step(Importer *importer, const MlirOp *op) {
@@ -121,7 +122,8 @@ static void import_step(Importer *importer, const MlirOp *op) {
   Import import = {importer, &importer->artifact, builder,
                    op,       op->name->row,       .operands = operands_of_op(importer, op)};
   if (is_hand_over(op)) {
-    importer->bindings.values[op->first_result - importer->bindings.first] = import.operands.items[0];
+    importer->bindings.values[op->first_result - importer->bindings.first] =
+        import.operands.items[0];
     return;
   }
   if (!import.row) builder_fail(builder, "tfprep does not know this op");

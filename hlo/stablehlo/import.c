@@ -168,7 +168,8 @@ HloModule *stablehlo_load(Arena *arena, const Source *source) {
   Job job = {.bytes = source->bytes};
   const char *failure = run_job(&job, builder, import_module);
   if (!failure && job.importer.uses_shardy && job.module->config.partition_count > 1)
-    report_warning(arena_context(arena), location_of_file(source), "its shardings are left out: they are Shardy's, over named mesh axes");
+    report_warning(arena_context(arena), location_of_file(source),
+                   "its shardings are left out: they are Shardy's, over named mesh axes");
   if (!failure) return job.module;
   Diagnostic *error = report_error(
       arena_context(arena), hlo_locate(builder->module, job.importer.artifact.at), "%s", failure);

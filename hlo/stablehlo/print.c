@@ -218,9 +218,7 @@ static Leaves print_op(Printer *printer, const HloInstruction *instruction, cons
   mlir_add_fields(&attributes, row, instruction);
   if (opcode == HLO_ALL_TO_ALL) {
     const ReplicaGroups *groups = hlo_get(instruction, ATTR_REPLICA_GROUPS).replica_groups;
-    IntsList lists = groups ? replica_groups_expand(printer->arena, groups) : (IntsList){0};
-    long long count = lists.count ? (long long)lists.items[0].count
-                                  : instruction->parent->module->config.replica_count;
+    long long count = (long long)replica_groups_expand(printer->arena, groups).items[0].count;
     mlir_entry(&attributes, arena_format(printer->arena, "split_count = %lld : i64", count).data);
   }
   const Sharding *sharding = hlo_sharding(instruction);

@@ -111,6 +111,9 @@ What cannot be read or written is named.
   >   tfprep hlo convert --to stablehlo 2>&1 | grep error
   <stdin>:1:36: error: the copy-start "y" cannot be written as StableHLO, which has no place for this opcode
   <stdin>:1:79: error: the copy-done "z" cannot be written as StableHLO, which has no place for this opcode
+  $ echo 'ENTRY e { x = f32[2] parameter(0)  y = f32[2] all-to-all(x), replica_groups={}, dimensions={0} }' |
+  >   tfprep hlo convert --to stablehlo 2>&1 | grep -o 'no place.*'
+  no place for groups that are not listed
   $ tfprep prune "$TESTDATA"/demo/graph.pbtxt -c "$TESTDATA"/demo/config.pbtxt --to stablehlo
   tfprep: error: --to stablehlo is only for HLO modules: use pb or pbtxt
     hint: see tfprep prune --help
