@@ -9,6 +9,7 @@ typedef enum {
   WEIGHTS_SOURCE,
   WEIGHTS_FILE,
   WEIGHTS_EXTERN,
+  WEIGHTS_IN_OBJECT, // As automatic, but of any size: only the target can then refuse them.
 } WeightsForm;
 
 typedef struct {

@@ -81,7 +81,7 @@ int64_t weights_literal_offset(Weights *weights, const Literal *literal) {
 
 static bool check_size(Context *context, size_t size, WeightsForm form) {
   size_t limit = form == WEIGHTS_SOURCE ? LIMIT_SOURCE_WEIGHTS : LIMIT_LINKED_WEIGHTS;
-  if (form == WEIGHTS_EXTERN || size <= limit) return true;
+  if (form == WEIGHTS_EXTERN || form == WEIGHTS_IN_OBJECT || size <= limit) return true;
   Diagnostic *error =
       report_error(context, NOWHERE, "the weights take %zu MiB, and %s holds at most %zu",
                    size >> 20, form == WEIGHTS_SOURCE ? "a C file" : "an object file", limit >> 20);
@@ -112,8 +112,9 @@ bool weights_may_fit(Arena *arena, const HloModule *module, WeightsForm form) {
 bool weights_finish(Weights *weights, WeightsForm form, FinishedWeights *finished) {
   Arena *arena = weights->arena;
   size_t size = weights->body.size;
-  if (form == WEIGHTS_AUTOMATIC) form = size > LARGEST_IN_SOURCE ? WEIGHTS_FILE : WEIGHTS_SOURCE;
   if (!check_size(arena_context(arena), size, form)) return false;
+  if (form == WEIGHTS_AUTOMATIC || form == WEIGHTS_IN_OBJECT)
+    form = size > LARGEST_IN_SOURCE ? WEIGHTS_FILE : WEIGHTS_SOURCE;
   struct {
     char signature[16];
     uint64_t size, hash;
@@ -209,8 +210,24 @@ static void append_included_definition(Buffer *out, size_t size, const AotOption
       options->file_stem, options->name, size);
 }
 
+// Linkers for x86-64 put .lrodata outside the 2 GiB that code reaches, so a pointer leads there.
+static void append_distant_definition(Buffer *out, const AotOptions *options) {
+  buffer_format(out,
+                "#if !defined __x86_64__ || !defined __ELF__ || defined __ILP32__\n"
+                "#error \"only an x86-64 ELF object holds more than %3$d MiB of weights\"\n"
+                "#endif\n"
+                "__asm__(\".pushsection .lrodata,\\\"a\\\"\\n.balign 64\\n%2$s_weights_data:\\n\"\n"
+                "        \".incbin \\\"%1$s.weights\\\"\\n.popsection\\n\");\n"
+                "extern const unsigned char weights_data[] __asm__(\"%2$s_weights_data\");\n"
+                "static const unsigned char *const volatile weights_pointer = weights_data;\n\n"
+                "static const unsigned char *weights_start(void) { return weights_pointer; }\n",
+                options->file_stem, options->name, LIMIT_LINKED_WEIGHTS >> 20);
+}
+
 void weights_append_definition(Buffer *out, const FinishedWeights *weights,
                                const AotOptions *options) {
   if (weights->form == WEIGHTS_SOURCE) append_string_definition(out, &weights->bytes);
+  else if (options->weights == WEIGHTS_IN_OBJECT && weights->bytes.size > LIMIT_LINKED_WEIGHTS)
+    append_distant_definition(out, options);
   else append_included_definition(out, weights->bytes.size, options);
 }

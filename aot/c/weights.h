@@ -24,7 +24,7 @@ int64_t weights_chunk_offset(Weights *weights, int64_t number);
 int64_t weights_literal_offset(Weights *weights, const Literal *literal);
 
 typedef struct {
-  WeightsForm form; // Never WEIGHTS_AUTOMATIC.
+  WeightsForm form; // Never WEIGHTS_AUTOMATIC or WEIGHTS_IN_OBJECT.
   Rope bytes;
   Span header;
 } FinishedWeights;

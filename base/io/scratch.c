@@ -69,11 +69,13 @@ bool scratch_read(const Scratch *scratch, const char *name, Arena *arena, Span *
   const char *path = scratch_path(scratch, name);
   InputLog *log = context->input_log; // The file is none of the job's inputs.
   context->input_log = NULL;
-  const Source *source = input_open(arena, path);
+  InputFile *file = input_open_parts(arena, path);
+  *content =
+      file ? input_read_part(arena, file, (Span){0}, 0, input_source(file)->bytes.size) : (Span){0};
+  if (file) input_close_between_reads(file);
   context->input_log = log;
-  *content = source ? source->bytes : (Span){0};
   (void)unlink(path); // It may be mapped, so the next of its name must be a new file.
-  return source != NULL;
+  return content->data != NULL;
 }
 
 static int spawn(const Scratch *scratch, const char *const *words, const char *log, pid_t *child) {

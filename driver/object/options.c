@@ -67,6 +67,7 @@ bool object_options_finish(Arena *arena, ObjectOptions *options, const char *pre
   name_file(arena, &options->metadata_path, prefix, "_metadata.o", "out_helper.o");
   compiler->uses_openmp = aot->threads > 1;
   aot->becomes_object = true;
+  if (aot->weights == WEIGHTS_AUTOMATIC) aot->weights = WEIGHTS_IN_OBJECT;
   aot->file_stem = OBJECT_STEM;
   if (!aot->name)
     aot->name = aot->cpp_class ? identifier_of_cpp_class(arena, span_of(aot->cpp_class)) : "entry";

@@ -80,15 +80,13 @@ static bool name_variables(const LoweredModel *lowered, Span to_feed, Table *tak
   return is_named;
 }
 
-// Feeding the variables is the way to compile a model that no object can hold.
+// Feeding the variables is the way to compile a model that few targets' objects can hold.
 static void leave_out_huge_values(Context *context, PortList arguments) {
   size_t total = 0;
   for (size_t i = 0; i < arguments.count; i++)
     if (arguments.items[i].initial) total += literal_byte_size(arguments.items[i].initial);
   if (total <= LIMIT_LINKED_WEIGHTS) return;
-  report_warning(context, NOWHERE,
-                 "the variables take %zu MiB, too much for an object, so those to feed start as "
-                 "zeros",
+  report_warning(context, NOWHERE, "the variables take %zu MiB, so those to feed start as zeros",
                  total >> 20);
   for (size_t i = 0; i < arguments.count; i++)
     if (!arguments.items[i].in_class.is_uncounted) arguments.items[i].initial = NULL;

@@ -13,7 +13,7 @@ LLVM's own CMake function and model runner, from llvm-14-dev, with the installed
   > include(${LLVM_CMAKE_DIR}/TensorFlowCompile.cmake)
   > add_subdirectory(${TENSORFLOW_AOT_PATH}/xla_aot_runtime_src tf_runtime)
   > tf_find_and_compile(${PROJECT_SOURCE_DIR}/policy "" "" "" serve action InlinerSizeModel llvm::InlinerSizeModel)
-  > add_executable(decide decide.cc ${GeneratedMLSources} ${PROJECT_BINARY_DIR}/InlinerSizeModel.o)
+  > add_executable(decide decide.cc ${GeneratedMLSources})
   > target_include_directories(decide PRIVATE ${PROJECT_BINARY_DIR} ${LLVM_INCLUDE_DIRS})
   > target_compile_options(decide PRIVATE -fno-exceptions -fno-rtti)
   > target_link_libraries(decide LLVM ${MLLinkDeps})

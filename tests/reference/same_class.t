@@ -14,6 +14,7 @@ One caller prints the same with the classes of saved_model_cli and tfcompile as 
   >   "$tf"/xla_aot_runtime_src/{tensorflow/compiler/tf2xla/xla_compiled_cpu_function,xla/service/custom_call_status}.cc
   $ run() { g++ -I"$1" "$TESTDIR/same_class.cc" "$1"/*.o "${@:2}" -Wl,--gc-sections -o caller && ./caller; }
   $ run theirs "${with_tensorflow[@]}" ./*.o > expected; wc -l < expected
+  195
   $ run ours | diff - expected
 
 So it does with TensorFlow's header and runtime in the same program.
