@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "base/io/input.h"
+#include "cli/compile/compile.h"
 #include "cli/compile/tfcompile.h"
 #include "cli/graph/model_files.h"
 #include "cli/hlo/optimize.h"
@@ -44,14 +45,8 @@ static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions
   reading->keep_variables = variables && strcasecmp(variables, "all") == 0 ? "all" : variables;
   reading->must_freeze = true;
   model_options_for_compiling(reading);
-  *options = compile_options_new(call->arena);
+  if (!set_compile_options(call, options)) return false;
   options->signature_reading = reading;
-  for (size_t i = 0; i < call->options.count; i++) {
-    GivenOption given = call->options.items[i];
-    if (is_compile_option(given.option->name) &&
-        !compile_options_set(options, given.option->name, given.value))
-      return hint_at_help(call);
-  }
   const char *prefix = option_value(call, &prefix_option);
   if (strchr(prefix, '\n')) return usage_error(call, "Make cannot read a path with a line break");
   options->object.header_path = arena_format(call->arena, "%s.h", prefix).data;
@@ -107,8 +102,7 @@ static void run(Invocation *call) {
   for (const char *slash = prefix; (slash = strchr(slash + 1, '/'));)
     outputs_add_folder(&call->outputs,
                        arena_copy_span(call->arena, span_between(prefix, slash)).data);
-  for (size_t i = 0; i < files.count; i++)
-    outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
+  queue_files(call, files);
   write_makefile(call, prefix);
 }
 

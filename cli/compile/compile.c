@@ -1,5 +1,5 @@
 // `compile` and `hlo compile`: a model or a module as C.
-#include "driver/compile.h"
+#include "cli/compile/compile.h"
 
 #include "cli/compile/tfcompile.h"
 #include "cli/graph/model_files.h"
@@ -23,7 +23,7 @@ static const Option hlo_out_option = {"hlo-out", 0, "FILE",
   &prefix_option, &name_option, &weights_option, &threads_option, &strict_math_option,             \
       &self_test_option, &profile_option, &hlo_out_option, &cpp_class_option
 
-static bool read_compile_options(Invocation *call, CompileOptions *options) {
+bool set_compile_options(Invocation *call, CompileOptions *options) {
   *options = compile_options_new(call->arena);
   for (size_t i = 0; i < call->options.count; i++) {
     GivenOption given = call->options.items[i];
@@ -31,6 +31,11 @@ static bool read_compile_options(Invocation *call, CompileOptions *options) {
         !compile_options_set(options, given.option->name, given.value))
       return hint_at_help(call);
   }
+  return true;
+}
+
+static bool read_compile_options(Invocation *call, CompileOptions *options) {
+  if (!set_compile_options(call, options)) return false;
   const char *prefix = option_value(call, &prefix_option);
   read_tfcompile_options(call, prefix, options);
   if (!prefix && !wants_objects(&options->object))
@@ -38,7 +43,7 @@ static bool read_compile_options(Invocation *call, CompileOptions *options) {
   return compile_options_finish(options, prefix) || hint_at_help(call);
 }
 
-static void queue_files(Invocation *call, GeneratedFiles files) {
+void queue_files(Invocation *call, GeneratedFiles files) {
   for (size_t i = 0; i < files.count; i++)
     outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
 }

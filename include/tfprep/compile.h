@@ -22,6 +22,10 @@ tfp_status tfp_compile(tfp_context *context, const char *path, const tfp_config 
 tfp_status tfp_hlo_compile(tfp_hlo_module *module, const tfp_option *options, size_t count,
                            const char *prefix);
 
+// Both also take "cpp-class". With "out_header", "out_function_object" or "out_metadata_object"
+// they run a C compiler, and write a header and two objects in place of C; `prefix` may then be
+// NULL. "cc", "target_triple", "target_cpu" and "target_features" choose that compiler.
+
 #ifdef __cplusplus
 }
 #endif

@@ -32,6 +32,23 @@ static void a_saved_model_compiles_with_its_state(void **state) {
   assert_int_equal(rmdir(folder), 0);
 }
 
+static void a_model_compiles_to_an_object_with_a_class(void **state) {
+  Context *context = *state;
+  char folder[] = P_tmpdir "/tfprep-test-XXXXXX";
+  assert_non_null(mkdtemp(folder));
+  const char *prefix = arena_format(context->arena, "%s/net", folder).data;
+  const tfp_option options[] = {{"batch", "1"},
+                                {"cpp-class", "app::Net"},
+                                {"out_header", arena_format(context->arena, "%s.hpp", prefix).data},
+                                {"cc", "cc -O0"}};
+  assert_int_equal(tfp_compile(context, TESTDATA "/saved/module", NULL, options, 4, prefix),
+                   TFP_OK);
+  assert_true(span_contains(take_file(context, prefix, ".hpp"), SPAN("float& result_looped(")));
+  assert_true(span_contains(take_file(context, prefix, ".o"), SPAN("tfprep_3app3Net_invoke")));
+  take_file(context, prefix, "_metadata.o");
+  assert_int_equal(rmdir(folder), 0);
+}
+
 static void a_module_compiles_or_leaves_no_file(void **state) {
   static const char text[] = "HloModule m\nENTRY e { ROOT c = f32[2] constant({...}) }";
   Context *context = *state;
@@ -53,5 +70,6 @@ static void a_module_compiles_or_leaves_no_file(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(a_saved_model_compiles_with_its_state),
+                   TEST(a_model_compiles_to_an_object_with_a_class),
                    TEST(a_module_compiles_or_leaves_no_file));
 }

@@ -40,10 +40,13 @@ A variable that is written and not fed is the object's own state.
   $ step() { tfprep aot_compile_cpu --dir "$module" --signature_def_key step --feed 'x=f32[1,2]' "$@"; }
   $ step --output_prefix own --cpp_class ::Own
   $ step --output_prefix fed --cpp_class Fed --variables_to_feed ALL
+  $ tfprep aot_compile_cpu --dir "$TESTDATA/saved/session" --tag_set cpu,serve --signature_def_key predict --batch 1 \
+  >   --checkpoint_path "$TESTDATA/saved/checkpoint/whole" --output_prefix swapped --cpp_class Swapped
   $ cat > main.cc <<'END'
   > #include "a/b/serve.h"
   > #include "fed.h"
   > #include "own.h"
+  > #include "swapped.h"
   > #include <cstdio>
   > template <class Model> void describe(const Model &m) {
   >   std::printf("%d %d %d:", m.num_args(), m.num_variables(), m.num_results());
@@ -71,11 +74,14 @@ A variable that is written and not fed is the object's own state.
   >   int count = 40;
   >   fed.set_arg0_data(own.arg0_data()), fed.set_var_param_count_data(&count), fed.set_var_param_scale_data(scale);
   >   if (fed.Run()) std::printf("%g %d %d\n", fed.result_fetch_total(), count, fed.result_data(1) == &count);
+  >   Swapped swapped; // This model's saver exchanges the checkpoint's -7 and 0.5: 33 * -7 + 0.5.
+  >   swapped.arg_feed_x(0, 0) = 1;
+  >   if (swapped.Run()) std::printf("%g\n", swapped.result_fetch_y(0, 0));
   > }
   > END
   $ c++ -shared a/b/serve.o a/b/serve_metadata.o fed.o fed_metadata.o -o libmodels.so
   $ c++ -std=c++11 -Wall -Wextra -Wconversion -Wshadow -pedantic -fno-exceptions -fno-rtti $CFLAGS \
-  >   main.cc own.o ./libmodels.so -o main && ./main
+  >   main.cc own.o swapped.o ./libmodels.so -o main && ./main
   4 2 2: feed_row=0 feed_x=1 param_table=2 param_scale=3 fetch_chosen_row=0 fetch_looped=1 absent: -1 -1 -1
   1 0 1: feed_x=0 fetch_total=0 absent: -1 -1 -1
   3 2 2: feed_x=0 param_count=1 param_scale=2 fetch_total=0 absent: -1 -1 -1
@@ -85,6 +91,7 @@ A variable that is written and not fed is the object's own state.
   7.5
   argument 0 has no buffer: call set_arg_data
   43.5 41 1
+  -230.5
 
 A key keeps all but its slashes. An input that no output needs comes last, and is not counted.
 

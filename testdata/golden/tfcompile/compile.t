@@ -47,6 +47,12 @@ With -o and no --out_ flag it writes C, whose header has the class for C++ alone
 
   $ tfprep compile ../graph.pbtxt -c ../config.pbtxt --cpp-class Source -o source && cc -c $CFLAGS source.c
 
+A module's class goes by position, and a dynamic result's sizes come last.
+
+  $ echo 'HloModule m ENTRY e { x = f32[4] parameter(0) n = s32[] parameter(1)
+  >   ROOT y = f32[<=4] set-dimension-size(x, n), dimensions={0} }' | tfprep hlo compile --cpp-class Cut -o cut
+  $ cc -c $CFLAGS cut.c
+
 A program may also have TensorFlow's own class, from before or after the header, and pass its enum.
 
   $ cat > main.cc <<'END'
@@ -59,6 +65,7 @@ A program may also have TensorFlow's own class, from before or after the header,
   > };
   > }
   > #include "source.h"
+  > #include "cut.h"
   > #include <cstdio>
   > template <class Model> void use(Model &&m) {
   >   m.set_thread_pool(nullptr);
@@ -76,14 +83,18 @@ A program may also have TensorFlow's own class, from before or after the header,
   >   typedef tensorflow::XlaCompiledCpuFunction::AllocMode Mode;
   >   use(pkg::Model(Mode::ARGS_VARIABLES_RESULTS_PROFILES_AND_TEMPS));
   >   use(Source());
+  >   Cut cut;
+  >   cut.arg0(2) = 7, cut.arg1() = 3, cut.Run();
+  >   std::printf("%g of %d\n", cut.result0(2), *static_cast<int *>(cut.result_data(1)));
   >   return Source(Mode::RESULTS_PROFILES_AND_TEMPS_ONLY).arg_data(0) != nullptr;
   > }
   > END
-  $ c++ -std=c++11 -Wall -Wextra $CFLAGS main.cc model.o meta.o source.o -o main && ./main
+  $ c++ -std=c++11 -Wall -Wextra $CFLAGS main.cc model.o meta.o source.o cut.o -o main && ./main
   -5 10 -2 106 106 1
   4 1 6 96 24 8 2 -1 3
   -5 10 -2 106 106 1
   4 1 6 96 24 8 2 -1 3
+  7 of 3
 
 The files have tfcompile's default names, or go by -o.
 
