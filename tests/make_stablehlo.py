@@ -54,7 +54,8 @@ def network():
     _, sums = lax.scan(lambda total, row: (total + jnp.tanh(row),) * 2, rows[0], rows)
     index = jnp.argmax(rows[0]).astype(jnp.int32)
     return (jax.grad(lambda x: pool(x).sum())(x)[0, 0], jnp.einsum("ab,cb->ca", sums, rows[:2], precision="highest"),
-            lax.switch(index % 3, [jnp.sin, jnp.exp, jnp.floor], rows[1]), jnp.sort(rows[2])[::-2], jnp.argsort(rows[3]),
+            lax.switch(index % 3, [jnp.sin, jnp.exp, jnp.floor], rows[1]),
+            jnp.sort(rows[2])[::-2], jnp.argsort(rows[3]),
             rows[jnp.array([4, 1])].at[jnp.array([1, 1, 0]), 2].add(1), lax.dynamic_slice(rows, (index, index), (2, 3)),
             lax.pad(rows[:2, :2].T, np.float32(7), [(1, -1, 1), (0, 2, 0)]), jnp.asarray(NUMBERS[:11] > 0))
 
@@ -62,9 +63,11 @@ def network():
 def numerics():
     x, square = some(3, 4), some(3, 3) @ some(3, 3).T + 3 * jnp.eye(3, dtype=jnp.float32)
     twice = lax.composite(lambda x: 2 * x, name="example.twice")
-    state, bits = lax.rng_bit_generator(jnp.arange(4, dtype=jnp.uint32), (3,), jnp.uint16, lax.RandomAlgorithm.RNG_PHILOX)
-    return (twice(x), *lax.top_k(x, 2), *lax.approx_min_k(x, 2), lax.erf(x), jnp.sinh(x), jnp.tan(x), abs(jnp.fft.rfft(x)),
-            lax.reduce_precision(x, 5, 2), x.astype(jnp.float8_e4m3fn), jnp.array([-8, 7, 1], jnp.int4), state, bits,
+    state, bits = lax.rng_bit_generator(jnp.arange(4, dtype=jnp.uint32), (3,), jnp.uint16,
+                                        lax.RandomAlgorithm.RNG_PHILOX)
+    return (twice(x), *lax.top_k(x, 2), *lax.approx_min_k(x, 2), lax.erf(x), jnp.sinh(x), jnp.tan(x),
+            abs(jnp.fft.rfft(x)), lax.reduce_precision(x, 5, 2), x.astype(jnp.float8_e4m3fn),
+            jnp.array([-8, 7, 1], jnp.int4), state, bits,
             jnp.take_along_axis(x, jnp.array([[1], [3], [0]]), 1), lax.optimization_barrier((square, x))[0],
             lax.bitcast_convert_type(x[0], jnp.uint8), jnp.where(x[0, 0] > 0, x, -x))
 
@@ -75,7 +78,8 @@ func.func private @twice(%x: tensor<2xf32>) -> tensor<2xf32> {
   %y = stablehlo.add %x, %x : tensor<2xf32>
   return %y : tensor<2xf32>
 }
-func.func @main() -> (tensor<3x4x2xf32>, tensor<2x2xf32>, tensor<2xf32>, tensor<f32>, tensor<2x3xf32>, tensor<2x2xf32>) {
+func.func @main()
+    -> (tensor<3x4x2xf32>, tensor<2x2xf32>, tensor<2xf32>, tensor<f32>, tensor<2x3xf32>, tensor<2x2xf32>) {
   %m = stablehlo.constant dense<[[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]> : tensor<2x3xf32>
   %v = stablehlo.constant dense<[1.0, -1.0, 2.0]> : tensor<3xf32>
   %spread = stablehlo.broadcast_in_dim %m, dims = [2, 0] : (tensor<2x3xf32>) -> tensor<3x4x2xf32>
@@ -87,7 +91,8 @@ func.func @main() -> (tensor<3x4x2xf32>, tensor<2x2xf32>, tensor<2xf32>, tensor<
   %first = stablehlo.get_tuple_element %pair[0] : (tuple<tensor<2xf32>, tensor<3xf32>>) -> tensor<2xf32>
   %zero = stablehlo.constant dense<0.0> : tensor<f32>
   %two = stablehlo.constant dense<2> : tensor<i32>
-  %bounded = stablehlo.set_dimension_size %v, %two, dim = 0 : (tensor<3xf32>, tensor<i32>) -> tensor<?xf32, #stablehlo.bounds<3>>
+  %bounded = stablehlo.set_dimension_size %v, %two, dim = 0
+      : (tensor<3xf32>, tensor<i32>) -> tensor<?xf32, #stablehlo.bounds<3>>
   %sum = stablehlo.reduce(%bounded init: %zero) applies stablehlo.add across dimensions = [0]
       : (tensor<?xf32, #stablehlo.bounds<3>>, tensor<f32>) -> tensor<f32>
   %mapped = "stablehlo.map"(%m) ({
@@ -107,7 +112,8 @@ ANNOTATED = """
 module @annotated attributes {mhlo.num_partitions = 2 : i32} {
   func.func @main(%x: tensor<4xf32> {mhlo.sharding = "{devices=[2]<=[2]}", tf.aliasing_output = 1 : i32},
                   %token: !stablehlo.token) -> (tensor<4xf32>, tensor<4xf32> {mhlo.sharding = "{devices=[2]<=[2]}"}) {
-    %y = stablehlo.negate %x {mhlo.sharding = "{replicated}", mhlo.frontend_attributes = {kind = "sign"}} : tensor<4xf32> loc("flip"("model.py":3:1))
+    %y = stablehlo.negate %x {mhlo.sharding = "{replicated}", mhlo.frontend_attributes = {kind = "sign"}}
+        : tensor<4xf32> loc("flip"("model.py":3:1))
     %sum = "stablehlo.all_reduce"(%y) ({
     ^bb0(%a: tensor<f32>, %b: tensor<f32>):
       %c = stablehlo.add %a, %b : tensor<f32>
@@ -134,7 +140,8 @@ record("network", exported(network), EACH_BYTECODE_VERSION)
 record("numerics", exported(numerics), ["1.13.0"])
 record("rare", RARE, ["1.0.0"])
 save("annotated", ANNOTATED)
-save("any_batch", exported(any_batch, jax.ShapeDtypeStruct(export.symbolic_shape("2*b, 3"), np.float32), platforms=["tpu", "cpu"]))
+even_rows = jax.ShapeDtypeStruct(export.symbolic_shape("2*b, 3"), np.float32)
+save("any_batch", exported(any_batch, even_rows, platforms=["tpu", "cpu"]))
 save("hyperbolic", exported(lambda x: (jnp.sinh(x), jnp.arcsinh(x)), some(5)))
 save_as_exported("lapack", jnp.linalg.cholesky, some(2, 2))
 mesh = jax.make_mesh((2,), ("rows",), axis_types=(jax.sharding.AxisType.Auto,))

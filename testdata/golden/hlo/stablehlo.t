@@ -6,17 +6,17 @@ An artifact is found by its content. Its shardings, aliases, locations and effec
   HloModule annotated, input_output_alias={ {1}: (0, {}, may-alias) }, entry_computation_layout={(f32[4]{0}, token[])->(f32[4]{0}, f32[4]{0})}, num_partitions=2
   
   %region.4 (parameter.1: f32[], parameter.2: f32[]) -> f32[] {
-    %parameter.1 = f32[] parameter(0), metadata={source_file="-" source_line=6}
-    %parameter.2 = f32[] parameter(1), metadata={source_file="-" source_line=6}
-    ROOT %add.3 = f32[] add(%parameter.1, %parameter.2), metadata={source_file="-" source_line=8}
+    %parameter.1 = f32[] parameter(0), metadata={source_file="-" source_line=7}
+    %parameter.2 = f32[] parameter(1), metadata={source_file="-" source_line=7}
+    ROOT %add.3 = f32[] add(%parameter.1, %parameter.2), metadata={source_file="-" source_line=9}
   }
   
   ENTRY %main.11 (parameter.5: f32[4], parameter.6: token[]) -> (f32[4], f32[4]) {
     %parameter.6 = token[] parameter(1)
     %parameter.5 = f32[4]{0} parameter(0), sharding={devices=[2]<=[2]}
     %negate.7 = f32[4]{0} negate(%parameter.5), sharding={replicated}, frontend_attributes={kind="sign"}, metadata={op_name="flip" source_file="model.py" source_line=3}
-    %custom-call.9 = () custom-call(%negate.7), custom_call_target="log", custom_call_has_side_effect=true, metadata={source_file="-" source_line=12}, backend_config="loud"
-    %all-reduce.8 = f32[4]{0} all-reduce(%negate.7), channel_id=1, replica_groups={{0,1}}, use_global_device_ids=true, to_apply=%region.4, metadata={source_file="-" source_line=6}
+    %custom-call.9 = () custom-call(%negate.7), custom_call_target="log", custom_call_has_side_effect=true, metadata={source_file="-" source_line=13}, backend_config="loud"
+    %all-reduce.8 = f32[4]{0} all-reduce(%negate.7), channel_id=1, replica_groups={{0,1}}, use_global_device_ids=true, to_apply=%region.4, metadata={source_file="-" source_line=7}
     ROOT %tuple.10 = (f32[4]{0}, f32[4]{0}) tuple(%negate.7, %all-reduce.8), sharding={{unknown}, {devices=[2]<=[2]}}
   }
   
@@ -87,7 +87,7 @@ Tuples are flattened, a computation that two calls share is a function, and cons
 What cannot be read or written is named.
 
   $ tfprep hlo verify any_batch.mlirbc
-  any_batch.mlirbc: byte 1711: error: argument 1 is f32[?,3], which has a symbolic dimension
+  any_batch.mlirbc: byte 1716: error: argument 1 is f32[?,3], which has a symbolic dimension
     hint: export it for fixed shapes, or save it with jax2tf and give tfprep --batch
   [1]
   $ tfprep hlo verify lapack.mlirbc

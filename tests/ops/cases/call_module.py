@@ -15,7 +15,8 @@ def calling(name, shapes, **attrs):
 
 
 def any_batch(platforms, **attrs):
-    return calling("any_batch", [[None, 6], [None, 3], [None, 3], [3], [None, 3], [3, None], [None, 2]], platforms=platforms, **attrs)
+    shapes = [[None, 6], [None, 3], [None, 3], [3], [None, 3], [3, None], [None, 2]]
+    return calling("any_batch", shapes, platforms=platforms, **attrs)
 
 
 for rows in [2, 6]:
