@@ -1,9 +1,13 @@
 // The loop over a product's bands, and its division among threads.
+#include <stdlib.h>
+
 #include "aot/c/product/parts.h"
 
 const char *moved(Kernel *kernel, const char *start, const char *index, int64_t step) {
   if (step == 0 || !strcmp(index, "0")) return start;
-  if (step != 1) index = TEXT(strpbrk(index, "+-") ? "(%s) * " D : "%s * " D, index, step);
+  if (!index[strspn(index, "0123456789")])
+    index = TEXT(D, (int64_t)strtoll(index, NULL, 10) * step);
+  else if (step != 1) index = TEXT(strpbrk(index, "+-") ? "(%s) * " D : "%s * " D, index, step);
   else if (strchr(index, '-')) index = TEXT("(%s)", index);
   return strcmp(start, "0") != 0 ? TEXT("%s + %s", start, index) : index;
 }

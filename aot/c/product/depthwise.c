@@ -34,9 +34,10 @@ static bool reads_padding(Axis axis, int64_t first, int64_t count) {
 
 static const char *load(Kernel *kernel, const Depthwise *depthwise, const char *array,
                         const char *start, int64_t pixel) {
-  int64_t offset = pixel * depthwise->convolution->columns;
-  return TEXT("vec_load(&%s[%s %c " D "], %s)", array, start, offset < 0 ? '-' : '+',
-              offset < 0 ? -offset : offset, depthwise->lanes);
+
+  return TEXT("vec_load(&%s[%s], %s)", array,
+              moved(kernel, start, TEXT(D, pixel), depthwise->convolution->columns),
+              depthwise->lanes);
 }
 
 // The leftmost pixel after `after` that the block reads, counting from its window's start; or -1.
@@ -166,8 +167,9 @@ static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_
   for (size_t i = 0; i < depthwise->outer_rank; i++) {
     Axis axis = convolution->axes[i];
     inner /= axis.out;
-    LINE("ptrdiff_t top_%zu = y / " D " %% " D " * " D " - " D ";", i, inner, axis.out, axis.stride,
-         axis.padding);
+    const char *place =
+        inner > 1 ? TEXT("y / " D " %% " D, inner, axis.out) : TEXT("y %% " D, axis.out);
+    LINE("ptrdiff_t top_%zu = %s;", i, moved(kernel, TEXT(D, -axis.padding), place, axis.stride));
     LINE("ptrdiff_t first_%zu = taps_before(-top_%zu, " D ", " D ");", i, i, axis.taps,
          axis.dilation);
     LINE("ptrdiff_t end_%zu = taps_before(" D " - top_%zu, " D ", " D ");", i, axis.in, i,
@@ -176,10 +178,9 @@ static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_
   }
   LINE("ptrdiff_t row = %s;", convolution->stage ? convolution->stage->row
                                                  : moved(kernel, "0", "y", depthwise->across.out));
-  LINE("ptrdiff_t corner = %s - " D ";",
-       moved(kernel, "0", depthwise->ring_lines ? "0" : line,
-             depthwise->across.in * convolution->columns),
-       depthwise->across.padding * convolution->columns);
+  LINE("ptrdiff_t corner = %s;",
+       moved(kernel, TEXT(D, -depthwise->across.padding * convolution->columns),
+             depthwise->ring_lines ? "0" : line, depthwise->across.in * convolution->columns));
 }
 
 // With a multiplier, a copy of the image has each channel that many times.

@@ -168,16 +168,42 @@ static Value random_depthwise(Suite *suite) {
   return convolution_of(suite, &layer);
 }
 
-static Value random_3x3(Suite *suite) {
+// A deep one on a small image takes the smaller tiles, whose weights are fewer.
+static Value three_by_three(Suite *suite, bool is_deep) {
   Layer layer = {2, .groups = 1, .has_constant_weights = true};
-  bool is_deep = one_in(suite, 5);
+
   for (size_t i = 0; i < 2; i++) {
     layer.window[i] = (WindowDimension){3, 1, between(suite, 0, 2), between(suite, 0, 2), 1, 1};
-    layer.sizes[i] = between(suite, 5, is_deep ? 7 : 30);
+    layer.sizes[i] =
+        is_deep ? 10 - layer.window[i].padding_low - layer.window[i].padding_high - (int64_t)i
+                : between(suite, 5, 30);
   }
-  layer.channels = is_deep ? between(suite, 70, 90) : between(suite, 12, 50);
-  layer.columns = is_deep ? between(suite, 70, 90) : between(suite, 1, 50);
+  layer.channels = is_deep ? between(suite, 130, 140) : between(suite, 12, 50);
+  layer.columns = is_deep ? between(suite, 150, 160) : between(suite, 1, 50);
   return convolution_of(suite, &layer);
+}
+
+static Value random_3x3(Suite *suite) { return three_by_three(suite, false); }
+static Value random_deep_3x3(Suite *suite) { return three_by_three(suite, true); }
+
+static Value random_long_depthwise(Suite *suite) {
+  Layer layer = {1,
+                 {{between(suite, 8, 20), between(suite, 1, 2), between(suite, 0, 20),
+                   between(suite, 0, 20), 1, 1}},
+                 {between(suite, 20, 90)},
+                 between(suite, 2, 40),
+                 1,
+                 1,
+                 true};
+  return convolution_of(suite, &layer);
+}
+
+// One row by a matrix that is read in place, both ways round.
+static Value random_row(Suite *suite) {
+  int64_t depth = between(suite, 9, 150), columns = between(suite, 9, 50);
+  Value row = quarters(suite, INTS(1, depth), false);
+  return add(matmul(row, quarters(suite, INTS(depth, columns), false)),
+             matmul_transposed(row, false, quarters(suite, INTS(columns, depth), false), true));
 }
 
 static Value with_epilogue(Suite *suite, Value x) {
@@ -237,11 +263,14 @@ typedef struct {
   double tolerance;
 } Kind;
 
-static const Kind kinds[] = {{"dot", random_dot, 30},
+static const Kind kinds[] = {{"dot", random_dot, 24},
+                             {"row", random_row, 2},
                              {"convolution", random_convolution, 18},
-                             {"depthwise", random_depthwise, 8},
+                             {"depthwise", random_depthwise, 7},
+                             {"long depthwise", random_long_depthwise, 2},
                              {"chain", random_chain, 3},
-                             {"3x3", random_3x3, 7, 3e-4}};
+                             {"3x3", random_3x3, 6, 3e-4},
+                             {"deep 3x3", random_deep_3x3, 1, 3e-4}};
 
 typedef struct {
   const char *name;
