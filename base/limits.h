@@ -19,6 +19,8 @@ enum {
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
   LIMIT_SWITCH_OUTPUTS = 1 << 12,   // Of one _SwitchN.
   LIMIT_MERGE_INPUTS = 256,         // On different predicates; each pair of them is compared.
+  LIMIT_UNEVEN_TURNS = 32,          // Of a loop in which a size grows, but not by a steady step.
+  LIMIT_PUSHED_BYTES = 1 << 28,     // That a loop may push on a list with no greatest length.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
   LIMIT_REDUCER_SIZE = 1 << 16,     // Likewise of a reducer or a comparator that is compiled.

@@ -215,8 +215,10 @@ bool driver_read(const Source *source, const ModelOptions *options, OpenMode mod
                  OpenedModel *opened) {
   *opened = (OpenedModel){0};
   if (!source) return false;
-  return needs_freezing(source, options, mode) ? read_frozen(source, options, mode, opened)
-                                               : read_unfrozen(source, options, mode, opened);
+  bool is_read = needs_freezing(source, options, mode)
+                     ? read_frozen(source, options, mode, opened)
+                     : read_unfrozen(source, options, mode, opened);
+  return is_read && stage_promise_bounds(opened->model, options->bounds);
 }
 
 bool driver_open(const char *path, const ModelOptions *options, OpenMode mode,

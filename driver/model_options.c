@@ -58,6 +58,16 @@ static bool add_constant(ModelOptions *options, Span spec) {
   return true;
 }
 
+static bool add_bound(ModelOptions *options, Span spec) {
+  size_t equals = span_find_last_byte(spec, '=');
+  int64_t most = 0;
+  if (equals == SPAN_NOT_FOUND || !equals || !parse_int64(span_drop(spec, equals + 1), &most) ||
+      most < 0 || most > INT32_MAX)
+    return refuse_value(options, "--bound takes TENSOR=N, for an N from 0 to 2147483647", spec);
+  vec_push(options->arena, &options->bounds, (BoundPromise){span_take(spec, equals), most});
+  return true;
+}
+
 static bool set_batch(ModelOptions *options, Span text) {
   return (parse_int64(text, &options->batch) && options->batch >= 1) ||
          refuse_value(options, "--batch takes a whole number from 1 up", text);
@@ -95,6 +105,7 @@ bool model_options_set(ModelOptions *options, const char *name, const char *valu
       {"feed", add_feed},
       {"fetch", add_fetch},
       {"constant", add_constant},
+      {"bound", add_bound},
       {"batch", set_batch},
       {"op-defs", add_op_defs},
       {"format", set_format},

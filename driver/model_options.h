@@ -19,6 +19,7 @@ typedef struct {
   Config *changes;           // The feeds and fetches that are given one by one.
   int64_t batch;             // 0 for none.
   Pins pins;
+  BoundPromises bounds;
   const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.
   bool keeps_state; // If the model is frozen, the variables that the fetches write stay variables.
   bool must_freeze; // As --keep-state asks, unlike a job that only sets `keeps_state`.

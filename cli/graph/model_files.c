@@ -9,6 +9,8 @@ const Option feed_option = {"feed", 0, "TENSOR[=SHAPE]", "a feed, such as 'x:0=f
 const Option fetch_option = {"fetch", 0, "TENSOR", "a fetch, such as y or y:1", .repeats = true};
 const Option constant_option = {"constant", 0, "NAME=VALUE",
                                 "pin a tensor to false, [1,2], FILE.npy, ...", .repeats = true};
+const Option bound_option = {"bound", 0, "TENSOR=N", "promise that an integer is at most N",
+                             .repeats = true};
 const Option batch_option = {"batch", 0, "N", "the size of unknown leading dimensions"};
 const Option op_defs_option = {"op-defs", 0, "FILE", "an OpList of custom ops", .repeats = true};
 const Option signature_option = {"signature", 0, "KEY",

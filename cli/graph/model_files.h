@@ -5,17 +5,17 @@
 #include "cli/frame/files.h"
 #include "driver/lower.h"
 
-extern const Option config_option, feed_option, fetch_option, constant_option, batch_option,
-    op_defs_option, signature_option, tags_option, checkpoint_option, keep_variables_option,
-    keep_state_option;
+extern const Option config_option, feed_option, fetch_option, constant_option, bound_option,
+    batch_option, op_defs_option, signature_option, tags_option, checkpoint_option,
+    keep_variables_option, keep_state_option;
 extern const Option variables_out_option, config_out_option, remapping_out_option,
     signature_out_option;
 
 // Those that the driver takes by name: see driver/model_options.c.
 #define DRIVER_MODEL_OPTIONS                                                                       \
-  &config_option, &feed_option, &fetch_option, &constant_option, &batch_option, &op_defs_option,   \
-      &format_option, &signature_option, &tags_option, &checkpoint_option, &keep_variables_option, \
-      &keep_state_option
+  &config_option, &feed_option, &fetch_option, &constant_option, &bound_option, &batch_option,     \
+      &op_defs_option, &format_option, &signature_option, &tags_option, &checkpoint_option,        \
+      &keep_variables_option, &keep_state_option
 #define MODEL_INPUT_OPTIONS DRIVER_MODEL_OPTIONS, &variables_out_option
 #define MODEL_OUTPUT_OPTIONS &output_option, &to_option, &config_out_option, &remapping_out_option
 

@@ -75,6 +75,20 @@ bool extents_equal(Extent a, Extent b) {
   return gap.least == 0 && gap.most == 0;
 }
 
+static bool may_be_one(Value size) {
+  return interval_of(size).least <= 1 && interval_of(size).most >= 1;
+}
+
+Extent extent_broadcast(Extent a, Extent b) {
+  if (!a.size && a.bound == 1) return b;
+  if (!b.size && b.bound == 1) return a;
+  if (!a.size || !b.size || extents_equal(a, b)) return extent_agreed(a, b);
+  if (!may_be_one(a.size)) return a;
+  if (!may_be_one(b.size)) return b;
+  return (Extent){size_max(a.bound, b.bound),
+                  choose(equal(a.size, int_like(a.size, 1)), b.size, a.size)};
+}
+
 void extents_append(Extents *list, Bounded x, int64_t begin, int64_t end) {
   for (int64_t axis = begin; axis < end; axis++)
     vec_push(builder_of(x.data)->arena, list, extent_of(x, axis));
@@ -159,8 +173,7 @@ Bounded bounded_stretch(Bounded x, int64_t axis, Extent extent) {
   Bounded result = bounded_with(x, axis, extent);
   if (!own.bound || !extent.bound || extents_equal(own, extent)) return result;
   Value size = size_of(x, axis);
-  Interval known = interval_of(size);
-  if (known.least > 1 || known.most < 1) return result;
+  if (!may_be_one(size)) return result;
   Value repeated = broadcast_to(slice_axis(x.data, axis, 0, 1), dims_of(result.data));
   result.data =
       own.bound == 1 ? repeated : choose(equal(size, int_like(size, 1)), repeated, result.data);

@@ -36,6 +36,9 @@ Value extent_value(Builder *builder, Extent extent);
 // Of two lengths that are equal at run time, the one that says more.
 Extent extent_agreed(Extent a, Extent b);
 
+// The length that two broadcast to.
+Extent extent_broadcast(Extent a, Extent b);
+
 // Whether they can be shown to be equal.
 bool extents_equal(Extent a, Extent b);
 

@@ -153,6 +153,7 @@ Scope *branch_open(Builder *builder) {
 }
 
 void branch_leave(Scope *scope) { scope_leave(scope); }
+void branch_resume(Scope *scope) { scope_enter(scope); }
 
 Value uncaptured(Value value) {
   while (value->alias && opcode_of(value) != HLO_PARAMETER) value = value->alias;

@@ -36,6 +36,7 @@ typedef struct {
 
 Scope *branch_open(Builder *builder);
 void branch_leave(Scope *scope);
+void branch_resume(Scope *scope); // To add to one that has been left.
 
 // The outer value that this one stands for, if it was captured; else the value itself.
 Value uncaptured(Value value);

@@ -8,7 +8,6 @@
 #include "hlo/build/fold.h"
 #include "hlo/build/scope.h"
 
-enum { ANY_ITEM = -1 };
 enum { MOST_DEPTH = 200, MOST_STEPS = 1 << 15, MOST_TERMS = 12, MOST_SUMMED = 96, MOST_SPLITS = 3 };
 #define LARGEST_EXACT 0x1p53
 
@@ -62,7 +61,9 @@ static Assumption *find_assumption(Value x) {
 }
 
 Value assume_interval(Value x, Interval interval) {
-  if (!is_constant(x)) assumption_of(x)->interval = interval;
+  if (opcode_of(x) != HLO_CONSTANT) assumption_of(x)->interval = interval;
+  // A later reshape starts from this one's operand.
+  if (opcode_of(x) == HLO_RESHAPE) assume_interval(operand_of(x, 0), interval);
   return x;
 }
 
@@ -190,8 +191,7 @@ static Element source_of(Element e) {
     size_t number = (size_t)hlo_int(instruction_of(x), ATTR_PARAMETER_NUMBER);
     return element_of(operand_of(e.frame->call, number), e.item, e.frame->caller);
   }
-  if (x->alias && opcode_of(x) == HLO_PARAMETER) assumption_of(x)->was_used = true;
-  if (x->alias) return element_of(x->alias, e.item, e.frame);
+  if (x->alias && opcode_of(x) != HLO_PARAMETER) return element_of(x->alias, e.item, e.frame);
   switch (opcode_of(x)) {
   case HLO_COPY:
   case HLO_RESHAPE: return in_operand(e, 0, e.item);
@@ -319,7 +319,7 @@ static void add_term(Search *search, Sum *sum, Element e, double factor) {
   } else if (assumption && assumption->base) {
     sum->offset += factor * assumption->offset;
     add_term(search, sum, element_of(assumption->base, 0, e.frame), factor);
-  } else if (opcode == HLO_ADD || opcode == HLO_SUBTRACT) {
+  } else if ((opcode == HLO_ADD && !assumption) || opcode == HLO_SUBTRACT) {
     add_term(search, sum, in_operand(e, 0, e.item), factor);
     add_term(search, sum, in_operand(e, 1, e.item), opcode == HLO_ADD ? factor : -factor);
   } else if (opcode == HLO_NEGATE || (opcode == HLO_CONVERT && keeps_value(search, e))) {
@@ -557,6 +557,14 @@ static Interval of_tuple_element(Search *search, Element e) {
   return all;
 }
 
+// Calls share a callee if these intervals are the same, so no more may be learnt of an argument.
+static Interval of_argument(Search *search, Element e) {
+  if (!e.value->alias) return ANY_NUMBER;
+  assumption_of(e.value)->was_used = true;
+  int64_t item = element_count(e.value) <= MOST_PINNED_ITEMS ? e.item : ANY_ITEM;
+  return find(search, element_of(e.value->alias, item, NULL));
+}
+
 static Interval of_iota(Element e) {
   size_t axis = (size_t)hlo_int(instruction_of(e.value), ATTR_IOTA_DIMENSION);
   Interval all = {0, (double)dims_of(e.value).items[axis] - 1};
@@ -596,6 +604,7 @@ static Interval of_opcode(Search *search, Element e) {
   case HLO_LOGISTIC: return (Interval){0, 1};
   case HLO_COMPARE: return of_comparison(search, e);
   case HLO_SELECT: return of_choice(search, e);
+  case HLO_PARAMETER: return of_argument(search, e);
   case HLO_IOTA: return of_iota(e);
   case HLO_REDUCE: return of_reduction(search, e);
   case HLO_CONCATENATE: return of_any_in(search, e, 0, operands_of(e.value).count);
@@ -629,7 +638,8 @@ static Interval find(Search *search, Element e) {
   const Interval *kept = table_get(&search->builder->intervals, KEY(e));
   if (kept) return *kept;
   Interval found = interval_meet(unknown(type), assumed_of(e));
-  if (search->depth >= MOST_DEPTH || ++search->steps > MOST_STEPS) return found;
+  if (interval_is_point(found) || search->depth >= MOST_DEPTH || ++search->steps > MOST_STEPS)
+    return found;
   search->depth++;
   // Real weights are not worth folding, or reading through.
   if (!type_is(type, KIND_FLOAT) || !is_constant(e.value) || element_count(e.value) <= 1 << 12) {

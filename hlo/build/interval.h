@@ -32,7 +32,9 @@ static inline Interval interval_meet(Interval a, Interval b) {
 
 Interval interval_multiply(Interval a, Interval b);
 
-// Of all the elements, and of one, counted in row-major order.
+enum { ANY_ITEM = -1 };
+
+// Of all the elements; and of one, counted in row-major order, or of any.
 Interval interval_of(Value x);
 Interval interval_of_item(Value x, int64_t item);
 

@@ -175,8 +175,8 @@ static int compare_costs(const void *left, const void *right) {
 }
 
 // From each op to its cases that have an answer, the quickest first.
-static Table cases_by_op(Context *context) {
-  RecordedCases cases = recorded_cases(context->arena, "*");
+static Table cases_by_op(Context *context, const char *families) {
+  RecordedCases cases = recorded_cases(context->arena, families);
   assert_true(cases.count > 0);
   qsort(cases.items, cases.count, sizeof *cases.items, compare_costs);
   Table by_op = {.arena = context->arena};
@@ -208,7 +208,7 @@ static const char *unnoticed_fault(const LoweringRule *rule, const Cases *cases)
 }
 
 static void every_rule_has_a_case_with_values(void **state) {
-  Table by_op = cases_by_op(*state);
+  Table by_op = cases_by_op(*state, "*");
   size_t failures = 0;
   for (const LoweringRule *rule = NULL; (rule = rule_next(rule));) {
     const char *fault = unnoticed_fault(rule, table_get(&by_op, span_of(rule->op)));
@@ -233,7 +233,7 @@ static bool are_siblings(OpRegistry *ops, const LoweringRule *a, const LoweringR
 
 static void no_rule_passes_for_a_sibling(void **state) {
   Context *context = *state;
-  Table by_op = cases_by_op(context);
+  Table by_op = cases_by_op(context, "*");
   OpRegistry *ops = op_registry_new(context->arena);
   size_t failures = 0, swaps = 0;
   for (const LoweringRule *rule = NULL; (rule = rule_next(rule));) {
@@ -251,6 +251,18 @@ static void no_rule_passes_for_a_sibling(void **state) {
   assert_true(swaps > 0 && failures == 0);
 }
 
+static void every_bounded_rule_has_a_case(void **state) {
+  Table by_op = cases_by_op(*state, "bounded*");
+  Buffer untested = {.arena = by_op.arena};
+  for (const BoundedRule *rule = NULL; (rule = bounded_rule_next(rule));)
+    for (Span rest = span_of(rule->ops); rest.size;) {
+      Span op = span_split(&rest, ' ');
+      assert_true(rule_find(op) && bounded_rule_find(op) == rule);
+      if (!table_get(&by_op, op)) buffer_format(&untested, " %.*s", SPAN_ARGS(op));
+    }
+  assert_string_equal(buffer_text(&untested), "");
+}
+
 static void no_op_has_two_rules(void **state) {
   (void)state;
   for (const LoweringRule *rule = NULL; (rule = rule_next(rule));)
@@ -259,5 +271,5 @@ static void no_op_has_two_rules(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(every_rule_has_a_case_with_values), TEST(no_rule_passes_for_a_sibling),
-                   TEST(no_op_has_two_rules));
+                   TEST(every_bounded_rule_has_a_case), TEST(no_op_has_two_rules));
 }

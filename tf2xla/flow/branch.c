@@ -2,6 +2,7 @@
 // the same list: the resources that any side uses, then what the Merge nodes take from it, then all
 // the exports, with zeros for those of the other sides.
 #include "tf2xla/flow/run.h"
+#include "tf2xla/rule/form.h"
 
 enum { MOST_ELEMENTS_FOLDED = 1 << 12 }; // To keep an exported constant constant.
 
@@ -72,7 +73,7 @@ static void inline_side(Lowering *op, const Branching *branching, size_t side) {
 // Whether a side's result must leave it through the conditional. A constant is made anew outside.
 static bool needs_export(const Branching *branching, Datum *datum, size_t side) {
   if (holds_resource(*datum)) return !table_get(&branching->is_outer, store_key(datum));
-  if (!datum->tensor) return datum->store != NULL;
+  if (!datum->tensor || datum->sizes) return datum->store || datum->sizes;
   const HloInstruction *instruction = instruction_of(datum->tensor);
   if (instruction->parent != (const HloComputation *)branching->branches[side].scope) return false;
   bool is_cheap =
@@ -156,11 +157,10 @@ static void check_merge(Lowering *op, void *state) {
   Datum first = needed_datum(op, check->run, check->merge->inputs[0]);
   for (size_t i = 1; i < check->merge->data_count; i++) {
     Datum other = needed_datum(op, check->run, check->merge->inputs[i]);
-    require(op,
-            !first.tensor == !other.tensor &&
-                (!first.tensor || shape_equal(shape_of(first.tensor), shape_of(other.tensor))),
-            "it takes %s from one branch and %s from another, but in HLO they must be alike",
-            datum_text(first), datum_text(other));
+    require(
+        op, !first.tensor == !other.tensor && (!first.tensor || datums_are_alike(first, other)),
+        "it takes %s from one branch and %s from another, but in HLO only their sizes can differ",
+        datum_text(first), datum_text(other));
     require(op,
             (!holds_resource(first) && !holds_resource(other)) ||
                 (first.store == other.store && first.is_gradient == other.is_gradient),
@@ -182,7 +182,10 @@ static Datum export_on(Lowering *op, Export export, size_t side) {
   if (datum.store) datum.store = store_copy(op->arena, datum.store);
   if (side == export.side) return datum;
   if (datum.store) memset(datum.store->parts, 0, sizeof datum.store->parts);
-  else datum.tensor = full_like(datum.tensor, 0);
+  Values own = datums_values(op->arena, (Datums){&datum, 1});
+  Value *zeros = NEW_ARRAY(op->arena, Value, own.count);
+  for (size_t i = 0; i < own.count; i++) zeros[i] = full_like(own.items[i], 0);
+  datums_assign((Datums){&datum, 1}, (Values){zeros, own.count});
   return datum;
 }
 
@@ -218,7 +221,7 @@ static void lower_at_run_time(Lowering *op, Branching *branching) {
       vec_push(op->arena, outcome, export_on(op, branching->exports.items[i], side));
     outcomes[side] = (Datums){outcome->items, outcome->count};
   }
-  datums_unify(op, outcomes, count);
+  datums_unify(op, outcomes, branching->branches, count);
   Branch *in_order = NEW_ARRAY(op->arena, Branch, count); // HLO has the true branch first.
   for (size_t side = 0; side < count; side++)
     in_order[predicate->is_index ? side : !side] =

@@ -2,6 +2,8 @@
 // LoopCond, for the condition; with the true side, for the body; and after the loop with the false
 // side, for the Exit nodes. So the nodes before the LoopCond run once more than the body, as they
 // do in TensorFlow, and what they write to a resource counts.
+#include "tf2xla/rule/loop.h"
+
 #include "tf2xla/flow/run.h"
 
 // The state is each variable that the body may change, with its value_index if that is used; and
@@ -11,6 +13,7 @@ typedef struct {
   const Frame *frame;
   Datums start;
   Datums resources; // Themselves, where `start` has copies.
+  Lowering *op;
 } FrameLoop;
 
 static Output entering(const Vertex *variable) {
@@ -54,10 +57,8 @@ static void forget_results(const FrameLoop *loop) {
   }
 }
 
-static void lower_pass(Lowering *op, const FrameLoop *loop, Values values, int64_t side) {
+static void lower_pass(Lowering *op, const FrameLoop *loop, Datums state, int64_t side) {
   const Frame *frame = loop->frame;
-  Datums state = datums_copy(op->arena, loop->start);
-  datums_assign(state, values);
   forget_results(loop);
   size_t at = 0;
   for (size_t i = 0; i < frame->variables.count; i++) {
@@ -98,31 +99,31 @@ static Datums next_state(Lowering *op, const FrameLoop *loop) {
   }
   for (size_t i = 0; i < loop->resources.count; i++)
     vec_push(op->arena, &next, loop->resources.items[i]);
-  return datums_copy(op->arena, (Datums){next.items, next.count});
+  return (Datums){next.items, next.count};
 }
 
-// Returns the last state.
-static Values build_loop(Lowering *op, const FrameLoop *loop) {
+static Value lower_condition(void *self, Datums state) {
+  const FrameLoop *loop = self;
   bool *was_lowered = &loop->run->frames[loop->frame->index].was_lowered;
-  for (;;) {
-    spend_node_budget(op, was_lowered, loop->frame->members.count, "loops");
-    Loop *built = loop_open(op->builder, datums_values(op->arena, loop->start));
-    lower_pass(op, loop, loop_states(built), SIDE_NEITHER);
-    loop_while(built, certain_datum(op, loop->run, loop->frame->condition).tensor);
-    lower_pass(op, loop, loop_states(built), 1);
-    Datums next = next_state(op, loop);
-    if (datums_match_stores(op, loop->start, next))
-      return loop_close(built, datums_values(op->arena, next));
-    loop_cancel(built);
-  }
+  spend_node_budget(loop->op, was_lowered, loop->frame->members.count, "loops");
+  lower_pass(loop->op, loop, state, SIDE_NEITHER);
+  return certain_datum(loop->op, loop->run, loop->frame->condition).tensor;
+}
+
+static Datums lower_body(void *self, Datums state) {
+  const FrameLoop *loop = self;
+  lower_pass(loop->op, loop, state, 1);
+  return next_state(loop->op, loop);
 }
 
 static void lower_frame(Lowering *op, void *state) {
   FrameLoop *loop = state;
   const Frame *frame = loop->frame;
   find_start(op, loop);
-  Values last =
-      frame->variables.count ? build_loop(op, loop) : datums_values(op->arena, loop->start);
+  loop->op = op;
+  Datums last = frame->variables.count
+                    ? lower_loop(op, loop->start, (LoopParts){lower_condition, lower_body, loop})
+                    : datums_copy(op->arena, loop->start);
   lower_pass(op, loop, last, 0);
   for (size_t i = 0; i < frame->exits.count; i++) {
     certain_datum(op, loop->run, frame->exits.items[i]);

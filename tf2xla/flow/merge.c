@@ -3,6 +3,7 @@
 // among them.
 #include "base/limits.h"
 #include "tf2xla/flow/run.h"
+#include "tf2xla/rule/form.h"
 
 // An input that may have a value, and the parts of its guard on which that depends.
 typedef struct {
@@ -81,6 +82,19 @@ static Value has_value(Lowering *op, const Run *run, const Candidate *candidate)
   return all;
 }
 
+static Datum choose_datum(Lowering *op, Value predicate, Datum on_true, Datum on_false) {
+  Form form = form_of(op->arena, on_true);
+  form_join(op->arena, &form, form_of(op->arena, on_false));
+  datum_conform(op->builder, &on_true, form);
+  datum_conform(op->builder, &on_false, form);
+  Values a = datums_values(op->arena, (Datums){&on_true, 1}),
+         b = datums_values(op->arena, (Datums){&on_false, 1});
+  Value *chosen = NEW_ARRAY(op->arena, Value, a.count);
+  for (size_t i = 0; i < a.count; i++) chosen[i] = choose(predicate, a.items[i], b.items[i]);
+  datums_assign((Datums){&on_true, 1}, (Values){chosen, a.count});
+  return on_true;
+}
+
 static void lower_loose_merge(Lowering *op, void *state) {
   LooseMerge *work = state;
   const Vertex *merge = work->merge;
@@ -92,13 +106,11 @@ static void lower_loose_merge(Lowering *op, void *state) {
   for (size_t i = 1; i < work->candidates.count; i++) {
     const Candidate *candidate = &work->candidates.items[i];
     Datum other = needed_datum(op, work->run, merge->inputs[candidate->index]);
-    require(op,
-            chosen.tensor && other.tensor &&
-                shape_equal(shape_of(chosen.tensor), shape_of(other.tensor)),
-            "it takes %s and %s on different predicates, which needs tensors of one shape",
+    require(op, chosen.tensor && datums_are_alike(chosen, other),
+            "it takes %s and %s on different predicates, which needs tensors of one type and rank",
             datum_text(chosen), datum_text(other));
     Value is_taken = has_value(op, work->run, candidate);
-    chosen.tensor = choose(is_taken, other.tensor, chosen.tensor);
+    chosen = choose_datum(op, is_taken, other, chosen);
     index = choose(is_taken, scalar_like(index, (double)candidate->index), index);
   }
   set_merge_result(work->run, merge, chosen, index);

@@ -10,4 +10,8 @@ const LoweringRule *rule_next(const LoweringRule *rule);
 // NULL if the op has none.
 const LoweringRule *rule_find(Span op);
 
+// The same for the rules that take bounded sizes.
+const BoundedRule *bounded_rule_next(const BoundedRule *rule);
+const BoundedRule *bounded_rule_find(Span op);
+
 #endif

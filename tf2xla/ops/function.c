@@ -7,6 +7,7 @@
 #include "graph/traversal.h"
 #include "proto/fields.h"
 #include "tf2xla/flow/flow.h"
+#include "tf2xla/rule/sizes.h"
 
 enum { NOT_SEARCHED = -2, NO_ARGUMENT = -1, MOST_IDENTITIES = 64 };
 
@@ -123,7 +124,8 @@ Datums instance_inline(Lowering *op, Instance *instance, Datums arguments) {
   Translation *translation = op->translation;
   if (instance->has_failed) builder_abandon(op->builder);
   const Caller *outer = translation->caller;
-  Caller caller = {op->node, instance->name, outer ? outer->depth + 1 : 1, outer};
+  Caller caller = {op, instance->name, instance->body->first_argument, outer ? outer->depth + 1 : 1,
+                   outer};
   refuse_recursion(op, instance->name);
   check_nesting(op->builder, caller.depth);
   check_arguments(op, instance, arguments);
@@ -139,16 +141,33 @@ Datums instance_inline(Lowering *op, Instance *instance, Datums arguments) {
   return gather_results(op, instance, &walk);
 }
 
-// The values of the arguments that `pattern` folded. It begins with which those are.
+enum { USES_VALUE = 1, USES_INTERVALS = 2 };
+
+// What lowering a callee learnt of an argument, which another call's must match.
+static int argument_use(const Callee *callee, size_t index) {
+  return (callee_folded(callee, index) ? USES_VALUE : 0) |
+         (interval_was_used(callee_parameters(callee).items[index]) ? USES_INTERVALS : 0);
+}
+
+static void append_intervals(Buffer *key, Value x) {
+  int64_t items = element_count(x) <= MOST_PINNED_ITEMS ? element_count(x) : 0;
+  for (int64_t item = ANY_ITEM; item < items; item++) {
+    Interval interval = interval_of_item(x, item);
+    buffer_append(key, (Span){(const char *)&interval, sizeof interval});
+  }
+}
+
+// What `pattern` learnt of its arguments, said of these. It begins with which those are.
 static Span constants_key(Arena *arena, const Callee *pattern, Values arguments) {
   Buffer key = {.arena = arena};
   for (size_t i = 0; i < arguments.count; i++)
-    buffer_append_byte(&key, (char)callee_folded(pattern, i));
+    buffer_append_byte(&key, (char)argument_use(pattern, i));
   for (size_t i = 0; i < arguments.count; i++) {
     const Literal *literal = callee_folded(pattern, i) ? fold(arguments.items[i], NULL) : NULL;
     buffer_append_byte(&key, (char)(literal != NULL));
     if (literal)
       buffer_append(&key, (Span){(const char *)literal->data, literal_byte_size(literal)});
+    else if (argument_use(pattern, i) & USES_INTERVALS) append_intervals(&key, arguments.items[i]);
   }
   return buffer_span(&key);
 }
@@ -166,7 +185,7 @@ static Variant *lower_variant(Lowering *op, Instance *instance, Datums arguments
 
 static bool fold_alike(const Callee *a, const Callee *b, size_t count) {
   for (size_t i = 0; i < count; i++)
-    if (callee_folded(a, i) != callee_folded(b, i)) return false;
+    if (argument_use(a, i) != argument_use(b, i)) return false;
   return true;
 }
 
@@ -244,4 +263,5 @@ static void lower_function_op(Lowering *op) {
   instance_call(op, find_instance(op, function, op->node->wire, NodeDef_attr));
 }
 
+const BoundedRule bounded_function_rule = {"", .takes = EVERY_INPUT};
 const LoweringRule function_rule = {"", lower_function_op, ANY_TYPE};

@@ -24,5 +24,6 @@ bool instance_keeps_argument(Lowering *op, Instance *instance, size_t index);
 
 // The rule of a node whose op is a function's name.
 extern const LoweringRule function_rule;
+extern const BoundedRule bounded_function_rule;
 
 #endif

@@ -44,27 +44,31 @@ Datums datums_resources(Arena *arena, Datums datums) {
   return datums_outcome(arena, datums, (Datums){0});
 }
 
-// The next place in a datum that holds a value, or NULL.
-static Value *next_slot(Datum *datum, size_t *part) {
-  if (!datum->store) return (*part)++ == 0 && datum->tensor ? &datum->tensor : NULL;
-  while (*part < STORE_PARTS)
-    if (datum->store->parts[(*part)++]) return &datum->store->parts[*part - 1];
-  return NULL;
-}
-
 Values datums_values(Arena *arena, Datums datums) {
   ValueVec values = {0};
-  for (size_t i = 0; i < datums.count; i++) {
-    size_t part = 0;
-    for (Value *slot; (slot = next_slot(&datums.items[i], &part));) vec_push(arena, &values, *slot);
+  for (const Datum *datum = datums.items; datum < datums.items + datums.count; datum++) {
+    if (datum->tensor) vec_push(arena, &values, datum->tensor);
+    for (int64_t axis = 0; datum->sizes && axis < rank_of(datum->tensor); axis++)
+      if (datum->sizes[axis]) vec_push(arena, &values, datum->sizes[axis]);
+    for (size_t part = 0; datum->store && part < STORE_PARTS; part++)
+      if (datum->store->parts[part]) vec_push(arena, &values, datum->store->parts[part]);
   }
   return VALUES_OF(values);
 }
 
 void datums_assign(Datums datums, Values values) {
-  for (size_t i = 0, next = 0; i < datums.count; i++) {
-    size_t part = 0;
-    for (Value *slot; (slot = next_slot(&datums.items[i], &part));) *slot = values.items[next++];
+  const Value *next = values.items;
+  for (Datum *datum = datums.items; datum < datums.items + datums.count; datum++) {
+    if (datum->tensor) datum->tensor = *next++;
+    if (datum->sizes) {
+      Value *sizes =
+          NEW_ARRAY(builder_of(datum->tensor)->arena, Value, dims_of(datum->tensor).count);
+      for (int64_t axis = 0; axis < rank_of(datum->tensor); axis++)
+        if (datum->sizes[axis]) sizes[axis] = *next++;
+      datum->sizes = sizes;
+    }
+    for (size_t part = 0; datum->store && part < STORE_PARTS; part++)
+      if (datum->store->parts[part]) datum->store->parts[part] = *next++;
   }
 }
 
@@ -83,12 +87,19 @@ void datums_describe(Buffer *key, Datums datums) {
   for (size_t i = 0; i < datums.count; i++) {
     const Store *store = datums.items[i].store;
     describe_value(key, datums.items[i].tensor);
+    const Value *sizes = datums.items[i].sizes;
+    describe_ints(key, INTS(sizes != NULL));
+    for (int64_t axis = 0; sizes && axis < rank_of(datums.items[i].tensor); axis++)
+      describe_value(key, sizes[axis]);
     describe_ints(key, store ? INTS((int64_t)holders[i], store->kind, store->type, store->capacity,
                                     store->flags, store->element_shape.unknown_rank,
                                     datums.items[i].is_gradient)
                              : NO_INTS);
     if (!store) continue;
     describe_ints(key, (Ints){store->element_shape.dims, store->element_shape.rank});
+    describe_ints(key, INTS((int64_t)store->bounded_axes, store->is_mixed, store->common != NULL));
+    if (store->common) describe_ints(key, store->common->shape->dims);
+    if (store->common) describe_ints(key, literal_ints(key->arena, store->common));
     for (size_t part = 0; part < STORE_PARTS; part++) describe_value(key, store->parts[part]);
   }
 }
@@ -111,103 +122,4 @@ void datums_commit(Lowering *op, Datums arguments, Datums outcome) {
     if (holders[i] < resources.count) datum.store = resources.items[holders[i]].store;
     op->outputs[i - resources.count] = datum;
   }
-}
-
-static const char *extent_text(Arena *arena, const Store *store) {
-  if (store->capacity < 0) return "no greatest length";
-  return arena_format(arena, "%s %lld", store->flags & STORE_COUNTED ? "room for" : "the length",
-                      (long long)store->capacity)
-      .data;
-}
-
-// Gives a store the parts that only `model` has, as zeros. Returns whether there were any.
-// Refuses two that differ in length.
-static bool store_adopt_parts(Lowering *op, Store *store, const Store *model) {
-  require(
-      op, store->capacity == model->capacity && !((store->flags ^ model->flags) & STORE_COUNTED),
-      "%s has %s on one path and %s on another, but in HLO a shape cannot change",
-      store_kind_name(store->kind), extent_text(op->arena, store), extent_text(op->arena, model));
-  bool is_changed = false;
-  for (size_t part = 0; part < STORE_PARTS; part++) {
-    if (store->parts[part] || !model->parts[part]) continue;
-    store->parts[part] = full_like(model->parts[part], 0);
-    is_changed = true;
-  }
-  if (!is_changed) return false;
-  store->type = model->type;
-  store->element_shape = model->element_shape;
-  return true;
-}
-
-bool datums_match_stores(Lowering *op, Datums start, Datums next) {
-  bool is_stable = true;
-  for (size_t i = 0; i < start.count; i++) {
-    Store *first = start.items[i].store;
-    if (!first) continue;
-    if (store_adopt_parts(op, first, next.items[i].store)) is_stable = false;
-    store_adopt_parts(op, next.items[i].store, first);
-  }
-  return is_stable;
-}
-
-// Branches hand different things to their gradients in the same optional. That is no fault unless
-// it is opened, so such a position is left without a value, as is one that some branch leaves so.
-static bool has_common_value(const Datums *outcomes, size_t count, size_t at) {
-  Value held = NULL;
-  for (size_t b = 0; b < count; b++) {
-    Datum datum = outcomes[b].items[at];
-    if (!datum.tensor && !datum.store) return false;
-    if (!datum.store || datum.store->kind != STORE_OPTIONAL || !datum.store->contents) continue;
-    if (held && !shape_equal(shape_of(held), shape_of(datum.store->contents))) return false;
-    held = datum.store->contents;
-  }
-  return true;
-}
-
-// Makes one position of the branches' outcomes hold the same parts in all.
-static void unify_position(Lowering *op, const Datums *outcomes, size_t count, size_t at) {
-  Datum *first = &outcomes[0].items[at];
-  bool has_value = has_common_value(outcomes, count, at);
-  for (size_t b = 0; b < count; b++) {
-    Datum *other = &outcomes[b].items[at];
-    if (!has_value) *other = (Datum){0};
-    require(op, !first->store == !other->store, "one branch gives %s where another gives %s",
-            datum_text(*first), datum_text(*other));
-    if (!first->store) continue;
-    require(op,
-            first->store->kind == other->store->kind && first->is_gradient == other->is_gradient,
-            "its branches give %s and %s", datum_text(*first), datum_text(*other));
-    store_adopt_parts(op, first->store, other->store);
-  }
-  for (size_t b = 1; first->store && b < count; b++)
-    store_adopt_parts(op, outcomes[b].items[at].store, first->store);
-}
-
-void datums_unify(Lowering *op, const Datums *outcomes, size_t count) {
-  const size_t *holders = datums_first_holders(op->arena, outcomes[0]);
-  for (size_t b = 1; b < count; b++) {
-    require(op, outcomes[b].count == outcomes[0].count,
-            "its branches give different numbers of results");
-    require(op,
-            memcmp(holders, datums_first_holders(op->arena, outcomes[b]),
-                   outcomes[0].count * sizeof *holders) == 0,
-            "its branches give different resources, and HLO cannot choose one at run time");
-  }
-  for (size_t at = 0; at < outcomes[0].count; at++) unify_position(op, outcomes, count, at);
-}
-
-void check_loop_variable(Lowering *op, const char *name, Datum before, Datum after) {
-  bool is_resource = holds_resource(before);
-  require(op,
-          !is_resource || (after.store == before.store && after.is_gradient == before.is_gradient),
-          "loop variable %s goes from one resource to another", name);
-  require(op,
-          !before.tensor == !after.tensor && !before.store == !after.store &&
-              (!before.store || before.store->kind == after.store->kind),
-          "loop variable %s goes from %s to %s", name, datum_text(before), datum_text(after));
-  Value old = before.store ? before.store->contents : before.tensor;
-  Value new = after.store ? after.store->contents : after.tensor;
-  require(op, !old || !new || shape_equal(shape_of(old), shape_of(new)),
-          "loop variable %s goes from %s to %s, but in HLO a loop's shapes cannot change", name,
-          shape_text(old), shape_text(new));
 }

@@ -25,7 +25,7 @@ Datums datums_outcome(Arena *arena, Datums arguments, Datums results);
 // For each datum, the first that holds the same resource; its own index if it holds none.
 size_t *datums_first_holders(Arena *arena, Datums datums);
 
-// The tensors, and the parts of stores that are set; and the same, replaced.
+// The tensors and their sizes, and the parts of stores that are set; and the same, replaced.
 Values datums_values(Arena *arena, Datums datums);
 void datums_assign(Datums datums, Values values);
 
@@ -35,15 +35,5 @@ void datums_describe(Buffer *key, Datums datums);
 // Takes the outcome of a function on copies of `arguments`: updates their resources, and sets the
 // node's outputs.
 void datums_commit(Lowering *op, Datums arguments, Datums outcome);
-
-// Gives the stores of a loop's first and next state the same parts. Returns false if the first
-// gained any, since the loop must then be lowered again.
-bool datums_match_stores(Lowering *op, Datums start, Datums next);
-
-// Makes the outcomes of a conditional's branches hold the same parts, or refuses them.
-void datums_unify(Lowering *op, const Datums *outcomes, size_t count);
-
-// Refuses a change that an HLO loop cannot carry.
-void check_loop_variable(Lowering *op, const char *name, Datum before, Datum after);
 
 #endif

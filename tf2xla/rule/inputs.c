@@ -87,9 +87,15 @@ ElementType output_type(Lowering *op, size_t index) {
   return element_type_of(declared);
 }
 
+const Literal *known_value(Value x, const char **why) {
+  const Literal *literal = fold(x, why);
+  return literal || is_constant(x) ? literal : pinned_value(x);
+}
+
 const Literal *constant_input(Lowering *op, size_t index) {
-  const char *why;
-  const Literal *literal = fold(input(op, index), &why);
+  const char *why = "has a size that varies";
+  Value x = input(op, index);
+  const Literal *literal = op->inputs[index].sizes ? NULL : known_value(x, &why);
   require(op, literal, "%s must be known at compile time, but it %s", input_name(op, index), why);
   return literal;
 }

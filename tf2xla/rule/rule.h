@@ -12,6 +12,7 @@
 
 #include "graph/value/attr.h"
 #include "graph/value/tensor_shape.h"
+#include "hlo/build/bounded.h"
 #include "hlo/build/constant.h"
 #include "hlo/build/control.h"
 #include "hlo/build/dims.h"
@@ -38,13 +39,34 @@ typedef struct {
   Value (*binary)(Value x, Value y);
 } LoweringRule;
 
+// A rule sees only static shapes, unless its op is named in one of these, under
+// tf2xla/ops/bounded/. That takes the rule's place when an input has a bounded size, or sets a size
+// at run time.
+typedef struct {
+  const char *ops;             // Names, with a space between each two.
+  void (*lower)(Lowering *op); // NULL if the op's own rule sees to everything.
+  uint32_t takes;  // The inputs that may be bounded, as bits; the last stands for the rest.
+  uint32_t sizing; // Likewise, those whose values set sizes.
+  int64_t variant;
+} BoundedRule;
+
 // What flows along an edge: a tensor, a store (see store.h), or with neither, a string or the like
 // that may be passed along but not used.
 typedef struct {
   Value tensor;
   struct Store *store;
-  bool is_gradient; // It is the handle of the gradient of that store, an array.
+  bool is_gradient;   // It is the handle of the gradient of that store, an array.
+  bool is_from_sizes; // It is a few integers, worked out from bounded sizes.
+  const Value *sizes; // Of a tensor, as in Bounded.
 } Datum;
+
+static inline Bounded datum_bounded(Datum datum) { return (Bounded){datum.tensor, datum.sizes}; }
+static inline Datum bounded_datum(Bounded x) { return (Datum){x.data, .sizes = x.sizes}; }
+
+typedef struct {
+  Datum *outputs; // NULL unless the node has been lowered.
+  size_t count;
+} NodeResult;
 
 typedef Vec(Datum) DatumVec;
 
@@ -56,10 +78,12 @@ struct Lowering {
   const Graph *graph;
   const Node *node;
   const Tf__OpDef *signature;
-  const Datum *inputs; // Without control inputs. A list argument counts as its items.
+  Datum *inputs; // Without control inputs. A list argument counts as its items.
   Datum *outputs;
   size_t input_count, output_count;
   struct Translation *translation;
+  const NodeResult *results; // Of the graph's nodes.
+  const BoundedRule *bounded;
 };
 
 // The message follows 'cannot lower node "x" (Op): '.
@@ -98,6 +122,9 @@ static inline TensorShape tensor_shape_of(Value x) {
 }
 
 // Inputs that must be known at compile time. A refusal names the feed that one depends on.
+
+// Its value, if it folds or its intervals allow only one; else NULL, with `why` as from fold.
+const Literal *known_value(Value x, const char **why);
 
 const Literal *constant_input(Lowering *op, size_t index);
 int64_t int_input(Lowering *op, size_t index);   // Of one element.

@@ -18,13 +18,28 @@ bool datum_fits(Datum datum, DataType type) {
 }
 
 const char *datum_text(Datum datum) {
-  if (datum.tensor) return shape_text(datum.tensor);
+  if (datum.tensor) return bounded_text(datum_bounded(datum));
   if (!datum.store) return "a string or a variant";
   return store_kind_name(datum.store->kind);
 }
 
 Store *store_copy(Arena *arena, const Store *store) {
   return arena_copy(arena, store, sizeof *store);
+}
+
+bool store_note_element(Store *store, const Literal *element) {
+  if (store->is_mixed || (element && store->common && literal_equal(element, store->common)))
+    return false;
+  store->is_mixed = !element || store->common;
+  store->common = store->is_mixed ? NULL : element;
+  return true;
+}
+
+void store_note_value(Store *store, Datum element) {
+  Value x = store->is_mixed || element.sizes ? NULL : element.tensor;
+  bool may_set_size =
+      x && has_kind(x, KIND_INTEGER | KIND_PRED) && element_count(x) <= MOST_PINNED_ITEMS;
+  store_note_element(store, may_set_size ? fold(x, NULL) : NULL);
 }
 
 Store *store_input(Lowering *op, size_t index, StoreKind kind) {

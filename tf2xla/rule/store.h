@@ -17,7 +17,7 @@ typedef enum {
   STORE_OPTIONAL
 } StoreKind;
 
-enum { STORE_PARTS = 3 };
+enum { STORE_PARTS = 4 };
 
 typedef struct Store {
   // A part that is NULL stands for zeros whose shape no write has fixed yet. Once set, it keeps
@@ -27,12 +27,17 @@ typedef struct Store {
       Value contents; // A variable's value, or all the elements along a leading axis.
       Value size;     // The number of elements in use, as an s32 scalar, if the kind counts them.
       Value gradient; // The contents of an array's gradient.
+      Value extents;  // s32[elements, rank]: the sizes of each element, if any axis is bounded.
     };
     struct {
       Value keys, values; // Of a table, once it is filled.
     };
     Value parts[STORE_PARTS];
   };
+  uint64_t bounded_axes; // Of the elements, as bits.
+  // The constant that everything put in so far has been, unless `is_mixed`. NULL if nothing has.
+  const Literal *common;
+  bool is_mixed;
   // The rest is fixed when the store is made.
   StoreKind kind;
   ElementType type;
@@ -45,12 +50,17 @@ typedef struct Store {
 
 enum {
   STORE_READ_ONLY = 1,
-  STORE_COUNTED = 2, // Its length is `size`, and not its capacity.
-  STORE_GROWS = 4,   // A write past the end lengthens it.
-  STORE_LOCAL = 8,   // A variable that starts out unset, and takes the shape of each value.
+  STORE_COUNTED = 2,  // Its length is `size`, and not its capacity.
+  STORE_GROWS = 4,    // A write past the end lengthens it.
+  STORE_LOCAL = 8,    // A variable that starts out unset, and takes the shape of each value.
+  STORE_BOUNDED = 16, // Its length is `size`, of which its capacity is the bound.
 };
 
 static inline bool store_is_resource(const Store *store) { return store->kind < STORE_LIST; }
+
+static inline bool store_is_sequence(const Store *store) {
+  return store->kind == STORE_ARRAY || store->kind == STORE_STACK || store->kind == STORE_LIST;
+}
 
 static inline bool holds_resource(Datum datum) {
   return datum.store && store_is_resource(datum.store);
@@ -64,6 +74,13 @@ bool datum_fits(Datum datum, DataType type);
 const char *datum_text(Datum datum);
 
 Store *store_copy(Arena *arena, const Store *store);
+
+// Takes into `common` one more thing that is put in: a constant, or NULL for anything else. Returns
+// whether that changed what is known.
+bool store_note_element(Store *store, const Literal *element);
+
+// The same for a value. Only a few integers count as a constant, since only they can set a size.
+void store_note_value(Store *store, Datum element);
 
 // The store that an input holds; refuses any other kind. A tensor in the place of a variable, as
 // freezing leaves it, counts as a read-only one.

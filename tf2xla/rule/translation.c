@@ -31,7 +31,7 @@ void translation_hint_callers(const Translation *translation, Diagnostic *diagno
   for (const Caller *caller = translation->caller; caller; caller = caller->outer)
     if (++shown < MOST_CALLERS_SHOWN || !caller->outer)
       report_hint(context, diagnostic, "in function %s, called by node %s",
-                  quoted(context, caller->function), quoted(context, caller->node->name));
+                  quoted(context, caller->function), quoted(context, caller->op->node->name));
 }
 
 void warn_of_assumption(Lowering *op, const char *assumption, const char *hint) {

@@ -7,8 +7,9 @@
 
 // A node whose function is being lowered.
 typedef struct Caller {
-  const Node *node;
+  const Lowering *op;
   Span function;
+  NodeId first_argument; // In the function's body, where the arguments are the last nodes.
   int depth;
   const struct Caller *outer;
 } Caller;
@@ -20,6 +21,7 @@ typedef struct Translation {
   Builder *builder;
   // NULL for an op that has no rule. The walk is handed its rules, since they call it in turn.
   const LoweringRule *(*find_rule)(const Graph *graph, Span op);
+  const BoundedRule *(*find_bounded_rule)(const Graph *graph, Span op);
   const Caller *caller; // NULL in the graph itself.
   Table ops;            // Name to OpInfo.
   Table variables;      // The resource_identity of a variable or a table, to its Store.
@@ -29,6 +31,7 @@ typedef struct Translation {
   Table cores;          // Core number to Sharding.
   Table warned;         // The nodes that have had a warning, by where their names are.
   int block_depth;      // Of TensorFlow 1 branches and loops, inside each other.
+  int condition_depth;  // Of loops' conditions, likewise.
   int64_t node_budget;  // How many more nodes may be lowered.
 } Translation;
 

@@ -8,6 +8,7 @@
 #include "graph/value/attr.h"
 #include "proto/fields.h"
 #include "tf2xla/placement.h"
+#include "tf2xla/promised_bounds.h"
 #include "tf2xla/stages/stages.h"
 
 // One feed, with what the graph says of its tensor.
@@ -121,6 +122,11 @@ static void add_placeholder(Model *model, FedTensor *fed) {
   config_write_shape(&node, AttrValue_shape, fed->feed);
   attr_end(&node, shape);
   fed->placeholder = graph_add_node(model->graph, buffer_span(&node));
+  PromisedBounds bounds =
+      node_promised_bounds(model->graph, graph_node(model->graph, fed->tensor.node));
+  for (PromisedBound bound; promised_bounds_next(&bounds, &bound);)
+    if (bound.port == fed->tensor.port)
+      node_promise_bound(model->graph, fed->placeholder, (PromisedBound){0, bound.most});
   // The shard stage will not run again, so what it found for the old placeholder must carry over.
   if (model->is_sharded &&
       node_asks_placement(model->graph, graph_node(model->graph, fed->tensor.node)))

@@ -8,6 +8,7 @@
 #include "tf2xla/ops/catalog.h"
 #include "tf2xla/ops/function.h"
 #include "tf2xla/rule/sharding.h"
+#include "tf2xla/rule/sizes.h"
 #include "tf2xla/rule/store.h"
 #include "tf2xla/walk/blockers.h"
 
@@ -18,7 +19,8 @@ typedef struct {
   const ConfigEntry *entry; // The one being worked on.
   Vec(Store *) variables;
   const NodeId *variable_nodes;
-  ValueVec parameters, results;
+  ValueVec parameters;
+  DatumVec fetched;
   HloModule *module;
   bool has_failed; // Perhaps for a fault that was reported before lowering began.
 } Entry;
@@ -57,6 +59,7 @@ static void add_feed(void *state) {
   const Node *placeholder = graph_node(graph, id);
   Value value = add_parameter(entry, placeholder, node_output(graph, placeholder, 0).type);
   walk_bind(&entry->walk, id, (Datum){value});
+  apply_promised_bounds(entry->translation->builder, graph, placeholder, entry->walk.results[id]);
   // A control edge may still lead to the placeholder that the feed replaced.
   NodeId original = graph_find(graph, user_tensor_id(entry->entry->id).node);
   const Node *replaced = original == NO_NODE ? NULL : graph_node(graph, original);
@@ -110,16 +113,16 @@ static Schedule lower_nodes(const Model *model, Entry *entry) {
   return schedule;
 }
 
-static void check_fetch(const Config *config, const ConfigEntry *fetch, Value value) {
+static void check_fetch(const Config *config, const ConfigEntry *fetch, Datum datum) {
+  Value value = datum.tensor;
   if (fetch->type && element_type_of(fetch->type) != type_of(value))
     report_error(config->context, config_locate(config, fetch, PART_TYPE),
                  "%s is given as %s, but it is %s", config_describe(config, fetch),
-                 data_type_name(fetch->type), shape_text(value));
-  TensorShape found = tensor_shape_of(value);
-  if (!tensor_shapes_agree(fetch->shape, found))
+                 data_type_name(fetch->type), datum_text(datum));
+  if (!tensor_shapes_agree(fetch->shape, known_shape(datum_bounded(datum))))
     report_error(config->context, config_locate(config, fetch, PART_SHAPE),
                  "%s is given the shape %s, but it is %s", config_describe(config, fetch),
-                 tensor_shape_text(config->arena, fetch->shape), shape_text(value));
+                 tensor_shape_text(config->arena, fetch->shape), datum_text(datum));
 }
 
 static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
@@ -145,27 +148,29 @@ static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
                  datum_text(datum));
     return;
   }
-  check_fetch(config, fetch, datum.tensor);
-  vec_push(config->arena, &entry->results, datum.tensor);
+  check_fetch(config, fetch, datum);
+  vec_push(config->arena, &entry->fetched, datum);
 }
 
 static void finish_module(void *state) {
   Entry *entry = state;
   Builder *builder = entry->translation->builder;
-  ValueVec placed_like = {0}; // A variable's result stays where its parameter is.
-  for (size_t i = 0; i < entry->results.count; i++)
-    vec_push(builder->arena, &placed_like, entry->results.items[i]);
+  builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
+  ValueVec results = {0}, placed_like = {0}; // A variable's result stays where its parameter is.
+  for (size_t i = 0; i < entry->fetched.count; i++) {
+    vec_push(builder->arena, &results, bounded_as_dynamic(datum_bounded(entry->fetched.items[i])));
+    vec_push(builder->arena, &placed_like, entry->fetched.items[i].tensor);
+  }
   for (size_t i = 0; i < entry->variables.count; i++) {
     const Store *variable = entry->variables.items[i];
     if (variable->flags & STORE_READ_ONLY) continue;
-    Alias alias = {ints_range(builder->arena, (int64_t)entry->results.count, 1),
+    Alias alias = {ints_range(builder->arena, (int64_t)results.count, 1),
                    (int64_t)(entry->config->feeds.count + i)};
     vec_push(builder->arena, &builder->module->aliases, alias);
-    vec_push(builder->arena, &entry->results, variable->contents);
+    vec_push(builder->arena, &results, variable->contents);
     vec_push(builder->arena, &placed_like, entry->parameters.items[alias.operand]);
   }
-  builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
-  Value root = tuple(builder, VALUES_OF(entry->results));
+  Value root = tuple(builder, VALUES_OF(results));
   shard_tuple_like(root, VALUES_OF(placed_like));
   entry->module = builder_finish(root);
 }
@@ -177,7 +182,7 @@ static void record_shapes(const Walk *walk, Table *shapes) {
       Value value = result.outputs[port].tensor;
       if (!value) continue;
       TensorId tensor = {graph_node(walk->graph, id)->name, (int64_t)port};
-      TensorShape shape = tensor_shape_of(value);
+      TensorShape shape = known_shape(datum_bounded(result.outputs[port]));
       table_set(shapes, tensor_id_text(shapes->arena, tensor),
                 arena_copy(shapes->arena, &shape, sizeof shape));
     }
@@ -188,10 +193,15 @@ static const LoweringRule *find_rule(const Graph *graph, Span op) {
   return graph_find_function(graph, op) ? &function_rule : rule_find(op);
 }
 
+static const BoundedRule *find_bounded_rule(const Graph *graph, Span op) {
+  return graph_find_function(graph, op) ? &bounded_function_rule : bounded_rule_find(op);
+}
+
 HloModule *lower_model(Model *model) {
   ReportMark mark = report_mark(model->context);
   Translation *translation = translation_new(model);
   translation->find_rule = find_rule;
+  translation->find_bounded_rule = find_bounded_rule;
   const Config *config = model->config;
   Entry entry = {translation, config, walk_new(translation, model->graph)};
   add_parameters(&entry, &config->feeds, add_feed);

@@ -31,6 +31,16 @@ bool stage_pin_constants(Model *model, Pins pins);
 // Whether the pin names this feed's tensor, or has its name.
 bool pin_names_feed(Pin pin, const ConfigEntry *feed);
 
+// That an integer tensor is at most `most`. The name is a tensor's, a feed's, or TENSOR@FUNCTION.
+typedef struct {
+  Span name;
+  int64_t most;
+} BoundPromise;
+typedef Vec(BoundPromise) BoundPromises;
+
+// Notes each in the graph, for lowering to hold the tensor to. The model needs no Config.
+bool stage_promise_bounds(Model *model, BoundPromises promises);
+
 // The feeds' placeholders as a JSON object, keyed by "node:port".
 void remappings_to_json(const Model *model, Buffer *out);
 

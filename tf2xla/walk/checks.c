@@ -3,6 +3,7 @@
 #include "base/limits.h"
 #include "graph/ops/signature.h"
 #include "proto/schema/tf_op.pb-c.h"
+#include "tf2xla/rule/sizes.h"
 #include "tf2xla/rule/store.h"
 #include "tf2xla/walk/walk.h"
 
@@ -65,6 +66,7 @@ const OpInfo *translation_find_op(Translation *translation, Span op) {
   info->signature = graph_find_op(graph, op);
   if (!info->signature) return info;
   info->rule = translation->find_rule(graph, op);
+  info->bounded = translation->find_bounded_rule(graph, op);
   if (info->rule) info->allowed = allowed_types(translation->arena, info);
   return info;
 }
@@ -137,7 +139,7 @@ void run_checked_rule(Lowering *op, const OpInfo *info) {
 
   op->output_count = count_tensors(args + inputs, outputs);
   op->outputs = NEW_ARRAY(op->arena, Datum, op->output_count);
-  op->rule->lower(op);
+  run_fitting_rule(op);
   for (size_t arg = inputs, at = 0; arg < inputs + outputs; arg++)
     for (int64_t i = 0; i < args[arg].count; i++, at++)
       require(op, datum_fits(op->outputs[at], arg_tensor_type(&args[arg], i)),

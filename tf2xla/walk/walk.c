@@ -4,6 +4,7 @@
 
 #include "hlo/ir/metadata.h"
 #include "tf2xla/rule/sharding.h"
+#include "tf2xla/rule/sizes.h"
 #include "tf2xla/walk/blockers.h"
 
 typedef struct {
@@ -62,6 +63,8 @@ static void run_rule(void *state) {
     return;
   }
   run_checked_rule(op, work->info);
+  apply_promised_bounds(op->builder, op->graph, op->node,
+                        (NodeResult){op->outputs, op->output_count});
   if (sharding) shard_outputs(op, sharding);
 }
 
@@ -80,8 +83,13 @@ static void report_refusal(const Walk *walk, const Node *node) {
 
 bool walk_try(Walk *walk, NodeId id, void (*work)(Lowering *op, void *state), void *state) {
   Translation *translation = walk->translation;
-  Lowering op = {translation->builder, translation->arena,          NULL,
-                 walk->graph,          graph_node(walk->graph, id), .translation = translation};
+  Lowering op = {translation->builder,
+                 translation->arena,
+                 NULL,
+                 walk->graph,
+                 graph_node(walk->graph, id),
+                 .translation = translation,
+                 .results = walk->results};
   if (builder_try(op.builder, run_rule, &(NodeWork){op, NULL, work, state})) return true;
   report_refusal(walk, op.node);
   return false;
@@ -97,7 +105,7 @@ bool walk_node(Walk *walk, NodeId id, DatumVec *inputs) {
   }
   NodeWork work = {{translation->builder, translation->arena, info->rule, walk->graph, node,
                     info->signature, inputs->items, .input_count = inputs->count,
-                    .translation = translation},
+                    .translation = translation, .results = walk->results, .bounded = info->bounded},
                    info};
   if (!builder_try(translation->builder, run_rule, &work)) {
     report_refusal(walk, node);

@@ -15,15 +15,11 @@ TypeSet rule_allowed_types(const LoweringRule *rule, const Tf__OpDef *signature,
 typedef struct {
   const Tf__OpDef *signature; // NULL for an unknown op.
   const LoweringRule *rule;   // NULL if it cannot be lowered.
+  const BoundedRule *bounded; // NULL if it takes only static shapes.
   TypeSet *allowed;           // For each input argument, then each output argument.
 } OpInfo;
 
 const OpInfo *translation_find_op(Translation *translation, Span op);
-
-typedef struct {
-  Datum *outputs; // NULL unless the node has been lowered.
-  size_t count;
-} NodeResult;
 
 // One pass over a graph or a function's body.
 typedef struct {

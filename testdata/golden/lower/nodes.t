@@ -29,7 +29,8 @@ A value that must be constant is traced back to its feed.
 
   $ { node x Placeholder ''; ATTRS=${integers/T/dtype} node n Placeholder ''; ATTRS=$integers node twice AddV2 '' n n
   >   node y Reshape '' x twice; } | refused --feed 'x=[4]' --feed 'n=[2]' --fetch y
-  error: cannot lower node "y" (Reshape): input "shape" must be known at compile time, but it depends on feed "n:0"
+  error: cannot lower node "y" (Reshape): input "shape" sets a size, but no bound is known for tensor "twice:0": it depends on feed "n:0"
+  hint: if it is never more than some N, pass --bound "twice:0"=N
 
 A constant that repeats a value is never written out.
 
@@ -81,7 +82,7 @@ The Config must list a variable as the graph uses it.
   error: cannot lower node "v" (VarHandleOp): a fetch needs this variable, but the Config does not list it
   hint: pass --checkpoint PREFIX to make it a constant, or --keep-variables all for a parameter
 
-A range that moves at run time comes with a warning, since the module cannot cut it short.
+A range that moves at run time is cut short as TensorFlow cuts it, so its length is bounded.
 
   $ ints() { echo "node { name: \"$1\" op: \"Const\" attr { key: \"dtype\" value { type: DT_INT32 } }
   >   attr { key: \"value\" value { tensor { dtype: DT_INT32 tensor_shape { dim { size: 1 } } int_val: $2 } } } }"; }
@@ -89,13 +90,10 @@ A range that moves at run time comes with a warning, since the module cannot cut
   >   echo 'node { name: "i" op: "Placeholder" attr { key: "dtype" value { type: DT_INT32 } } }'
   >   echo 'node { name: "end" op: "AddV2" input: "i" input: "two" attr { key: "T" value { type: DT_INT32 } } }'
   >   ATTRS='attr { key: "Index" value { type: DT_INT32 } }' node y StridedSlice '' x i end one
-  > } | lowered --feed 'x=[5]' --feed 'i=[1]' --fetch y 2>&1 | grep -E 'warning|error|hint|dynamic-slice'
-  <stdin>:8:14: warning: node "y" is lowered as if a range that moves at run time always lies within its axis
-    hint: TensorFlow cuts such a range short at an end, but the module shifts it back inside
-    %dynamic-slice.9 = f32[2] dynamic-slice(%x.1, %select.8), dynamic_slice_sizes={2}
-    ROOT %tuple.10 = (f32[2]) tuple(%dynamic-slice.9)
+  > } | lowered --feed 'x=[5]' --feed 'i=[1]' --fetch y 2>&1 | grep -oE 'warning.*|-> .*\)'
+  -> (f32[<=2])
 
-So does a scatter into a list at run-time indices, since the module cannot lengthen the list.
+A scatter into a list at indices with no bound draws a warning, since the module cannot lengthen the list.
 
   $ list() { echo "node { name: \"$1\" op: \"$2\" input: [$3] attr { key: \"element_dtype\" value { type: DT_FLOAT } } $4 }"; }
   $ { node x Placeholder ''; ints one 1

@@ -62,7 +62,7 @@ for dtype in ("s32", "s64"):
 
     case(f"StridedSlice_fed_index_{dtype}", lambda x, i: [x[i], x[one():, i, ::-one()], x[..., -i]], normal(3, 4, 5),
          exactly(-2, dtype))
-case("StridedSlice_fed_bound", lambda x, i: x[:i], normal(3), exactly(1, "s32"), refused='depends on feed "x1:0"')
+case("StridedSlice_fed_bound", lambda x, i: x[:i], normal(3), exactly(1, "s32"))
 
 
 def sliding(x, i):
@@ -78,10 +78,9 @@ case("StridedSlice_sliding_in_loop", lambda x, first: tf.while_loop(
 case("StridedSlice_sliding_vectors",
      lambda x, at: [tf.strided_slice(x, at, at + [2, 3]), tf.strided_slice(x, at - 1, at)],
      normal(4, 5), exactly([1, 2], "s32"))
-case("StridedSlice_crossed", lambda x, at: tf.strided_slice(x, at, at[::-1] + 1), normal(4, 4), exactly([1, 1], "s32"),
-     refused='depends on feed "x1:0"')
-case("StridedSlice_stretching", lambda x, i: x[i:2 * i], normal(3), exactly(1, "s32"), refused='depends on feed "x1:0"')
-case("StridedSlice_sliding_too_long", lambda x, i: x[i:i + 4], normal(3), exactly(0, "s32"), refused="does not fit")
+case("StridedSlice_crossed", lambda x, at: tf.strided_slice(x, at, at[::-1] + 1), normal(4, 4), exactly([1, 1], "s32"))
+case("StridedSlice_stretching", lambda x, i: x[i:2 * i], normal(3), exactly(1, "s32"))
+case("StridedSlice_sliding_too_long", lambda x, i: x[i:i + 4], normal(3), exactly(0, "s32"))
 
 
 def update(x, begin, end, strides, value, **masks):

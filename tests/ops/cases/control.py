@@ -78,8 +78,7 @@ case("if_fed_needs_both", lambda p, x: tf.cond(p, lambda: unlowerable(x), lambda
 case("if_same_constant_comes_out",
      lambda p, x: tf.reshape(*tf.cond(p, lambda: (x, tf.constant([3, 2])), lambda: (-x, tf.constant([3, 2])))),
      NO, normal(6))
-case("if_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3),
-     refused="f32[3] in one branch and f32[2]")
+case("if_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3))
 for op in ("XlaIf", "_If"):
     case(op, lambda p, x: tf.cond(p, lambda: x * 2, lambda: x - 1), NO, normal(2), edit=rename("StatelessIf", op))
 for index in (-1, 0, 1, 2, 3):
@@ -120,9 +119,8 @@ case("while_in_branch", lambda p, x: tf.cond(p, lambda: times(3, lambda i, s: (
     tf.cond(i > 0, lambda: s * x, lambda: s + x),), x)[0], lambda: x), YES, normal(2))
 case("while_shape_grows",
      lambda x: tf.while_loop(lambda s: tf.size(s) < 5, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]),
-     normal(2), refused="goes from f32[2] to f32[4]")
-case("while_size_from_counter", lambda x: times(3, lambda i, s: (s + tf.reduce_sum(x[:i]),), 0.0), normal(3),
-     refused="depends on a loop variable")
+     normal(2))
+case("while_size_from_counter", lambda x: times(3, lambda i, s: (s + tf.reduce_sum(x[:i]),), 0.0), normal(3))
 for op in ("While", "XlaWhile", "_While"):
     case(op, lambda x: times(3, lambda i, s: (s * s,), x), normal(2), edit=rename("StatelessWhile", op))
 

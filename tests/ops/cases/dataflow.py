@@ -89,8 +89,7 @@ case("cond_constant_gives_shape", lambda x: tf.reshape(x, tf.cond(
     v1.placeholder_with_default(True, []), lambda: tf.constant([3, 2]), lambda: tf.constant([6]))), normal(6))
 case("cond_fed_needs_both", lambda p, x: tf.cond(p, lambda: unlowerable(x), lambda: x), NO, normal(2),
      refused='op "AsString"')
-case("cond_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3),
-     refused="from one branch and")
+case("cond_shapes_differ", lambda p, x: tf.cond(p, lambda: x, lambda: x[1:]), NO, normal(3))
 case("cond_assert", lambda x: after([v1.assert_less(x, 99.0)], lambda: x + 1), normal(2))
 
 
@@ -232,13 +231,12 @@ case("while_condition_writes", counts_in_condition, normal(2), variables=[exactl
 case("while_writes_variable", accumulates, normal(3, 2), variables=[normal(2)])
 case("while_value_index", first_turn_index, normal(2))
 case("while_gradient", loop_gradient, normal(2), normal(2), edit=with_limits(3))
-case("while_gradient_unbounded", loop_gradient, normal(2), normal(2), refused="grows in a loop with no limit")
+case("while_gradient_unbounded", loop_gradient, normal(2), normal(2))
 case("while_gradient_nested",
      lambda x: tf.gradients(times(2, lambda i, s: times(2, lambda j, t: [tf.sin(t) * s], s), x), x),
      normal(2), edit=with_limits(4))
 case("while_shape_changes", lambda x: tf.while_loop(
-    lambda s: tf.size(s) < 9, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]), normal(2),
-     refused="shapes cannot change")
+    lambda s: tf.size(s) < 9, lambda s: [tf.concat([s, s], 0)], [x], [tf.TensorShape([None])]), normal(2))
 for_flags("while_with_cond", 1, mixed, normal(2))
 for_flags("while_in_cond", 1, lambda p, x: tf.cond(p, lambda: times(3, lambda i, s: [s * x], x)[0], lambda: -x),
           normal(2))

@@ -39,7 +39,7 @@ def of_constants():
 
 case("NonMaxSuppression_of_constants", of_constants)
 case("NonMaxSuppressionV3_of_feeds", lambda boxes, scores: tf.image.non_max_suppression(boxes, scores, 2),
-     normal(3, 4), normal(3), refused="the length of its result depends on feed")
+     normal(3, 4), normal(3))
 
 for box_sets, per_class, total, pad, clip in (1, 3, 5, False, True), (3, 2, 9, True, False), (3, 9, 30, False, True):
     case(f"CombinedNonMaxSuppression_{total}", lambda boxes, scores: raw.CombinedNonMaxSuppression(

@@ -93,8 +93,7 @@ case("uneven_split", lambda x: raw.Split(axis=hidden(0), value=x, num_split=2), 
 case("two_open_sizes", lambda x: raw.SplitV(value=x, size_splits=hidden([-1, -1]), axis=0, num_split=2), normal(3),
      refused="does not split")
 case("slice_too_long", lambda x: raw.Slice(input=x, begin=hidden([2]), size=[2]), normal(3), refused="does not fit")
-case("slice_size_from_feed", lambda x, b: raw.Slice(input=x, begin=b, size=[-1]), normal(3), ints(0, 3, 1),
-     refused='feed "x1')
+case("slice_size_from_feed", lambda x, b: raw.Slice(input=x, begin=b, size=[-1]), normal(3), ints(0, 3, 1))
 case("mirror_too_wide", lambda x: raw.MirrorPad(input=x, paddings=[[3, 0]], mode="REFLECT"), normal(3),
      refused="too wide")
 case("crop_too_wide", lambda x: raw.BatchToSpaceND(input=x, block_shape=[2], crops=hidden([[2, 1]])), normal(2, 1),

@@ -32,7 +32,7 @@ for dtype in ["pred", "u8", "s64", "f16", "f32", "c128"]:
 case("DynamicStitch_gap", lambda x: raw.DynamicStitch(indices=[[3, 0]], data=[x]), normal(2),
      reference=lambda x: tf.scatter_nd([[3], [0]], x, [4]))
 
-case("Where_from_feed", lambda c: raw.Where(condition=c), bools(3), refused="depends on the values")
-case("Unique_from_feed", lambda x: raw.Unique(x=x), ints(0, 3, 4), refused='feed "x0')
+case("Where_from_feed", lambda c: raw.Where(condition=c), bools(3))
+case("Unique_from_feed", lambda x: raw.Unique(x=x), ints(0, 3, 4))
 case("no_such_partition", lambda x: raw.DynamicPartition(data=x, partitions=[0, 2], num_partitions=2), normal(2),
      refused="partition 2")

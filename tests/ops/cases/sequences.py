@@ -79,12 +79,12 @@ def common_cases(kind):
     case(f"{kind}_split_and_concat", pieces, normal(6, 2))
     case(f"{kind}_grows_in_loop",
          lambda x: times(2, lambda i, out: [out.write(i, x)], tf.TensorArray(F32, 0, dynamic_size=True))[0].stack(),
-         normal(2), refused="grows to fit")
+         normal(2))
     case(f"{kind}_need_not_grow",
          lambda n, x: [may_grow(3, 3, x), may_grow(3, 2, x, ahead=1), may_grow(3, tf.minimum(n, 3), x)],
          exactly(2, "s32"), normal(2))
-    case(f"{kind}_grows_by_one", lambda x: may_grow(3, 4, x), normal(2), refused="grows to fit")
-    case(f"{kind}_grows_ahead", lambda x: may_grow(3, 3, x, ahead=1), normal(2), refused="grows to fit")
+    case(f"{kind}_grows_by_one", lambda x: may_grow(3, 4, x), normal(2))
+    case(f"{kind}_grows_ahead", lambda x: may_grow(3, 3, x, ahead=1), normal(2))
     case(f"{kind}_may_grow", lambda n, x: may_grow(3, n, x), exactly(2, "s32"), normal(2), refused="grows to fit")
     case(f"{kind}_fed_size", lambda n, x: tf.TensorArray(F32, n).write(0, x).stack(), ints(1, 3), normal(2),
          refused='depends on feed "x0:0"')
@@ -158,14 +158,12 @@ case("list_push_in_loop",
      lambda n, x: (lambda handle: [pop(handle)[1], raw.TensorListLength(input_handle=handle)])(collected(4, n, x)[0]),
      ints(2, 4), normal(2))
 case("list_stack_told_length", lambda x: stacked(collected(5, 3, x)[0], num_elements=3), normal(2))
-case("list_stack_length_varies", lambda n, x: stacked(collected(5, n, x)[0]), ints(1, 3), normal(2),
-     refused="the size of its result")
+case("list_stack_length_varies", lambda n, x: stacked(collected(5, n, x)[0]), ints(1, 3), normal(2))
 case("list_unbounded_unread", lambda n, x: collected(-1, n, x)[1], ints(1, 3), normal(2))
 case("list_unbounded_read", lambda n, x: pop(collected(-1, n, x)[0])[1], ints(1, 3), normal(2),
      refused="no limit known")
 case("list_lengths_differ", lambda p, x: stacked(tf.cond(p, lambda: listed(x), lambda: raw.TensorListReserve(
-    element_shape=-1, num_elements=3, element_dtype=F32))), YES, normal(2, 2),
-     refused="the length 2 on one path and the length 3")
+    element_shape=-1, num_elements=3, element_dtype=F32))), YES, normal(2, 2))
 case("list_resize", lambda x: [stacked(raw.TensorListResize(input_handle=listed(x), size=size)) for size in (1, 4)],
      normal(2, 3))
 case("list_is_a_value", lambda x: (lambda old: [stacked(raw.TensorListSetItem(input_handle=old, index=0, item=-x[1])),

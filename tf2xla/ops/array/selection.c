@@ -1,5 +1,5 @@
-// Ops whose results have sizes that depend on their inputs' values. A module's shapes are fixed,
-// so those inputs must be known at compile time.
+// Ops whose results have sizes that depend on their inputs' values, for when those are known at
+// compile time. tf2xla/ops/bounded/selection.c has them for when they are not.
 #include <math.h>
 
 #include "base/limits.h"
@@ -11,9 +11,7 @@ enum { MOST_INDICES = LIMIT_FOLD_BYTES / sizeof(int64_t) };
 static const Literal *sizing_input(Lowering *op, size_t index, Value value) {
   const char *why;
   const Literal *literal = fold(value, &why);
-  require(op, literal,
-          "the size of its result depends on the values of %s, which must be known at compile "
-          "time, but it %s",
+  require(op, literal, "the size of its result depends on the values of %s, which %s",
           input_name(op, index), why);
   return literal;
 }

@@ -1,6 +1,7 @@
-// The non-maximum suppression ops. Those that do not pad their result only lower for constants.
+// The non-maximum suppression ops. Those that do not pad their result give it a bounded size.
 #include "tf2xla/ops/image/suppression.h"
 #include "tf2xla/ops/nn/taps.h"
+#include "tf2xla/rule/sizes.h"
 
 // The inputs of the ops for one list, each version of which takes more of them.
 enum { BOXES, SCORES, MOST, OVERLAP_THRESHOLD, SCORE_THRESHOLD, SIGMA };
@@ -19,8 +20,32 @@ static int64_t positive_input(Lowering *op, size_t index) {
   return count;
 }
 
+// A box that is out of use gets a score that passes no threshold.
+static void fill_unused_boxes(Lowering *op, int64_t box_axis) {
+  Bounded boxes = bounded_input(op, BOXES), scores = bounded_input(op, SCORES);
+  if (!boxes.sizes && !scores.sizes) return;
+  for (int64_t axis = 0; axis <= box_axis; axis++) {
+    Extent agreed = extent_agreed(extent_of(boxes, axis), extent_of(scores, axis));
+    boxes = bounded_with(boxes, axis, agreed);
+    scores = bounded_with(scores, axis, agreed);
+  }
+  if (op->rule->variant == GIVEN_OVERLAPS) boxes = bounded_with(boxes, 1, extent_of(scores, 0));
+  else require_static_axes(op, BOXES, axes_range(op->builder, box_axis + 1, rank_of(boxes.data)));
+  require_static_axes(op, SCORES, axes_range(op->builder, box_axis + 1, rank_of(scores.data)));
+  replace_input(op, BOXES, bounded_fill_all(boxes, scalar_like(boxes.data, 0)));
+  replace_input(op, SCORES,
+                bounded_fill_all(scores, lowest_value(op->builder, type_of(scores.data))));
+}
+
+// The most that are wanted, which can be no more than `count`.
+static int64_t most_kept(Lowering *op, int64_t count) {
+  if (known_value(input(op, MOST), NULL)) return size_min(count_input(op, MOST), count);
+  return extent_within(number_input(op, MOST), count).bound;
+}
+
 static Suppression one_list(Lowering *op) {
   Builder *builder = op->builder;
+  fill_unused_boxes(op, 0);
   Value scores = widen(input_of_rank(op, SCORES, 1));
   int64_t count = dim(scores, 0);
   size_t given = op->input_count;
@@ -32,7 +57,7 @@ static Suppression one_list(Lowering *op) {
       .score_threshold = given > SCORE_THRESHOLD ? threshold_input(op, SCORE_THRESHOLD)
                                                  : lowest_finite_value(builder, TYPE_F32),
       .sigma = given > SIGMA ? threshold_input(op, SIGMA) : NULL,
-      .most = size_min(count_input(op, MOST), count),
+      .most = most_kept(op, count),
   };
   if (op->rule->variant == GIVEN_OVERLAPS)
     task.overlaps = input_of_dims(op, BOXES, INTS(count, count));
@@ -40,27 +65,28 @@ static Suppression one_list(Lowering *op) {
   return task;
 }
 
-static int64_t result_length(Lowering *op, const Survivors *survivors) {
-  if (has_attr(op, "pad_to_max_output_size") && bool_attr(op, "pad_to_max_output_size"))
-    return int_input(op, MOST);
-  const char *why;
-  const Literal *count = fold(survivors->counts, &why);
-  require(op, count,
-          "the length of its result %s; NonMaxSuppressionV4 with pad_to_max_output_size has a "
-          "fixed one",
-          why);
-  return literal_int(count, 0);
-}
-
+// What is kept under a greater limit begins with what is kept under a smaller.
 static void lower_suppression(Lowering *op) {
   Suppression task = one_list(op);
   Survivors survivors = suppress(&task);
-  int64_t length = result_length(op, &survivors);
-  set_output(op, 0, with_length(flatten(survivors.indices), 0, length));
+  Value count =
+      assume_interval(reshape(survivors.counts, NO_INTS), (Interval){0, (double)task.most});
+  Value indices = assume_interval(flatten(survivors.indices),
+                                  (Interval){0, fmax((double)dim(task.scores, 1) - 1, 0)});
+  if (!known_value(input(op, MOST), NULL)) {
+    count = index_min(count, number_input(op, MOST));
+    indices = choose(less(iota(op->builder, TYPE_S32, dims_of(indices), 0), count), indices,
+                     int_like(indices, 0));
+  }
+  bool is_padded =
+      has_attr(op, "pad_to_max_output_size") && bool_attr(op, "pad_to_max_output_size");
+  Extent length = is_padded ? extent_input(op, MOST) : extent_within(count, task.most);
+  set_bounded_output(op, 0, bounded_with((Bounded){indices}, 0, length));
   if (op->output_count == 3)
-    set_converted_output(op, 1, with_length(flatten(survivors.scores), 0, length));
-  if (op->output_count > 1)
-    set_output(op, op->output_count - 1, reshape(survivors.counts, NO_INTS));
+    set_bounded_output(
+        op, 1,
+        bounded_with((Bounded){convert(flatten(survivors.scores), output_type(op, 1))}, 0, length));
+  if (op->output_count > 1) set_output(op, op->output_count - 1, count);
 }
 
 // The boxes are [batch, boxes, classes or 1, 4] and the scores [batch, boxes, classes]. Each class
@@ -105,6 +131,9 @@ static Values rank_survivors(const Suppression *task, Survivors survivors, Ints 
 }
 
 static void lower_combined_suppression(Lowering *op) {
+  Extent batch = extent_agreed(extent_of(bounded_input(op, BOXES), 0),
+                               extent_of(bounded_input(op, SCORES), 0));
+  fill_unused_boxes(op, 1);
   Suppression task = class_lists(op);
   Ints lists = INTS(dim(input(op, SCORES), 0), dim(input(op, SCORES), 2));
   int64_t length = positive_input(op, 3);
@@ -121,6 +150,8 @@ static void lower_combined_suppression(Lowering *op) {
   set_output(op, 1, choose(is_kept, ranked[0], zero));
   set_output(op, 2, choose(is_kept, convert(ranked[2], TYPE_F32), zero));
   set_output(op, 3, reduce(HLO_ADD, convert(is_kept, TYPE_S32), INTS(1)));
+  for (size_t i = 0; i < op->output_count; i++)
+    set_bounded_output(op, i, bounded_with((Bounded){op->outputs[i].tensor}, 0, batch));
 }
 
 const LoweringRule detection_rules[] = {

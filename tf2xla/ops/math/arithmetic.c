@@ -29,7 +29,10 @@ static Value truncate_divide(Value x, Value y) {
 static Value floor_remainder(Value x, Value y) {
   Value remainder = truncated_remainder(x, y);
   if (has_kind(x, KIND_UNSIGNED)) return remainder;
-  return choose(rounded_up(remainder, y), add(remainder, y), remainder);
+  Value floored = choose(rounded_up(remainder, y), add(remainder, y), remainder);
+  if (!has_kind(x, KIND_SIGNED) || element_count(y) != 1) return floored;
+  Interval divisor = interval_of(y);
+  return divisor.least > 0 ? assume_interval(floored, (Interval){0, divisor.most - 1}) : floored;
 }
 
 static Value divide_no_nan(Value x, Value y) {

@@ -25,6 +25,10 @@ static Values ranked(Value x, int64_t axis, bool descending) {
   return sort(VALUES(x, indices), ranking(builder, type_of(x), descending), axis);
 }
 
+Value sorted_along(Value x, int64_t axis, bool descending) {
+  return ranked(x, axis, descending).items[0];
+}
+
 static void set_top_outputs(Lowering *op, int64_t axis, int64_t k, bool descending) {
   Value x = input(op, 0);
   require(op, k >= 0 && k <= dim(x, axis), "it takes %lld elements along axis %lld of %s",
@@ -55,7 +59,7 @@ static void lower_nth_element(Lowering *op) {
   int64_t n = int_input(op, 1);
   require(op, n >= 0 && n < dim(x, -1), "the rows of %s have no element %lld", shape_text(x),
           (long long)n);
-  Value sorted = ranked(x, -1, bool_attr(op, "reverse")).items[0];
+  Value sorted = sorted_along(x, -1, bool_attr(op, "reverse"));
   set_output(op, 0, squeeze(slice_axis(sorted, -1, n, n + 1), -1));
 }
 

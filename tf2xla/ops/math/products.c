@@ -1,6 +1,7 @@
 // Products. An einsum of one or two operands is at most one dot between diagonals, sums and a
 // transpose.
 #include "tf2xla/ops/math/formula.h"
+#include "tf2xla/rule/sizes.h"
 
 // A label is a character, or else ELLIPSIS + n for the axis that is nth from the end of "...".
 enum { ELLIPSIS = 256, MOST_SUBSCRIPTS = 256 };
@@ -141,15 +142,55 @@ static Value arrange(Lowering *op, Operand x, Ints result) {
   return value;
 }
 
+// The length that the operands agree on for a label. An axis of "..." may be broadcast.
+static Extent label_extent(const Bounded *inputs, const Operand *operands, size_t count,
+                           int64_t label) {
+  Extent agreed = {1};
+  bool is_seen = label >= ELLIPSIS;
+  for (size_t i = 0; i < count; i++)
+    for (int64_t axis = 0; axis < length_of(operands[i].labels); axis++) {
+      if (operands[i].labels.items[axis] != label) continue;
+      Extent own = extent_of(inputs[i], axis);
+      agreed = label >= ELLIPSIS ? extent_broadcast(agreed, own)
+               : is_seen         ? extent_agreed(agreed, own)
+                                 : own;
+      is_seen = true;
+    }
+  return agreed;
+}
+
+// Gives each label one bound, with zeros for padding, and returns the extents of the result.
+static Extents fill_operands(Lowering *op, Operand *operands, Ints result) {
+  Bounded inputs[2] = {bounded_input(op, 0), bounded_input(op, op->input_count - 1)};
+  Extents extents = {0};
+  if (!inputs[0].sizes && !inputs[1].sizes) return extents;
+  for (size_t i = 0; i < op->input_count; i++) {
+    Bounded x = inputs[i];
+    for (int64_t axis = 0; axis < rank_of(x.data); axis++) {
+      int64_t label = operands[i].labels.items[axis];
+      if (!is_bounded_on(x, axis)) continue;
+      Extent extent = label_extent(inputs, operands, op->input_count, label);
+      x = (label >= ELLIPSIS ? bounded_stretch : bounded_with)(x, axis, extent);
+    }
+    operands[i].value = bounded_fill_all(x, scalar_like(x.data, 0));
+  }
+  for (size_t i = 0; i < result.count; i++)
+    vec_push(op->arena, &extents, label_extent(inputs, operands, op->input_count, result.items[i]));
+  return extents;
+}
+
 static void lower_einsum(Lowering *op) {
   require(op, op->input_count <= 2, "it has %zu operands, not one or two", op->input_count);
   Span text = string_attr(op, "equation");
   int64_t spread = 0;
-  Operand x = read_operand(op, &text, 0, &spread), y = {0};
-  if (op->input_count == 2) y = read_operand(op, &text, 1, &spread);
+  Operand operands[2] = {read_operand(op, &text, 0, &spread)};
+  if (op->input_count == 2) operands[1] = read_operand(op, &text, 1, &spread);
   Ints result = spell_out_ellipsis(op, read_subscripts(op, &text, ""), spread);
-  x = y.value ? contract_pair(op, x, y, result) : contract_alone(op, x, result);
+  Extents extents = fill_operands(op, operands, result);
+  Operand x = operands[1].value ? contract_pair(op, operands[0], operands[1], result)
+                                : contract_alone(op, operands[0], result);
   set_output(op, 0, arrange(op, x, result));
+  if (extents.count) size_output(op, 0, extents);
 }
 
 // Matrix and cross products.

@@ -106,7 +106,7 @@ static void lower_arg_extreme(Lowering *op) {
   Value indices = iota(builder, dim(x, axis) > INT32_MAX ? TYPE_S64 : TYPE_S32, dims_of(x), axis);
   Value candidates = choose(is_best, indices, highest_value(builder, type_of(indices)));
   Value first = reduce(HLO_MINIMUM, candidates, INTS(axis));
-  set_converted_output(op, 0, first);
+  set_converted_output(op, 0, assume_interval(first, (Interval){0, (double)dim(x, axis) - 1}));
 }
 
 const LoweringRule reduction_rules[] = {

@@ -1,5 +1,6 @@
 // Reductions of the rows that share an id, and counts of values. An id out of range is dropped.
 #include "tf2xla/ops/array/indexing.h"
+#include "tf2xla/ops/bounded/bounded.h"
 #include "tf2xla/ops/math/formula.h"
 
 // What a segment's total is divided by.
@@ -38,41 +39,67 @@ static Value segment_totals(Lowering *op, Value data, Value ids, int64_t count) 
   return convert(totals, type_of(data));
 }
 
+// Makes input `index` and the ids agree on the ids' axes, and gives a row out of use the id -1.
+static void drop_unused_rows(Lowering *op, size_t index, size_t ids_index) {
+  Bounded data = bounded_input(op, index), ids = bounded_input(op, ids_index);
+  if (!data.sizes && !ids.sizes) return;
+  agree_on_leading_axes(&ids, &data, rank_of(ids.data));
+  op->inputs[index] = bounded_datum(data);
+  replace_input(op, ids_index, indices_in_use(ids));
+}
+
+// The axes of input 0 from `first` on follow that of the segments.
+static void size_segments(Lowering *op, Extent count, int64_t first) {
+  Extents extents = {0};
+  vec_push(op->arena, &extents, count);
+  extents_append(&extents, bounded_input(op, 0), first, rank_of(input(op, 0)));
+  size_output(op, 0, extents);
+}
+
 static void lower_counted_segments(Lowering *op) {
   HloOpcode opcode = op->rule->opcode;
-  Value totals = segment_totals(op, input(op, 0), input(op, 1), count_input(op, 2));
+  Extent count = extent_input(op, 2);
+  drop_unused_rows(op, 0, 1);
+  Value totals = segment_totals(op, input(op, 0), input(op, 1), count.bound);
   // These ops start a maximum or a minimum from a finite number.
   if (is_extreme(opcode) && has_kind(totals, KIND_FLOAT)) {
     double start = type_largest_finite(type_of(totals)) * (opcode == HLO_MAXIMUM ? -1 : 1);
     totals = extreme(opcode, totals, scalar_like(totals, start));
   }
   set_output(op, 0, totals);
+  size_segments(op, count, rank_of(input(op, 1)));
 }
 
-// With no count given, the last id decides the result's shape, so the ids must be constant.
-static int64_t count_from_ids(Lowering *op, size_t index) {
-  input_of_rank(op, index, 1);
+// With no count given, the last id decides the result's shape.
+static Extent count_from_ids(Lowering *op, size_t index) {
+  if (!is_constant(input_of_rank(op, index, 1)) || op->inputs[index].sizes)
+    return extent_from_input(op, index, count_to_hold(bounded_input(op, index)));
   Ints ids = ints_input(op, index);
   for (size_t i = 0; i < ids.count; i++)
     require(op, ids.items[i] >= (i ? ids.items[i - 1] : 0), "%s is negative or not sorted",
             input_name(op, index));
-  return ids.count ? size_add(op->builder, ids.items[ids.count - 1], 1) : 0;
+  return (Extent){ids.count ? size_add(op->builder, ids.items[ids.count - 1], 1) : 0};
 }
 
 static void lower_sorted_segments(Lowering *op) {
-  Value ids = input(op, 1), totals = segment_totals(op, input(op, 0), ids, count_from_ids(op, 1));
+  Extent count = count_from_ids(op, 1);
+  drop_unused_rows(op, 0, 1);
+  Value ids = input(op, 1), totals = segment_totals(op, input(op, 0), ids, count.bound);
   // Here the maximum or minimum of no rows is zero.
   if (is_extreme(op->rule->opcode))
     totals = replace_where(is_exactly(segment_sizes(ids, totals, TYPE_S32), 0), 0, totals);
   set_output(op, 0, totals);
+  size_segments(op, count, 1);
 }
 
 static void lower_sparse_segments(Lowering *op) {
+  Extent count = op->input_count > 3 ? extent_input(op, 3) : count_from_ids(op, 2);
+  drop_unused_rows(op, 1, 2);
   Value data = input_of_least_rank(op, 0, 1), indices = input_of_rank(op, 1, 1);
   require_inputs_alike(op, 1, 2);
-  int64_t count = op->input_count > 3 ? count_input(op, 3) : count_from_ids(op, 2);
   Value picked = gather_along(data, indices, 0, 0);
-  set_output(op, 0, segment_totals(op, picked, input(op, 2), count));
+  set_output(op, 0, segment_totals(op, picked, input(op, 2), count.bound));
+  size_segments(op, count, 1);
 }
 
 // Empty weights stand for ones.
@@ -84,8 +111,24 @@ static Value bin_weights(Lowering *op) {
   return reshape(weights, dims_of(values));
 }
 
+// Returns the extents of the values.
+static Extents drop_unused_values(Lowering *op) {
+  Bounded values = bounded_input(op, 0), weights = bounded_input(op, 2);
+  if (element_count(weights.data) && (values.sizes || weights.sizes)) {
+    require(op, rank_of(weights.data) == rank_of(values.data), "the weights %s do not fit %s",
+            bounded_text(weights), bounded_text(values));
+    agree_on_leading_axes(&values, &weights, rank_of(values.data));
+    replace_input(op, 2, weights.data);
+  }
+  replace_input(op, 0, indices_in_use(values));
+  return extents_of(values);
+}
+
 static void lower_bincount(Lowering *op) {
-  set_output(op, 0, reduce_segments(HLO_ADD, bin_weights(op), input(op, 0), count_input(op, 1)));
+  Extent size = extent_input(op, 1);
+  drop_unused_values(op);
+  set_output(op, 0, reduce_segments(HLO_ADD, bin_weights(op), input(op, 0), size.bound));
+  size_output(op, 0, (Extents){&size, 1, 1});
 }
 
 // Each row of a matrix has bins of its own, which are laid end to end.
@@ -100,14 +143,19 @@ static Value row_bins(Value values, Value weights, int64_t size) {
 }
 
 static void lower_dense_bincount(Lowering *op) {
+  Extent count = extent_input(op, 1);
+  Extents extents = drop_unused_values(op);
   Value values = input(op, 0);
   require(op, rank_of(values) <= 2, "%s has more than two axes", shape_text(values));
   bool is_binary = bool_attr(op, "binary_output");
   Value weights = is_binary ? full(op->builder, TYPE_S32, dims_of(values), 1) : bin_weights(op);
-  int64_t size = count_input(op, 1);
+  int64_t size = count.bound;
   Value bins = rank_of(values) == 2 ? row_bins(values, weights, size)
                                     : reduce_segments(HLO_ADD, weights, values, size);
   set_converted_output(op, 0, is_binary ? is_above(bins, 0) : bins);
+  extents.count = rank_of(values) == 2;
+  vec_push(op->arena, &extents, count);
+  size_output(op, 0, extents);
 }
 
 // Values outside the range count in the bins at its ends.

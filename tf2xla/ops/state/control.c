@@ -2,6 +2,8 @@
 // returns beside its results.
 #include "proto/fields.h"
 #include "tf2xla/ops/function.h"
+#include "tf2xla/rule/form.h"
+#include "tf2xla/rule/loop.h"
 #include "tf2xla/rule/translation.h"
 
 static void lower_call(Lowering *op) { instance_call(op, instance_attr(op, "f")); }
@@ -54,7 +56,7 @@ static void lower_branches(Lowering *op, Value selector, const Span *functions, 
     outcomes[b] = datums_copy(op->arena, datums_outcome(op->arena, inner, results));
     branch_leave(branches[b].scope);
   }
-  datums_unify(op, outcomes, count);
+  datums_unify(op, outcomes, branches, count);
   for (size_t b = 0; b < count; b++) branches[b].results = datums_values(op->arena, outcomes[b]);
   datums_assign(outcomes[0], conditional(selector, branches, count));
   datums_commit(op, arguments, outcomes[0]);
@@ -103,11 +105,13 @@ static Values state_of(const While *loop, Datums all) {
 }
 
 // The arguments, with `state` for those that vary.
-static Datums with_state(const While *loop, Values state) {
-  Datums all = datums_copy(loop->op->arena, loop->start), some = varying(loop, all);
-  datums_assign(some, state);
-  for (size_t i = 0, next = 0; i < all.count; i++)
-    if (loop->varies[i]) all.items[i] = some.items[next++];
+static Datums with_state(const While *loop, Datums state) {
+  Datums all = datums_copy(loop->op->arena, loop->start);
+  for (size_t i = 0, next = 0; i < all.count; i++) {
+    if (!loop->varies[i]) continue;
+    if (holds_resource(all.items[i])) *all.items[i].store = *state.items[next++].store;
+    else all.items[i] = state.items[next++];
+  }
   return all;
 }
 
@@ -124,21 +128,23 @@ static void find_varying(While *loop) {
   }
 }
 
-static Value lower_condition(const While *loop, Values state) {
+static Value lower_condition(void *self, Datums state) {
+  const While *loop = self;
   Lowering *op = loop->op;
   Datums arguments = with_state(loop, state);
+  Values before = state_of(loop, arguments);
   Datums results = instance_inline(op, loop->condition, arguments);
-  require(op, results.count == 1 && results.items[0].tensor,
-          "its condition should give one tensor");
+  require(op, results.count == 1 && results.items[0].tensor && !results.items[0].sizes,
+          "its condition should give one tensor, of a fixed size");
   Values after = state_of(loop, arguments);
   for (size_t i = 0; i < after.count; i++)
-    require(op, after.count == state.count && after.items[i] == state.items[i],
+    require(op, after.count == before.count && after.items[i] == before.items[i],
             "its condition writes to a resource, which an HLO loop's cannot");
   return truth(results.items[0].tensor);
 }
 
-// Returns false if the body fixed the shape of a store, which must then start out with it.
-static bool lower_body(While *loop, Values state, Values *next) {
+static Datums lower_body(void *self, Datums state) {
+  const While *loop = self;
   Lowering *op = loop->op;
   Datums arguments = with_state(loop, state);
   Datums results = instance_inline(op, loop->body, arguments);
@@ -147,10 +153,7 @@ static bool lower_body(While *loop, Values state, Values *next) {
   for (size_t i = 0; i < results.count; i++)
     check_loop_variable(op, arena_format(op->arena, "%zu", i).data, arguments.items[i],
                         results.items[i]);
-  results = datums_copy(op->arena, results);
-  bool is_stable = datums_match_stores(op, varying(loop, loop->start), varying(loop, results));
-  *next = state_of(loop, results);
-  return is_stable;
+  return varying(loop, results);
 }
 
 static void lower_while(Lowering *op) {
@@ -158,17 +161,9 @@ static void lower_while(Lowering *op) {
   While loop = {op, instance_attr(op, "cond"), instance_attr(op, "body"),
                 datums_copy(op->arena, arguments)};
   find_varying(&loop);
-  for (;;) {
-    Loop *built = loop_open(op->builder, state_of(&loop, loop.start));
-    loop_while(built, lower_condition(&loop, loop_states(built)));
-    Values next;
-    if (lower_body(&loop, loop_states(built), &next)) {
-      Datums last = with_state(&loop, loop_close(built, next));
-      datums_commit(op, arguments, datums_outcome(op->arena, last, last));
-      return;
-    }
-    loop_cancel(built);
-  }
+  LoopParts parts = {lower_condition, lower_body, &loop};
+  Datums last = with_state(&loop, lower_loop(op, varying(&loop, loop.start), parts));
+  datums_commit(op, arguments, datums_outcome(op->arena, last, last));
 }
 
 // Stands in one branch for a result that only the other's gradient reads.

@@ -32,71 +32,76 @@ static Sequence changed_list(Lowering *op) {
   return list;
 }
 
-static Sequence new_list(Lowering *op, size_t shape_index, int64_t capacity, unsigned flags) {
-  Store *list = sequence_new(op, (Store){.kind = STORE_LIST,
-                                         .type = element_type_attr(op),
-                                         .capacity = capacity,
-                                         .element_shape = element_shape_input(op, shape_index),
-                                         .flags = flags});
+static Sequence new_list(Lowering *op, size_t shape_index, Extent length, unsigned flags) {
+  Store *list = sequence_new(op,
+                             (Store){.kind = STORE_LIST,
+                                     .type = element_type_attr(op),
+                                     .element_shape = element_shape_input(op, shape_index),
+                                     .flags = flags},
+                             length);
   set_store_output(op, 0, list);
   return sequence_of(op, list);
 }
 
 static void lower_empty(Lowering *op) {
   int64_t most = fold(input(op, 1), NULL) ? int_input(op, 1) : -1;
-  new_list(op, 0, most < 0 ? -1 : most, STORE_COUNTED);
+  new_list(op, 0, (Extent){most < 0 ? -1 : most}, STORE_COUNTED);
 }
 
-static void lower_reserve(Lowering *op) { new_list(op, 0, count_input(op, 1), 0); }
+static void lower_reserve(Lowering *op) { new_list(op, 0, extent_input(op, 1), 0); }
 
 static void lower_from_tensor(Lowering *op) {
-  Value elements = input_of_least_rank(op, 0, 1);
-  sequence_unstack(new_list(op, 1, dim(elements, 0), 0), elements, false);
+  Bounded elements = ranked_input(op, 0, -1);
+  sequence_unstack(new_list(op, 1, extent_of(elements, 0), 0), elements, false);
 }
 
 static void lower_split(Lowering *op) {
-  Value elements = split_input_evenly(op, 0, 2);
-  sequence_unstack(new_list(op, 1, dim(elements, 0), 0), elements, false);
+  Bounded elements = {split_input_evenly(op, 0, 2)};
+  sequence_unstack(new_list(op, 1, extent_of(elements, 0), 0), elements, false);
 }
 
 static void lower_scatter(Lowering *op) {
-  int64_t length = op->input_count > 3 ? int_input(op, 3) : -1;
-  sequence_scatter(new_list(op, 2, length < 0 ? 0 : length, 0), input_of_rank(op, 1, 1),
-                   input_of_least_rank(op, 0, 1), length < 0);
+  bool grows = op->input_count <= 3 || (known_value(input(op, 3), NULL) && int_input(op, 3) < 0);
+  sequence_scatter(new_list(op, 2, grows ? (Extent){0} : extent_input(op, 3), 0),
+                   ranked_input(op, 1, 1), ranked_input(op, 0, -1), grows);
 }
 
-// TensorFlow lengthens the list to fit the indices, which a module can do only for constants.
+// TensorFlow lengthens the list to fit the indices, which a module can do only if they have a
+// bound.
 static void lower_scatter_into(Lowering *op) {
   Sequence list = changed_list(op);
-  Value indices = input_of_rank(op, 2, 1);
-  bool grows = is_constant(indices) || list.store->capacity < dim(indices, 0);
+  Bounded indices = ranked_input(op, 2, 1);
+  bool grows =
+      interval_of(indices.data).most <= INT32_MAX || list.store->capacity < dim(indices.data, 0);
   if (!grows)
     warn_of_assumption(
         op, "its indices always lie within the list",
         "TensorFlow lengthens the list to fit, but the module skips such an element");
-  sequence_scatter(list, indices, input_of_least_rank(op, 1, 1), grows);
+  sequence_scatter(list, indices, ranked_input(op, 1, -1), grows);
 }
 
 static void lower_set_item(Lowering *op) {
-  sequence_write(changed_list(op), input(op, 1), input(op, 2),
+  sequence_write(changed_list(op), input(op, 1), bounded_input(op, 2),
                  bool_attr(op, "resize_if_index_out_of_bounds"));
 }
 
 static void lower_push(Lowering *op) { sequence_push(changed_list(op), op->inputs[1]); }
 
 static void lower_pop(Lowering *op) {
-  set_output(op, 1, sequence_pop(changed_list(op), element_shape_input(op, 1)));
+  set_bounded_output(op, 1, sequence_pop(changed_list(op), element_shape_input(op, 1)));
 }
 
-static void lower_resize(Lowering *op) { sequence_resize(changed_list(op), count_input(op, 1)); }
+static void lower_resize(Lowering *op) { sequence_resize(changed_list(op), extent_input(op, 1)); }
 
 static void lower_get_item(Lowering *op) {
-  set_output(op, 0, sequence_read(list_input(op, 0), input(op, 1), element_shape_input(op, 2)));
+  set_bounded_output(op, 0,
+                     sequence_read(list_input(op, 0), input(op, 1), element_shape_input(op, 2)));
 }
 
 static void lower_gather(Lowering *op) {
-  Value indices = input_of_rank(op, 1, 1);
-  set_output(op, 0, sequence_gather(list_input(op, 0), indices, element_shape_input(op, 2)));
+  Bounded indices = ranked_input(op, 1, 1);
+  set_bounded_output(op, 0,
+                     sequence_gather(list_input(op, 0), indices, element_shape_input(op, 2)));
 }
 
 // TensorFlow stops if num_elements is given and wrong, so it can stand for a length that is
@@ -104,13 +109,12 @@ static void lower_gather(Lowering *op) {
 static void lower_stack(Lowering *op) {
   Sequence list = list_input(op, 0);
   int64_t count = int_attr(op, "num_elements");
-  if (count < 0 || !list.store->size || fold(list.store->size, NULL)) {
-    int64_t length = sequence_length(list);
-    require(op, count < 0 || count == length, "its num_elements is %lld, but the list has %lld",
-            (long long)count, (long long)length);
-    count = length;
-  }
-  set_output(op, 0, sequence_first(list, count, element_shape_input(op, 1)));
+  Extent length = sequence_length(list);
+  require(op, count < 0 || length.size || count == length.bound,
+          "its num_elements is %lld, but the list has %lld", (long long)count,
+          (long long)length.bound);
+  if (count >= 0) length = (Extent){count};
+  set_bounded_output(op, 0, sequence_first(list, length, element_shape_input(op, 1)));
 }
 
 // The input leading_dims gives the first size of the elements that were never written.
@@ -130,10 +134,7 @@ static void lower_concat(Lowering *op) {
                                                  : shape_attr(op, "element_shape"));
 }
 
-static void lower_length(Lowering *op) {
-  const Store *list = list_input(op, 0).store;
-  set_output(op, 0, list->size ? list->size : scalar_int(op->builder, TYPE_S32, list->capacity));
-}
+static void lower_length(Lowering *op) { set_output(op, 0, sequence_size(list_input(op, 0))); }
 
 static void lower_element_shape(Lowering *op) {
   TensorShape shape = list_input(op, 0).store->element_shape;
@@ -145,15 +146,18 @@ static void lower_element_shape(Lowering *op) {
 
 void lower_list_zeros(Lowering *op) {
   Store *list = changed_list(op).store;
+  store_note_element(list, NULL);
   if (list->contents) list->contents = full_like(list->contents, 0);
 }
 
 void lower_list_sum(Lowering *op) {
   Store *sum = changed_list(op).store;
+  store_note_element(sum, NULL);
   for (size_t i = 1; i < op->input_count; i++) {
     const Store *term = list_input(op, i).store;
     require(op, term->capacity == sum->capacity && term->flags == sum->flags,
             "it adds lists of different lengths");
+    require(op, !term->extents && !sum->extents, "it adds lists whose elements vary in size");
     require(op,
             !term->contents || !sum->contents ||
                 shape_equal(shape_of(term->contents), shape_of(sum->contents)),
@@ -171,12 +175,14 @@ void lower_list_sum(Lowering *op) {
 static void set_optional(Lowering *op, Value contents) {
   Store optional = {.kind = STORE_OPTIONAL, .element_shape = UNKNOWN_SHAPE};
   optional.contents = contents;
+  if (contents) store_note_value(&optional, (Datum){contents});
   optional.size = scalar(op->builder, TYPE_S32, contents != NULL);
   set_store_output(op, 0, store_copy(op->arena, &optional));
 }
 
 static void lower_from_value(Lowering *op) {
-  if (op->input_count == 1 && op->inputs[0].tensor) set_optional(op, input(op, 0));
+  if (op->input_count == 1 && op->inputs[0].tensor && !op->inputs[0].sizes)
+    set_optional(op, input(op, 0));
 }
 
 static void lower_none(Lowering *op) { set_optional(op, NULL); }
@@ -188,9 +194,10 @@ static void lower_has_value(Lowering *op) {
 static void lower_get_value(Lowering *op) {
   require(op, op->inputs[0].store,
           "the optional holds a list, several tensors, or a shape that depends on a branch");
-  Value contents = store_input(op, 0, STORE_OPTIONAL)->contents;
-  require(op, contents, "the optional never holds a value");
-  set_output(op, 0, contents);
+  const Store *optional = store_input(op, 0, STORE_OPTIONAL);
+  require(op, optional->contents, "the optional never holds a value");
+  set_output(op, 0,
+             optional->common ? constant(op->builder, optional->common) : optional->contents);
 }
 
 const LoweringRule list_rules[] = {

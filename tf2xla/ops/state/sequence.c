@@ -2,8 +2,16 @@
 // run time is clamped, as a module cannot stop where TensorFlow would.
 #include "tf2xla/ops/state/sequence.h"
 
-#include "hlo/build/interval.h"
+#include "base/limits.h"
 #include "tf2xla/ops/array/indexing.h"
+#include "tf2xla/ops/bounded/bounded.h"
+#include "tf2xla/rule/form.h"
+
+Bounded ranked_input(Lowering *op, size_t index, int64_t rank) {
+  if (rank < 0) input_of_least_rank(op, index, -rank);
+  else input_of_rank(op, index, rank);
+  return bounded_input(op, index);
+}
 
 static const char *noun(Sequence sequence) { return store_kind_name(sequence.store->kind); }
 
@@ -17,9 +25,12 @@ static Value zeros(Sequence sequence, Ints element) {
   return full(builder, sequence.store->type, dims_insert(builder, element, 0, room(sequence)), 0);
 }
 
-Store *sequence_new(Lowering *op, Store store) {
+Store *sequence_new(Lowering *op, Store store, Extent length) {
   store.name = op->node->name;
-  if (store.flags & STORE_COUNTED) store.size = scalar(op->builder, TYPE_S32, 0);
+  store.capacity = length.bound;
+  store.size = store.flags & STORE_COUNTED ? scalar(op->builder, TYPE_S32, 0) : length.size;
+  if (length.size) store.flags |= STORE_BOUNDED;
+  store.is_mixed = !(store.flags & STORE_COUNTED) || !type_is(store.type, KIND_INTEGER | KIND_PRED);
   TensorShape shape = store.element_shape;
   if (store.type && store.capacity >= 0 && tensor_shape_is_defined(shape))
     store.contents = zeros((Sequence){op, &store, &store.contents}, (Ints){shape.dims, shape.rank});
@@ -57,6 +68,9 @@ static TensorShape combine_shapes(Lowering *op, TensorShape a, TensorShape b) {
 static TensorShape held_shape(Sequence sequence) {
   if (!*sequence.elements) return sequence.store->element_shape;
   Ints dims = dims_from(sequence.op->builder, dims_of(*sequence.elements), 1);
+  for (size_t axis = 0; axis < dims.count && axis < 64; axis++)
+    if (sequence.store->bounded_axes >> axis & 1)
+      dims = dims_with(sequence.op->builder, dims, (int64_t)axis, UNKNOWN_DIM);
   return (TensorShape){dims.items, dims.count};
 }
 
@@ -74,71 +88,154 @@ static Value readable(Sequence sequence, TensorShape declared) {
          tensor_shape_text(op->arena, shape));
 }
 
-static Value writable(Sequence sequence, ElementType type, Ints element) {
-  Lowering *op = sequence.op;
-  require(op, type == sequence.store->type, "it writes %s to %s of another type", type_name(type),
-          noun(sequence));
-  TensorShape held = held_shape(sequence);
-  require(op, tensor_shapes_agree(held, (TensorShape){element.items, element.count}),
-          "it writes an element of the shape %s to %s whose elements are %s, but all must be alike",
-          dims_text(op->builder, element), noun(sequence), tensor_shape_text(op->arena, held));
-  return *sequence.elements ? *sequence.elements : zeros(sequence, element);
+// What is declared of a size that varies is so at run time, or else TensorFlow stops.
+static Bounded as_declared(Bounded x, int64_t first_axis, TensorShape declared) {
+  for (size_t i = 0; i < declared.rank && first_axis + (int64_t)declared.rank == rank_of(x.data);
+       i++)
+    if (declared.dims[i] >= 0 && is_bounded_on(x, first_axis + (int64_t)i))
+      x = bounded_with(x, first_axis + (int64_t)i, (Extent){declared.dims[i]});
+  return x;
 }
 
-int64_t sequence_length(Sequence sequence) {
-  if (!(sequence.store->flags & STORE_COUNTED)) return sequence.store->capacity;
-  const char *why = NULL;
-  const Literal *size = fold(sequence.store->size, &why);
-  require(sequence.op, size, "the size of its result is the length of %s, which %s", noun(sequence),
-          why);
+// Makes the sequence fit a stack of elements, and returns them as it holds them.
+static Bounded make_writable(Sequence sequence, Bounded rows) {
+  Lowering *op = sequence.op;
+  Store *store = sequence.store;
+  require(op, type_of(rows.data) == store->type, "it writes %s to %s of another type",
+          type_name(type_of(rows.data)), noun(sequence));
+  rows = as_declared(rows, 1, store->element_shape);
+  Ints element = dims_from(op->builder, dims_of(rows.data), 1);
+  TensorShape held = held_shape(sequence), given = known_shape(rows);
+  require(op, tensor_shapes_agree(held, (TensorShape){given.dims + 1, given.rank - 1}),
+          "it writes an element of the shape %s to %s whose elements are %s, but all must be alike",
+          dims_text(op->builder, element), noun(sequence), tensor_shape_text(op->arena, held));
+  if (!*sequence.elements) *sequence.elements = zeros(sequence, element);
+  if (!store->extents && tensor_shape_is_defined((TensorShape){given.dims + 1, given.rank - 1}))
+    return rows;
+  require(op, !sequence.adds && (!store->gradient || store->flags & STORE_COUNTED),
+          "the elements of an array that has a gradient cannot vary in size");
+  Datum datum = {.store = store};
+  Form form = form_of(op->arena, datum), wanted = form_of(op->arena, bounded_datum(rows));
+  wanted.axes[0] = form.axes[0];
+  form_join(op->arena, &form, wanted);
+  datum_conform(op->builder, &datum, form);
+  for (int64_t axis = 1; axis < rank_of(rows.data); axis++)
+    if (form.axes[axis].is_bounded)
+      rows = bounded_with(rows, axis, (Extent){form.axes[axis].bound, size_of(rows, axis)});
+  return rows;
+}
+
+// For `extents`: the sizes of each of a stack of elements.
+static Value extents_rows(Bounded rows) {
+  ValueVec sizes = {0};
+  for (int64_t axis = 1; axis < rank_of(rows.data); axis++)
+    vec_push(builder_of(rows.data)->arena, &sizes, size_of(rows, axis));
+  return broadcast_to(stack(VALUES_OF(sizes), 0), INTS(dim(rows.data, 0), (int64_t)sizes.count));
+}
+
+// A stack of elements that has been read, with the same rows of `extents`. In TensorFlow they must
+// all have one shape, but for those that were never written.
+static Bounded with_extents(Sequence sequence, Value rows, Extent count, Value extents,
+                            TensorShape declared) {
+  Bounded result = bounded_with((Bounded){rows}, 0, count);
+  if (!extents) return result;
+  Value zero = scalar_like(extents, 0);
+  extents =
+      reduce(HLO_MAXIMUM, bounded_fill(bounded_with((Bounded){extents}, 0, count), INTS(0), zero),
+             INTS(0));
+  for (int64_t axis = 1; axis < rank_of(rows) && axis <= 64; axis++) {
+    if (!(sequence.store->bounded_axes >> (axis - 1) & 1)) continue;
+    Value size = maximum(squeeze(slice_axis(extents, 0, axis - 1, axis), 0), zero);
+    result = bounded_with(result, axis, extent_within(size, dim(rows, axis)));
+  }
+  return as_declared(result, 1, declared);
+}
+
+Value sequence_size(Sequence sequence) {
+  const Store *store = sequence.store;
+  return store->size ? store->size : scalar_int(sequence.op->builder, TYPE_S32, store->capacity);
+}
+
+Extent sequence_length(Sequence sequence) {
+  const Store *store = sequence.store;
+  if (!store->size) return (Extent){store->capacity};
+  const Literal *size = known_value(store->size, NULL);
+  if (!size) require_whole(sequence);
+  if (!size) return extent_within(store->size, room(sequence));
   require(sequence.op, literal_int(size, 0) >= 0, "more is popped from %s than was pushed",
           noun(sequence));
-  return literal_int(size, 0);
+  return (Extent){literal_int(size, 0)};
 }
 
 static Value resized(Value elements, int64_t length) {
   return elements ? with_length(elements, 0, length) : NULL;
 }
 
-void sequence_resize(Sequence sequence, int64_t length) {
+// What lies past the length of a sequence that is not counted is always zero.
+static void set_length(Sequence sequence, Extent length) {
+  Store *store = sequence.store;
+  for (size_t part = 0; part < STORE_PARTS; part++)
+    if (&store->parts[part] != &store->size)
+      store->parts[part] = resized(store->parts[part], length.bound);
+  store->capacity = length.bound;
+  store->size = length.size;
+  store->flags = (store->flags & ~(unsigned)(STORE_COUNTED | STORE_BOUNDED)) |
+                 (length.size ? STORE_BOUNDED : 0);
+}
+
+static Value zero_past(Value rows, Extent length) {
+  return rows
+             ? bounded_fill(bounded_with((Bounded){rows}, 0, length), INTS(0), scalar_like(rows, 0))
+             : NULL;
+}
+
+void sequence_resize(Sequence sequence, Extent length) {
   Store *store = sequence.store;
   require_whole(sequence);
   if (store->flags & STORE_COUNTED)
-    store->contents = resized(store->contents, sequence_length(sequence));
-  store->contents = resized(store->contents, length);
-  store->gradient = resized(store->gradient, length);
-  store->capacity = length;
-  store->size = NULL;
-  store->flags &= ~(unsigned)STORE_COUNTED;
+    store->contents = zero_past(store->contents, sequence_length(sequence));
+  store->contents = zero_past(store->contents, length);
+  store->is_mixed = true;
+  store->common = NULL;
+  set_length(sequence, length);
 }
 
-// Whether a loop's condition keeps an index below the length, so that nothing needs to grow.
-static bool stays_within(Sequence sequence, Value index) {
-  return !(sequence.store->flags & STORE_COUNTED) &&
-         interval_of(index).most < (double)room(sequence);
-}
-
-// Checks or makes room for the indices if they are constant. Returns whether they are 0, 1, 2...
-static bool check_indices(Sequence sequence, Value indices, bool grows) {
+// Lengthens it, if need be, to hold `count` elements, a number that comes of `source`.
+static void grow_to(Sequence sequence, Value count, Value source) {
   Lowering *op = sequence.op;
-  const char *why = NULL;
-  const Literal *known = fold(indices, &why);
-  if (!known && grows && !stays_within(sequence, indices)) {
-    op->builder->hint = "give it its final size from the start, and no dynamic_size";
-    refuse(op, "it writes to %s that grows to fit, at an index that %s", noun(sequence), why);
+  Value size = sequence_size(sequence), longer = index_max(convert(size, type_of(count)), count);
+  if (interval_of_difference(count, size).most <= 0) return;
+  double most = fmax(interval_of(count).most, (double)room(sequence));
+  if (most > INT32_MAX) {
+    const char *why = "is too large";
+    fold(source, &why);
+    op->builder->hint =
+        "give it its final size from the start, or its loop a constant maximum_iterations";
+    refuse(op, "it writes to %s that grows to fit, at an index that has no bound: it %s",
+           noun(sequence), why);
   }
-  if (!known) return false;
-  bool is_range = true;
+  if (sequence.store->flags & STORE_COUNTED) sequence_resize(sequence, sequence_length(sequence));
+  set_length(sequence, extent_within(longer, (int64_t)most));
+}
+
+// Checks the indices if they are constant, and makes room for them. Returns whether they are
+// 0, 1...
+static bool check_indices(Sequence sequence, Bounded indices, bool grows) {
+  Lowering *op = sequence.op;
+  const Literal *known = indices.sizes ? NULL : fold(indices.data, NULL);
+  bool is_range = known != NULL, has_end = !grows && !(sequence.store->flags & STORE_BOUNDED);
   int64_t end = 0;
-  for (size_t i = 0; i < known->count; i++) {
+  for (size_t i = 0; known && i < known->count; i++) {
     int64_t index = literal_int(known, i);
-    require(op, index >= 0 && (grows || index < room(sequence)),
+    require(op, index >= 0 && (!has_end || index < room(sequence)),
             "the index %lld is out of range for %s of length %lld", (long long)index,
             noun(sequence), (long long)room(sequence));
     is_range &= index == (int64_t)i;
     if (index >= end) end = index + 1;
   }
-  if (grows && end > sequence_length(sequence)) sequence_resize(sequence, end);
+  if (!grows) return is_range;
+  Value count = known ? scalar_int(op->builder, TYPE_S64, end) : count_to_hold(indices);
+  grow_to(sequence, count, indices.data);
   return is_range;
 }
 
@@ -148,78 +245,131 @@ static Value scalar_index(Lowering *op, Value index) {
   return reshape(index, NO_INTS);
 }
 
-// A loop that never runs may still index a sequence with no elements.
-static Value element_at(Value elements, Value index) {
-  Builder *builder = builder_of(elements);
-  if (dim(elements, 0)) return squeeze(dynamic_slice_axis(elements, 0, index, 1), 0);
-  return full(builder, type_of(elements), dims_from(builder, dims_of(elements), 1), 0);
+// As a stack of one. A loop that never runs may still index a sequence with no elements.
+static Value row_at(Value rows, Value index) {
+  if (!rows) return NULL;
+  return dim(rows, 0) ? dynamic_slice_axis(rows, 0, index, 1) : with_length(rows, 0, 1);
 }
 
-Value sequence_read(Sequence sequence, Value index, TensorShape declared) {
+Bounded sequence_read(Sequence sequence, Value index, TensorShape declared) {
   Value elements = readable(sequence, declared);
   index = scalar_index(sequence.op, index);
-  check_indices(sequence, index, false);
-  return element_at(elements, index);
+  check_indices(sequence, (Bounded){index}, false);
+  if (sequence.store->common)
+    return (Bounded){constant(sequence.op->builder, sequence.store->common)};
+  Bounded row = with_extents(sequence, row_at(elements, index), (Extent){1},
+                             row_at(sequence.store->extents, index), declared);
+  return (Bounded){squeeze(row.data, 0), row.sizes ? row.sizes + 1 : NULL};
 }
 
-Value sequence_first(Sequence sequence, int64_t count, TensorShape declared) {
+Bounded sequence_first(Sequence sequence, Extent count, TensorShape declared) {
   Value elements = readable(sequence, declared);
-  require(sequence.op, count <= room(sequence), "it takes %lld elements from %s of length %lld",
-          (long long)count, noun(sequence), (long long)room(sequence));
-  return slice_axis(elements, 0, 0, count);
+  require(sequence.op, count.bound <= room(sequence) || sequence.store->flags & STORE_BOUNDED,
+          "it takes %lld elements from %s of length %lld", (long long)count.bound, noun(sequence),
+          (long long)room(sequence));
+  return with_extents(sequence, elements, count, sequence.store->extents, declared);
 }
 
-Value sequence_gather(Sequence sequence, Value indices, TensorShape declared) {
-  Value elements = readable(sequence, declared);
-  int64_t count = dim(indices, 0);
-  if (check_indices(sequence, indices, false) || !room(sequence)) return resized(elements, count);
-  return gather_along(elements, indices, 0, 0);
+Bounded sequence_gather(Sequence sequence, Bounded indices, TensorShape declared) {
+  Value elements = readable(sequence, declared), extents = sequence.store->extents;
+  bool is_range = check_indices(sequence, indices, false) || opcode_of(indices.data) == HLO_IOTA;
+  if (!is_range && room(sequence)) {
+    elements = gather_along(elements, indices.data, 0, 0);
+    if (extents) extents = gather_along(extents, indices.data, 0, 0);
+  }
+  return with_extents(sequence, elements, extent_of(indices, 0), extents, declared);
 }
 
-void sequence_write(Sequence sequence, Value index, Value element, bool grows) {
+static Bounded as_row(Bounded element) {
+  Extents extents = {0};
+  vec_push(builder_of(element.data)->arena, &extents, (Extent){1});
+  extents_append(&extents, element, 0, rank_of(element.data));
+  return bounded(expand_dims(element.data, 0), extents);
+}
+
+static void write_at(Sequence sequence, Value index, Bounded element) {
+  Store *store = sequence.store;
+  bool adds = sequence.adds && *sequence.elements;
+  Bounded row = make_writable(sequence, as_row(element));
+  if (!room(sequence)) return;
+  Value new = adds ? add(row_at(*sequence.elements, index), row.data) : row.data;
+  *sequence.elements = dynamic_update_axis(*sequence.elements, new, 0, index);
+  if (store->extents)
+    store->extents = dynamic_update_axis(store->extents, extents_rows(row), 0, index);
+}
+
+void sequence_write(Sequence sequence, Value index, Bounded element, bool grows) {
   index = scalar_index(sequence.op, index);
-  check_indices(sequence, index, grows);
-  Value elements = writable(sequence, type_of(element), dims_of(element));
-  if (sequence.adds && *sequence.elements) element = add(element_at(elements, index), element);
-  *sequence.elements =
-      room(sequence) ? dynamic_update_axis(elements, expand_dims(element, 0), 0, index) : elements;
+  check_indices(sequence, (Bounded){index}, grows);
+  store_note_element(sequence.store, NULL);
+  write_at(sequence, index, element);
 }
 
-void sequence_unstack(Sequence sequence, Value elements, bool grows) {
-  Builder *builder = sequence.op->builder;
-  int64_t count = dim(elements, 0);
-  if (count) check_indices(sequence, scalar_int(builder, TYPE_S64, count - 1), grows);
-  Value old = writable(sequence, type_of(elements), dims_from(builder, dims_of(elements), 1));
-  if (sequence.adds && *sequence.elements) elements = add(slice_axis(old, 0, 0, count), elements);
-  *sequence.elements =
-      count == room(sequence)
-          ? elements
-          : concatenate(VALUES(elements, slice_axis(old, 0, count, room(sequence))), 0);
+// The first rows of `old`, as many as are in use of `rows`, replaced by those.
+static Value over_first_rows(Value old, Value rows, Extent count) {
+  int64_t total = dim(old, 0);
+  count.bound = size_min(count.bound, total);
+  rows = with_length(rows, 0, count.bound);
+  if (count.size)
+    rows = bounded_fill(bounded_with((Bounded){rows}, 0, count), INTS(0),
+                        slice_axis(old, 0, 0, count.bound));
+  return concatenate(VALUES(rows, slice_axis(old, 0, count.bound, total)), 0);
 }
 
-void sequence_scatter(Sequence sequence, Value indices, Value elements, bool grows) {
+void sequence_unstack(Sequence sequence, Bounded elements, bool grows) {
   Builder *builder = sequence.op->builder;
-  require(sequence.op, dim(indices, 0) == dim(elements, 0), "it has %lld indices for %s",
-          (long long)dim(indices, 0), shape_text(elements));
-  if (check_indices(sequence, indices, grows)) {
-    sequence_unstack(sequence, elements, false);
+  Store *store = sequence.store;
+  Extent count = extent_of(elements, 0);
+  if (count.size && grows) grow_to(sequence, count.size, count.size);
+  if (!count.size && count.bound)
+    check_indices(sequence, (Bounded){scalar_int(builder, TYPE_S64, count.bound - 1)}, grows);
+  bool adds = sequence.adds && *sequence.elements;
+  store_note_element(store, NULL);
+  elements = make_writable(sequence, elements);
+  Value new =
+      adds ? add(with_length(*sequence.elements, 0, count.bound), elements.data) : elements.data;
+  *sequence.elements = over_first_rows(*sequence.elements, new, count);
+  if (store->extents)
+    store->extents = over_first_rows(store->extents, extents_rows(elements), count);
+}
+
+void sequence_scatter(Sequence sequence, Bounded indices, Bounded elements, bool grows) {
+  Builder *builder = sequence.op->builder;
+  Store *store = sequence.store;
+  Extent listed = extent_of(indices, 0), given = extent_of(elements, 0);
+  require(sequence.op, listed.size || given.size || listed.bound == given.bound,
+          "it has %lld indices for %s", (long long)listed.bound, bounded_text(elements));
+  indices = bounded_with(indices, 0, extent_agreed(listed, given));
+  elements = bounded_with(elements, 0, extent_of(indices, 0));
+  bool counts_up = indices.sizes && opcode_of(indices.data) == HLO_IOTA;
+  if (counts_up || check_indices(sequence, indices, grows)) {
+    sequence_unstack(sequence, elements, counts_up && grows);
     return;
   }
-  ElementType type = type_of(elements);
-  Value old = writable(sequence, type, dims_from(builder, dims_of(elements), 1));
-  Scope *combiner = scatter_combiner(builder, sequence.adds ? HLO_ADD : HLO_COPY, type);
-  *sequence.elements = scatter_rows(old, indices, elements, combiner);
+  store_note_element(store, NULL);
+  elements = make_writable(sequence, elements);
+  Value places = indices_in_use(indices);
+  Scope *combiner = scatter_combiner(builder, sequence.adds ? HLO_ADD : HLO_COPY, store->type);
+  *sequence.elements = scatter_rows(*sequence.elements, places, elements.data, combiner);
+  if (store->extents)
+    store->extents =
+        scatter_rows(store->extents, places, extents_rows(elements), overwriter(builder, TYPE_S32));
 }
 
-// Whether there is a place for one more. With no limit, the array grows while its size is constant.
-static bool make_room_to_push(Sequence sequence, Value element) {
+// Whether there is a place for one more. With no limit, the array grows while its size has a bound.
+static bool make_room_to_push(Sequence sequence, Bounded element) {
   Store *store = sequence.store;
-  if (!element || store->gradient) return false;
+  if (!element.data || store->gradient) return false;
   if (store->capacity >= 0) return true;
-  if (!fold(store->size, NULL)) return false;
-  int64_t length = sequence_length(sequence);
-  Value elements = writable(sequence, type_of(element), dims_of(element));
-  store->contents = length < room(sequence) ? elements : resized(elements, length + 1);
+  double needed = fmax(interval_of(store->size).most, 0) + 1;
+  if (!is_constant(store->size) &&
+      needed * fmax((double)shape_byte_size(shape_of(element.data)), 1) > LIMIT_PUSHED_BYTES)
+    return false;
+  if (needed == INFINITY) return false;
+  make_writable(sequence, as_row(element));
+  int64_t length = size_max(room(sequence), (int64_t)needed);
+  store->contents = resized(store->contents, length);
+  store->extents = resized(store->extents, length);
   return true;
 }
 
@@ -228,35 +378,64 @@ void sequence_push(Sequence sequence, Datum element) {
   Builder *builder = sequence.op->builder;
   if (!(store->flags & STORE_COUNTED)) {
     require(sequence.op, element.tensor, "it pushes what is not a tensor");
-    sequence_write(sequence, scalar_int(builder, TYPE_S32, store->capacity), element.tensor, true);
+    sequence_write(sequence, sequence_size(sequence), datum_bounded(element), true);
     return;
   }
-  if (make_room_to_push(sequence, element.tensor))
-    sequence_write(sequence, store->size, element.tensor, false);
-  else *overflow_mark(store) = scalar(builder, TYPE_PRED, 0);
+  store_note_value(store, element);
+  if (make_room_to_push(sequence, datum_bounded(element))) {
+    check_indices(sequence, (Bounded){store->size}, false);
+    write_at(sequence, store->size, datum_bounded(element));
+  } else {
+    *overflow_mark(store) = scalar(builder, TYPE_PRED, 0);
+  }
   store->size = add(store->size, scalar_like(store->size, 1));
 }
 
-Value sequence_pop(Sequence sequence, TensorShape declared) {
+Bounded sequence_pop(Sequence sequence, TensorShape declared) {
   Store *store = sequence.store;
-  if (store->flags & STORE_COUNTED) {
-    store->size = subtract(store->size, scalar_like(store->size, 1));
-    return sequence_read(sequence, store->size, declared);
-  }
-  Value index = scalar_int(sequence.op->builder, TYPE_S32, store->capacity - 1);
-  Value last = sequence_read(sequence, index, declared);
-  sequence_resize(sequence, store->capacity - 1);
+  Value size = sequence_size(sequence), index = subtract(size, scalar_like(size, 1));
+  Bounded last = sequence_read(sequence, index, declared);
+  if (store->flags & STORE_COUNTED) store->size = index;
+  else sequence_resize(sequence, extent_within(index, store->capacity));
   return last;
+}
+
+// Each element has a length of its own.
+static void concatenate_ragged(Sequence sequence, Bounded elements) {
+  Lowering *op = sequence.op;
+  Extent count = extent_of(elements, 0);
+  Value lengths = zero_past(slice_axis(sequence.store->extents, 1, 0, 1), count);
+  Value in_use =
+      less(iota(op->builder, TYPE_S32, INTS(count.bound, dim(elements.data, 1)), 1), lengths);
+  Bounded places = places_where(flatten(in_use));
+  Extents extents = extents_of(places);
+  extents_append(&extents, elements, 2, rank_of(elements.data));
+  Value rows = reshape(elements.data,
+                       dims_with(op->builder, dims_from(op->builder, dims_of(elements.data), 1), 0,
+                                 element_count(in_use)));
+  set_bounded_output(op, 0, bounded(gather_along(rows, places.data, 0, 0), extents));
+  set_bounded_output(op, 1, bounded_with((Bounded){convert(flatten(lengths), TYPE_S64)}, 0, count));
 }
 
 void sequence_concatenate(Sequence sequence, TensorShape declared) {
   Lowering *op = sequence.op;
-  Value elements = sequence_first(sequence, sequence_length(sequence), declared);
-  require(op, rank_of(elements) > 1, "its elements are scalars, which have no axis to join along");
-  int64_t count = dim(elements, 0), each = dim(elements, 1);
-  Ints dims = dims_with(op->builder, dims_from(op->builder, dims_of(elements), 1), 0, count * each);
-  set_output(op, 0, reshape(elements, dims));
-  set_output(op, 1, broadcast_to(scalar_int(op->builder, TYPE_S64, each), INTS(count)));
+  Bounded elements = sequence_first(sequence, sequence_length(sequence), declared);
+  require(op, rank_of(elements.data) > 1,
+          "its elements are scalars, which have no axis to join along");
+  if (is_bounded_on(elements, 1)) {
+    concatenate_ragged(sequence, elements);
+    return;
+  }
+  Extent count = extent_of(elements, 0);
+  int64_t each = dim(elements.data, 1);
+  Extents extents = {0};
+  extents_append(&extents, elements, 1, rank_of(elements.data));
+  extents.items[0] =
+      (Extent){count.bound * each,
+               count.size ? index_multiply(count.size, int_like(count.size, each)) : NULL};
+  set_bounded_output(op, 0, bounded_reshape(elements, extents));
+  Value lengths = broadcast_to(scalar_int(op->builder, TYPE_S64, each), INTS(count.bound));
+  set_bounded_output(op, 1, bounded_with((Bounded){lengths}, 0, count));
 }
 
 int64_t common_length_input(Lowering *op, size_t index) {

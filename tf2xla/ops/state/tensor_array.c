@@ -19,15 +19,12 @@ static void set_flow(Lowering *op, size_t index) {
 static void pass_flow(Lowering *op) { set_output(op, 0, input(op, op->input_count - 1)); }
 
 static void lower_new(Lowering *op) {
-  int64_t size = int_input(op, 0);
-  require(op, size >= 0, "its size is negative");
   Store array = {.kind = STORE_ARRAY,
                  .type = type_attr(op, "dtype"),
-                 .capacity = size,
                  .element_shape = shape_attr(op, "element_shape"),
                  .flags = bool_attr(op, "dynamic_size") ? STORE_GROWS : 0,
                  .gradient_source = NEW(op->arena, Span)};
-  set_store_output(op, 0, sequence_new(op, array));
+  set_store_output(op, 0, sequence_new(op, array, extent_input(op, 0)));
   set_flow(op, 1);
 }
 
@@ -44,17 +41,19 @@ static void lower_gradient(Lowering *op) {
 }
 
 static void lower_read(Lowering *op) {
-  set_output(op, 0, sequence_read(array_input(op), input(op, 1), UNKNOWN_SHAPE));
+  set_bounded_output(op, 0, sequence_read(array_input(op), input(op, 1), UNKNOWN_SHAPE));
 }
 
 static void lower_gather(Lowering *op) {
-  Value indices = input_of_rank(op, 1, 1);
-  set_output(op, 0, sequence_gather(array_input(op), indices, shape_attr(op, "element_shape")));
+  Bounded indices = ranked_input(op, 1, 1);
+  set_bounded_output(op, 0,
+                     sequence_gather(array_input(op), indices, shape_attr(op, "element_shape")));
 }
 
 static void lower_pack(Lowering *op) {
   Sequence array = array_input(op);
-  set_output(op, 0, sequence_first(array, sequence_length(array), shape_attr(op, "element_shape")));
+  set_bounded_output(
+      op, 0, sequence_first(array, sequence_length(array), shape_attr(op, "element_shape")));
 }
 
 // With no elements, the result is empty along an axis whose size nothing needs to give.
@@ -67,31 +66,29 @@ static void lower_concat(Lowering *op) {
   sequence_concatenate(array, declared);
 }
 
-static void lower_size(Lowering *op) {
-  set_output(op, 0, scalar_int(op->builder, TYPE_S32, sequence_length(array_input(op))));
-}
+static void lower_size(Lowering *op) { set_output(op, 0, sequence_size(array_input(op))); }
 
 static void lower_write(Lowering *op) {
   Sequence array = array_input(op);
-  sequence_write(array, input(op, 1), input(op, 2), grows(array));
+  sequence_write(array, input(op, 1), bounded_input(op, 2), grows(array));
   pass_flow(op);
 }
 
 static void lower_scatter(Lowering *op) {
   Sequence array = array_input(op);
-  sequence_scatter(array, input_of_rank(op, 1, 1), input_of_least_rank(op, 2, 1), grows(array));
+  sequence_scatter(array, ranked_input(op, 1, 1), ranked_input(op, 2, -1), grows(array));
   pass_flow(op);
 }
 
 static void lower_unpack(Lowering *op) {
   Sequence array = array_input(op);
-  sequence_unstack(array, input_of_least_rank(op, 1, 1), grows(array));
+  sequence_unstack(array, ranked_input(op, 1, -1), grows(array));
   pass_flow(op);
 }
 
 static void lower_split(Lowering *op) {
   Sequence array = array_input(op);
-  sequence_unstack(array, split_input_evenly(op, 1, 2), grows(array));
+  sequence_unstack(array, (Bounded){split_input_evenly(op, 1, 2)}, grows(array));
   pass_flow(op);
 }
 
@@ -101,10 +98,9 @@ static void lower_new_stack(Lowering *op) {
   int64_t most = op->input_count && fold(input(op, 0), NULL) ? int_input(op, 0) : -1;
   Store stack = {.kind = STORE_STACK,
                  .type = type_attr(op, "elem_type"),
-                 .capacity = most < 0 ? -1 : most,
                  .element_shape = UNKNOWN_SHAPE,
                  .flags = STORE_COUNTED};
-  set_store_output(op, 0, sequence_new(op, stack));
+  set_store_output(op, 0, sequence_new(op, stack, (Extent){most < 0 ? -1 : most}));
 }
 
 static Sequence stack_input(Lowering *op) {
@@ -114,11 +110,11 @@ static Sequence stack_input(Lowering *op) {
 
 static void lower_push(Lowering *op) {
   sequence_push(stack_input(op), op->inputs[1]);
-  set_output(op, 0, input(op, 1));
+  set_bounded_output(op, 0, bounded_input(op, 1));
 }
 
 static void lower_pop(Lowering *op) {
-  set_output(op, 0, sequence_pop(stack_input(op), UNKNOWN_SHAPE));
+  set_bounded_output(op, 0, sequence_pop(stack_input(op), UNKNOWN_SHAPE));
 }
 
 const LoweringRule tensor_array_rules[] = {

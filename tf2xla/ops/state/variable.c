@@ -80,8 +80,8 @@ static void lower_update(Lowering *op) {
 
 static void lower_slice_assign(Lowering *op) {
   Value old = read_variable(op, 0);
-  StridedSlice slice = strided_slice_read(op, dims_of(old), 1);
-  write_variable(op, 0, strided_slice_put(old, input(op, 4), &slice));
+  StridedSlice slice = strided_slice_read(op, (Bounded){old}, 1);
+  write_variable(op, 0, strided_slice_put(old, bounded_input(op, 4), &slice));
 }
 
 static void lower_gather(Lowering *op) {

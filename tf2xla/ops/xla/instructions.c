@@ -1,5 +1,6 @@
 // The ops through which a graph asks for one HLO instruction by name, with no function to apply.
 #include "tf2xla/ops/xla/attributes.h"
+#include "tf2xla/rule/sizes.h"
 
 static void lower_dynamic_slice(Lowering *op) {
   Value x = input(op, 0);
@@ -174,8 +175,17 @@ static void lower_sharding(Lowering *op) {
   set_output(op, 0, value_finish(marked));
 }
 
-// No size is dynamic in a lowered module, so there is none to bound or to forget.
-static void lower_static_size(Lowering *op) { set_output(op, 0, input(op, 0)); }
+static void lower_set_bound(Lowering *op) {
+  set_output(op, 0, minimum(input(op, 0), input_of_rank(op, 1, 0)));
+}
+
+// As in XLA, the elements that come into use are whatever the padding holds.
+static void lower_set_size(Lowering *op) {
+  Bounded x = bounded_input(op, 0);
+  int64_t axis = axis_input(op, 1, rank_of(x.data)), bound = dim(x.data, axis);
+  Extent extent = op->input_count > 2 ? extent_within(number_input(op, 2), bound) : (Extent){bound};
+  set_bounded_output(op, 0, bounded_with(x, axis, extent));
+}
 
 const LoweringRule xla_instructions_rules[] = {
     {"XlaBroadcastHelper", lower_broadcast_helper},
@@ -191,8 +201,9 @@ const LoweringRule xla_instructions_rules[] = {
     {"XlaOptimizationBarrier", lower_barrier},
     {"XlaPad", lower_pad},
     {"XlaReducePrecision", lower_reduce_precision},
-    {"XlaRemoveDynamicDimensionSize", lower_static_size},
-    {"XlaSetBound", lower_static_size},
+    {"XlaRemoveDynamicDimensionSize", lower_set_size},
+    {"XlaSetBound", lower_set_bound},
+    {"XlaSetDynamicDimensionSize", lower_set_size},
     {"XlaSharding", lower_sharding},
     {"XlaSort", lower_sort, REAL | BOOLEAN},
     {0},
