@@ -71,9 +71,17 @@ static HloInstruction *separate_array(HloComputation *entry, HloInstruction *arr
   return array;
 }
 
+// Threading a generator takes the result's tuple apart again.
+static HloInstruction *behind_tuples(HloInstruction *value) {
+  if (value->opcode != HLO_GET_TUPLE_ELEMENT) return value;
+  HloInstruction *whole = behind_tuples(value->operands[0]);
+  return whole->opcode == HLO_TUPLE ? whole->operands[hlo_int(value, ATTR_INDEX)] : value;
+}
+
 // Lists the arrays of a result, whose shape was `declared`. Recurses as deep as tuples nest.
 static void separate_sizes(HloComputation *entry, HloInstruction *result, const Shape *declared,
                            InstructionVec *arrays, InstructionVec *sizes) {
+  if (shape_is_dynamic(result->shape)) result = behind_tuples(result);
   for (size_t i = 0; i < result->shape->element_count; i++) {
     HloInstruction *element = result->opcode == HLO_TUPLE ? result->operands[i] : NULL;
     if (!element) {

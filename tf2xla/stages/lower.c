@@ -152,13 +152,27 @@ static void add_fetch(Entry *entry, const ConfigEntry *fetch) {
   vec_push(config->arena, &entry->fetched, datum);
 }
 
+// XLA's CPU back end merges dynamic results that are equal, and then loses the sizes of the copies.
+// So each one but the first has a size that looks different, though only where it could not be one.
+static Value result_of_fetch(Datum fetched, int64_t *dynamic_count) {
+  Bounded x = datum_bounded(fetched);
+  int64_t axis = 0, earlier = x.sizes ? (*dynamic_count)++ : 0;
+  if (!earlier) return bounded_as_dynamic(x);
+  while (!is_bounded_on(x, axis)) axis++;
+  Extent extent = extent_of(x, axis);
+  extent.size = choose(equal(extent.size, int_like(extent.size, -earlier)),
+                       int_like(extent.size, 0), extent.size);
+  return bounded_as_dynamic(bounded_with(x, axis, extent));
+}
+
 static void finish_module(void *state) {
   Entry *entry = state;
   Builder *builder = entry->translation->builder;
   builder->metadata = hlo_metadata_new(builder->arena, SPAN("_Retval"), SPAN("results"));
   ValueVec results = {0}, placed_like = {0}; // A variable's result stays where its parameter is.
+  int64_t dynamic_count = 0;
   for (size_t i = 0; i < entry->fetched.count; i++) {
-    vec_push(builder->arena, &results, bounded_as_dynamic(datum_bounded(entry->fetched.items[i])));
+    vec_push(builder->arena, &results, result_of_fetch(entry->fetched.items[i], &dynamic_count));
     vec_push(builder->arena, &placed_like, entry->fetched.items[i].tensor);
   }
   for (size_t i = 0; i < entry->variables.count; i++) {
