@@ -15,7 +15,10 @@ bool aot_add_module(Program *program, const HloModule *module, Ports *ports, Rou
   Context *context = arena_context(arena);
   PreparedModule prepared;
   context_begin_stage(context, "optimize", hlo_instruction_count(module));
-  if (!aot_prepare(arena, module, program->options->strict_math, &prepared)) return false;
+  PassOptions options = {program->options->strict_math};
+  for (size_t i = 0; i < ports->batches.count; i++)
+    if (ports->batches.items[i].module == module) options.batch_rows = ports->batches.items[i].rows;
+  if (!aot_prepare(arena, module, options, &prepared)) return false;
   size_t count = hlo_instruction_count(prepared.module);
   context_end_stage(context, count, 0);
   if (!weights_may_fit(arena, prepared.module, program->options->weights)) return false;
@@ -30,6 +33,25 @@ bool aot_add_module(Program *program, const HloModule *module, Ports *ports, Rou
   return true;
 }
 
+// The first has been added, as the model's own routine.
+static bool add_batches(CompiledModel *model) {
+  for (size_t i = 0; i < model->ports->batches.count; i++) {
+    BatchModule batch = model->ports->batches.items[i];
+    BatchRoutine added = {batch.rows, model->routine};
+    Ports ports = *model->ports;
+    HloModule *fused;
+    if (i && !aot_add_module(model->program, batch.module, &ports, &added.routine, &fused))
+      return false;
+    vec_push(model->program->arena, &model->batches, added);
+    BatchRoutine *sorted = model->batches.items;
+    for (size_t at = i; at && sorted[at - 1].rows < added.rows; at--) {
+      sorted[at] = sorted[at - 1];
+      sorted[at - 1] = added;
+    }
+  }
+  return true;
+}
+
 bool aot_compile(Arena *arena, const HloModule *module, Ports ports, const AotOptions *options,
                  AotFiles *files) {
   *files = (AotFiles){.weights = {.arena = arena}};
@@ -39,6 +61,8 @@ bool aot_compile(Arena *arena, const HloModule *module, Ports ports, const AotOp
   attach_buffer_assignment(files->module, model.routine.plan);
   ports_name(arena, &ports, options->name);
   Buffer exports = {.arena = arena}, definitions = {.arena = arena};
+  if (!add_batches(&model)) return false;
+  if (model.batches.count) append_run_rows(&exports, &model);
   append_exports(&exports, &model);
   if (options->self_test && !append_self_test(&exports, &model, files->module)) return false;
   FinishedWeights weights;

@@ -16,7 +16,8 @@ static const char reserved[] =
     " volatile while xor xor_eq"
     " cdecl complex errno far i386 imaginary interface linux math_errhandling mips near noreturn"
     " pascal small sparc stderr stdin stdout sun unix"
-    " argument arguments result results rows state weights weights_file workspace ";
+    " are_own_weights argument arguments result results rows run_rows state weights"
+    " weights_file weights_start workspace ";
 
 // Recurses as deep as tuples nest.
 static void add_ports(Arena *arena, PortList *list, const Shape *shape, Span label) {

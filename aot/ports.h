@@ -3,6 +3,7 @@
 #define TFPREP_AOT_PORTS_H
 
 #include "aot/plan/plan.h"
+#include "hlo/rows/rows.h"
 
 typedef enum {
   PORT_PLAIN,
@@ -25,13 +26,20 @@ typedef struct {
   const Literal *initial; // Of a variable, or NULL for zeros.
   const char *identifier; // Set by ports_name: in lower case, and no other port's.
   ClassPort in_class;
+  int64_t row_length;     // With several batch sizes, the elements in a row; 0 if it has no rows.
 } Port;
+
+static inline int64_t port_row_bytes(const Port *port) {
+  return port->row_length * (int64_t)type_size(port->shape->type);
+}
 
 typedef Vec(Port) PortList;
 
 // In the order of NAME_invoke.
 typedef struct {
   PortList arguments, results;
+  // With several batch sizes, the model at each. The ports' shapes are those of the first.
+  Vec(BatchModule) batches;
 } Ports;
 
 // One for each array of a module's parameters and result, labelled by the module's own names.

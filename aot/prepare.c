@@ -107,10 +107,9 @@ static void return_sizes(HloModule *module, const Shape *declared) {
   module->aliases.count = 0;
 }
 
-bool aot_prepare(Arena *arena, const HloModule *module, bool strict_math,
+bool aot_prepare(Arena *arena, const HloModule *module, PassOptions options,
                  PreparedModule *prepared) {
   *prepared = (PreparedModule){0};
-  PassOptions options = {strict_math};
   const Shape *declared = module->entry->root->shape;
   if (hlo_needs_static_shapes(module))
     module = hlo_run_passes(arena, module, PASSES(&static_shapes_pass), options);

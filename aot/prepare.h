@@ -2,6 +2,7 @@
 #ifndef TFPREP_AOT_PREPARE_H
 #define TFPREP_AOT_PREPARE_H
 
+#include "hlo/passes/passes.h"
 #include "hlo/ir/module.h"
 
 typedef struct {
@@ -12,6 +13,6 @@ typedef struct {
 } PreparedModule;
 
 // Takes a module that passes the strict verifier. Returns false after reporting.
-bool aot_prepare(Arena *arena, const HloModule *module, bool strict_math, PreparedModule *prepared);
+bool aot_prepare(Arena *arena, const HloModule *module, PassOptions options, PreparedModule *prepared);
 
 #endif

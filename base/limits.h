@@ -31,6 +31,8 @@ enum {
   LIMIT_PLANNED_INSTRUCTIONS = 1 << 22, // To compile, with each loop and branch written out.
   LIMIT_SOURCE_WEIGHTS = 512 << 20,     // Bytes of weights inside a C file.
   LIMIT_LINKED_WEIGHTS = 2000 << 20,    // The same in a file that it includes: linkers reach 2 GiB.
+  LIMIT_BATCH_SIZES = 16,               // In the list of --batch.
+  LIMIT_ROW_CLAIMS = 1 << 20,           // Steps to prove rows independent, past 8 an instruction.
   LIMIT_THREADS = 256,                  // That compiled code may be written for.
   LIMIT_ARGUMENT_FILES = 1000,          // @FILEs read for one command line.
   LIMIT_DIAGNOSTICS = 50,               // Errors kept from one run, and as many warnings.

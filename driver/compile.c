@@ -6,6 +6,7 @@
 #include "base/format/number.h"
 #include "base/limits.h"
 #include "base/report/suggest.h"
+#include "driver/batches.h"
 #include "driver/module.h"
 #include "driver/object/object.h"
 #include "driver/object/signature_names.h"
@@ -138,7 +139,7 @@ bool compile_options_finish(CompileOptions *options, const char *prefix) {
 }
 
 void model_options_for_compiling(ModelOptions *options) {
-  options->keeps_state = true;
+  options->keeps_state = options->takes_batch_list = true;
   if (options->values == VALUES_UNREAD) options->values = VALUES_IF_SAVED;
 }
 
@@ -201,6 +202,18 @@ static Port port_of(const InterfaceArray *array) {
                 .in_class = {is_variable ? label : array->name}};
 }
 
+static bool add_batches(const LoweredModel *lowered, Arena *arena, Ports *ports) {
+  RowLengths lengths;
+  if (!driver_check_rows(lowered, &lengths)) return false;
+  for (size_t i = 0; i < ports->arguments.count; i++)
+    ports->arguments.items[i].row_length = lengths.parameters.items[i];
+  for (size_t i = 0; i < ports->results.count; i++)
+    ports->results.items[i].row_length = lengths.results.items[i];
+  for (; lowered; lowered = lowered->next)
+    vec_push(arena, &ports->batches, (BatchModule){lowered->module, lowered->batch});
+  return true;
+}
+
 bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,
                           GeneratedFiles *files) {
   const Interface *interface = &lowered->interface;
@@ -219,5 +232,6 @@ bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *opt
   if (options->signature_reading &&
       !name_ports_by_signature(lowered, options->signature_reading, &ports))
     return false;
+  if (lowered->next && !add_batches(lowered, options->arena, &ports)) return false;
   return compile(lowered->module, ports, options, files);
 }

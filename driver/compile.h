@@ -30,7 +30,8 @@ bool compile_options_set(CompileOptions *options, const char *name, const char *
 // be NULL if they are objects.
 bool compile_options_finish(CompileOptions *options, const char *prefix);
 
-// What `compile` asks of a model beyond its user's options: its state, with the saved values.
+// What `compile` asks of a model beyond its user's options: its state, with the saved values,
+// and a module for each batch size in a list.
 void model_options_for_compiling(ModelOptions *options);
 
 typedef struct {

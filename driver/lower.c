@@ -27,10 +27,9 @@ static void note_fault(void *state, const HloInstruction *instruction, const cha
            (Fault){instruction, arena_copy_span(faults->arena, span_of(problem)).data});
 }
 
-// The metadata gives a node's name and op, but not the function that it is in.
-static Location locate_node(const Graph *graph, Span name, Span op) {
+Location driver_locate_node(const Graph *graph, Span name, Span op) {
   NodeId id = graph_find(graph, name);
-  if (id != NO_NODE && span_equal(graph_node(graph, id)->op, op))
+  if (id != NO_NODE && (!op.size || span_equal(graph_node(graph, id)->op, op)))
     return graph_locate(graph, graph_node(graph, id)->name.data);
   const char *found = NULL;
   for (TableEntry *each = NULL; (each = table_next(graph->functions, each));) {
@@ -55,7 +54,7 @@ static void report_faults(const Graph *graph, const Fault *faults, size_t count)
     table_set(&blamed, metadata, &blamed);
     Span name = hlo_metadata_op_name(metadata), op = wire_get_bytes(metadata, OpMetadata_op_type);
     Location where =
-        report_has_room(context, SEVERITY_ERROR) ? locate_node(graph, name, op) : NOWHERE;
+        report_has_room(context, SEVERITY_ERROR) ? driver_locate_node(graph, name, op) : NOWHERE;
     report_error(context, where, "node %s (%.*s) lowers to HLO that XLA would refuse: %s",
                  quoted(context, name), SPAN_ARGS(op), faults[i].problem);
   }
@@ -82,7 +81,39 @@ bool driver_lower_opened(const OpenedModel *opened, LoweredModel *lowered) {
          interface_of(model->arena, model->config, &signature, &lowered->interface);
 }
 
+// Reading a model changes its Config, so each size has a copy.
+static bool lower_at_size(const Source *source, ModelOptions options, int64_t batch,
+                          LoweredModel *lowered) {
+  options.batch = batch;
+  if (options.config) options.config = config_copy(options.arena, options.config);
+  options.changes = config_copy(options.arena, options.changes);
+  OpenedModel opened;
+  bool is_open = driver_read(source, &options, OPEN_TO_LOWER, &opened);
+  *lowered = (LoweredModel){opened};
+  if (!is_open || !driver_lower_opened(&opened, lowered)) return false;
+  lowered->batch = batch;
+  return true;
+}
+
+static bool lower_at_each_size(const char *path, const ModelOptions *options,
+                               LoweredModel *lowered) {
+  Context *context = arena_context(options->arena);
+  const Source *source = driver_open_source(options->arena, path, options->form);
+  if (!lower_at_size(source, *options, options->batch, lowered)) return false;
+  for (size_t i = 0; i < options->later_batches.count; i++) {
+    ReportMark mark = report_mark(context);
+    LoweredModel *next = NEW(options->arena, LoweredModel);
+    if (!lower_at_size(source, *options, options->later_batches.items[i], next)) return false;
+    report_rewind(context, mark); // Its warnings have been given once.
+    lowered->next = next;
+    lowered = next;
+  }
+  return true;
+}
+
 bool driver_lower(const char *path, const ModelOptions *options, LoweredModel *lowered) {
+  if (options->takes_batch_list && options->later_batches.count)
+    return lower_at_each_size(path, options, lowered);
   OpenedModel opened;
   bool is_open = driver_open(path, options, OPEN_TO_LOWER, &opened);
   *lowered = (LoweredModel){opened};

@@ -38,10 +38,8 @@ static bool read_graph(const Source *source, const ModelOptions *options, MetaGr
                        Stream *stream) {
   Arena *arena = options->arena;
   GraphReading reading = {op_registry_new(arena), options->form, options->tags};
-  for (size_t i = 0; i < options->op_defs.count; i++) {
-    const Source *op_defs = input_open(arena, options->op_defs.items[i]);
-    if (!op_defs || !op_registry_add(reading.ops, op_defs)) return false;
-  }
+  for (size_t i = 0; i < options->op_defs.count; i++)
+    if (!op_registry_add(reading.ops, options->op_defs.items[i])) return false;
   if (!graph_source_read(arena, source, reading, meta, stream)) return false;
   warn_of_versions(meta->graph);
   return true;
@@ -223,6 +221,12 @@ bool driver_read(const Source *source, const ModelOptions *options, OpenMode mod
 
 bool driver_open(const char *path, const ModelOptions *options, OpenMode mode,
                  OpenedModel *opened) {
+  if (options->later_batches.count) {
+    *opened = (OpenedModel){0};
+    report_usage(arena_context(options->arena),
+                 "--batch takes one size here: only compile takes a list");
+    return false;
+  }
   return driver_read(driver_open_source(options->arena, path, options->form), options, mode,
                      opened);
 }

@@ -3,6 +3,7 @@
 #include "base/decode/unportable.h"
 #include "base/format/number.h"
 #include "base/io/input.h"
+#include "base/limits.h"
 #include "base/report/suggest.h"
 
 ModelOptions model_options_new(Arena *arena, const char *job) {
@@ -69,13 +70,30 @@ static bool add_bound(ModelOptions *options, Span spec) {
 }
 
 static bool set_batch(ModelOptions *options, Span text) {
-  return (parse_int64(text, &options->batch) && options->batch >= 1) ||
-         refuse_value(options, "--batch takes a whole number from 1 up", text);
+  int64_t *sizes = NEW_ARRAY(options->arena, int64_t, LIMIT_BATCH_SIZES);
+  size_t count = 0;
+  Span rest = text;
+  do {
+    int64_t size;
+    if (!parse_int64(span_split(&rest, ','), &size) || size < 1 || span_ends_with(text, SPAN(",")))
+      return refuse_value(options, "--batch takes a whole number from 1 up", text);
+    if (count == LIMIT_BATCH_SIZES || ints_contain((Ints){sizes, count}, size))
+      return refuse_value(options,
+                          arena_format(options->arena, "--batch takes up to %d different sizes",
+                                       LIMIT_BATCH_SIZES)
+                              .data,
+                          text);
+    sizes[count++] = size;
+  } while (rest.size);
+  options->batch = sizes[0];
+  options->later_batches = (Ints){sizes + 1, count - 1};
+  return true;
 }
 
 static bool add_op_defs(ModelOptions *options, Span path) {
-  vec_push(options->arena, &options->op_defs, path.data);
-  return true;
+  const Source *source = input_open(options->arena, path.data);
+  if (source) vec_push(options->arena, &options->op_defs, source);
+  return source != NULL;
 }
 
 static bool set_format(ModelOptions *options, Span name) {

@@ -3,6 +3,7 @@
 #ifndef TFPREP_DRIVER_MODEL_OPTIONS_H
 #define TFPREP_DRIVER_MODEL_OPTIONS_H
 
+#include "hlo/ir/ints.h"
 #include "tf2xla/stages/stages.h"
 
 // Whether the values of the variables that stay variables are read from the checkpoint.
@@ -14,10 +15,12 @@ typedef struct {
   // input is at fault for having no signature.
   const char *job;
   ProtoForm form;
-  Vec(const char *) op_defs; // Paths.
+  Vec(const Source *) op_defs;
   Config *config;            // In place of a stream's or a signature's; or NULL.
   Config *changes;           // The feeds and fetches that are given one by one.
   int64_t batch;             // 0 for none.
+  Ints later_batches;        // The rest of a list of sizes.
+  bool takes_batch_list;     // Else such a list is refused.
   Pins pins;
   BoundPromises bounds;
   const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.

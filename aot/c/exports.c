@@ -75,6 +75,15 @@ static void append_run(Buffer *out, const CompiledModel *model) {
                 takes_weights(model) ? "weights_file, " : "");
 }
 
+static void append_run_batch(Buffer *out, const CompiledModel *model) {
+  append_run_batch_signature(out, model);
+  append_weights_prologue(out, model);
+  append_pointers(out, "const void *arguments", model->ports->arguments);
+  append_pointers(out, "void *results", model->ports->results);
+  buffer_append_text(out, "  run_rows(workspace, weights, rows, arguments, results);\n");
+  append_epilogue(out, model);
+}
+
 static void append_reset(Buffer *out, const CompiledModel *model) {
   append_reset_signature(out, model);
   append_weights_prologue(out, model);
@@ -119,6 +128,7 @@ void append_exports(Buffer *out, const CompiledModel *model) {
   append_table(out, model, "results", model->ports->results);
   append_invoke(out, model);
   append_run(out, model);
+  if (model->batches.count) append_run_batch(out, model);
   if (ports_have_state(model->ports)) append_reset(out, model);
   if (model->program->options->profile) append_profile_report(out, model);
 }

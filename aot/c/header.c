@@ -41,14 +41,24 @@ static void append_port_parameters(Buffer *out, PortList ports, const char *qual
                     ports.items[i].identifier);
 }
 
-void append_run_signature(Buffer *out, const CompiledModel *model) {
+static void append_named_parameters(Buffer *out, const CompiledModel *model) {
   const Ports *ports = model->ports;
   const char *separator = ports->arguments.count + ports->results.count > 3 ? ",\n    " : ", ";
-  append_leading_parameters(out, model, "run");
   if (ports_have_state(ports)) buffer_format(out, ", %s_state *state", name_of(model));
   append_port_parameters(out, ports->arguments, "const ", separator);
   append_port_parameters(out, ports->results, "", separator);
   buffer_append_byte(out, ')');
+}
+
+void append_run_signature(Buffer *out, const CompiledModel *model) {
+  append_leading_parameters(out, model, "run");
+  append_named_parameters(out, model);
+}
+
+void append_run_batch_signature(Buffer *out, const CompiledModel *model) {
+  append_leading_parameters(out, model, "run_batch");
+  buffer_append_text(out, ", size_t rows");
+  append_named_parameters(out, model);
 }
 
 void append_invoke_signature(Buffer *out, const CompiledModel *model) {
@@ -112,6 +122,8 @@ static void append_port_macros(Buffer *out, const CompiledModel *model, const Po
                 stem, index, public_type(port), shape_rank(port->shape));
   for (size_t axis = 0; axis < shape_rank(port->shape); axis++)
     buffer_format(out, "#define %s_DIM%zu %" PRId64 "\n", stem, axis, shape_dim(port->shape, axis));
+  if (port->row_length)
+    buffer_format(out, "#define %s_PER_ROW %" PRId64 "\n", stem, port->row_length);
   buffer_format(out, "#define %s_COUNT %" PRId64 "\n#define %s_BYTES %" PRId64 "\n\n", stem,
                 shape_element_count(port->shape), stem, shape_byte_size(port->shape));
 }
@@ -158,6 +170,18 @@ static void append_state(Buffer *out, const CompiledModel *model) {
   buffer_append_text(out, ";\n\n");
 }
 
+static void append_run_batch(Buffer *out, const CompiledModel *model) {
+  buffer_format(out, "// For any number of rows, where the functions above take %" PRId64 ".",
+                model->ports->batches.items[0].rows);
+  buffer_append_text(out, " It works in batches of ");
+  for (size_t i = 0; i < model->batches.count; i++)
+    buffer_format(out, "%s%" PRId64, i ? ", " : "", model->batches.items[i].rows);
+  buffer_append_text(out, ".\n// An array with a _PER_ROW macro has that many elements for each "
+                          "row. Any other is passed whole.\n");
+  append_run_batch_signature(out, model);
+  buffer_append_text(out, ";\n\n");
+}
+
 static void append_functions(Buffer *out, const CompiledModel *model) {
   const AotOptions *options = model->program->options;
   if (takes_weights(model))
@@ -178,6 +202,7 @@ static void append_functions(Buffer *out, const CompiledModel *model) {
                           "pointer as its argument.\n");
   append_invoke_signature(out, model);
   buffer_append_text(out, ";\n\n");
+  if (model->batches.count) append_run_batch(out, model);
   if (options->self_test) {
     buffer_append_text(out, "// Runs a built-in input. Returns 0 if all is right, or else 1 + the "
                             "index of a wrong result.\n");

@@ -6,11 +6,21 @@
 #include "aot/ports.h"
 
 typedef struct {
+  int64_t rows;
+  Routine routine;
+} BatchRoutine;
+
+typedef struct {
   Program *program;
   const Ports *ports;
   Routine routine;
   int64_t workspace_bytes; // With room to align it.
+  Vec(BatchRoutine) batches; // With several batch sizes: each, the largest first.
 } CompiledModel;
+
+static inline int64_t workspace_aligned(int64_t bytes) {
+  return (bytes + WORKSPACE_ALIGNMENT - 1) & -(int64_t)WORKSPACE_ALIGNMENT;
+}
 
 static inline bool takes_weights(const CompiledModel *model) {
   return model->program->options->weights == WEIGHTS_EXTERN;
@@ -22,6 +32,7 @@ void append_header(Buffer *out, const CompiledModel *model, const FinishedWeight
 
 // Each of these is a declaration without its semicolon.
 void append_run_signature(Buffer *out, const CompiledModel *model);
+void append_run_batch_signature(Buffer *out, const CompiledModel *model);
 void append_invoke_signature(Buffer *out, const CompiledModel *model);
 void append_reset_signature(Buffer *out, const CompiledModel *model);
 void append_self_test_signature(Buffer *out, const CompiledModel *model);
@@ -34,6 +45,10 @@ void append_weights_check(Buffer *out, const CompiledModel *model, const Finishe
 
 // The first lines of a public function that uses `weights`.
 void append_weights_prologue(Buffer *out, const CompiledModel *model);
+
+// batch.c: defines `run_rows(workspace, weights, rows, arguments, results)`, which changes the two
+// lists, and sets the size of the workspace. It goes before the exports.
+void append_run_rows(Buffer *out, CompiledModel *model);
 
 // self_test.c: runs `module` on the evaluator, and makes the workspace large enough for the results
 // too. Returns false after reporting.

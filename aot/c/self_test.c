@@ -34,24 +34,28 @@ static double typical_size(ElementType part, const uint8_t *parts, size_t count)
   return mean;
 }
 
+// A result with rows is to repeat the expected rows, as the arguments do.
 static void append_comparison(Buffer *out, Weights *weights, const Literal *expected, size_t index,
-                              double tolerance) {
+                              int64_t row_bytes, double tolerance) {
   ElementType part = type_component(expected->shape->type);
-  int64_t offset = weights_literal_offset(weights, expected);
-  size_t bytes = literal_byte_size(expected), count = bytes / type_size(part);
-  if (!bytes) return;
-  if (!type_is(part, KIND_FLOAT)) {
-    buffer_format(out, "  if (memcmp(results[%zu], WEIGHTS(%" PRId64 "), %zu) != 0) return %zu;\n",
-                  index, offset, bytes, index + 1);
+  bool is_float = type_is(part, KIND_FLOAT);
+  size_t unit = is_float ? type_size(part) : 1, count = literal_byte_size(expected) / unit;
+  if (!count) return;
+  if (row_bytes)
+    buffer_format(out, "  for (size_t i = 0; i < rows * %zu; i++) {\n", (size_t)row_bytes / unit);
+  else buffer_format(out, "  for (size_t i = 0; i < %zu; i++) {\n", count);
+  buffer_format(out, "    const %s *found = results[%zu], *expected = WEIGHTS(%" PRId64 ");\n",
+                is_float ? scalar_type(part) : "unsigned char", index,
+                weights_literal_offset(weights, expected));
+  const char *wanted =
+      row_bytes ? arena_format(out->arena, "expected[i %% %zu]", count).data : "expected[i]";
+  if (!is_float) {
+    buffer_format(out, "    if (found[i] != %s) return %zu;\n  }\n", wanted, index + 1);
     return;
   }
-  buffer_format(out,
-                "  for (size_t i = 0; i < %1$zu; i++) {\n"
-                "    const %2$s *found = results[%3$zu], *expected = WEIGHTS(%4$" PRId64 ");\n"
-                "    if (!rt_is_near(%5$s, %6$s, ",
-                count, scalar_type(part), index, offset,
+  buffer_format(out, "    if (!rt_is_near(%s, %s, ",
                 scalar_convert(out->arena, TYPE_F64, part, "found[i]"),
-                scalar_convert(out->arena, TYPE_F64, part, "expected[i]"));
+                scalar_convert(out->arena, TYPE_F64, part, wanted));
   buffer_append_double(out, tolerance);
   buffer_append_text(out, ", ");
   double typical = typical_size(part, expected->data, count);
@@ -59,33 +63,72 @@ static void append_comparison(Buffer *out, Weights *weights, const Literal *expe
                 index + 1);
 }
 
+// The address of more room in the workspace, for an array at the largest batch size.
+static const char *reserve(Arena *arena, CompiledModel *model, const Port *port,
+                           const Literal *array) {
+  int64_t offset = model->workspace_bytes - WORKSPACE_ALIGNMENT;
+  model->workspace_bytes +=
+      workspace_aligned(port->row_length ? port_row_bytes(port) * model->batches.items[0].rows
+                                         : (int64_t)literal_byte_size(array));
+  return arena_format(arena, "rt_align(workspace) + %" PRId64, offset).data;
+}
+
+static void append_lists(Buffer *out, CompiledModel *model, Literals arguments, Literals expected) {
+  buffer_append_text(out, "  const void *arguments[] = {");
+  for (size_t i = 0; i < arguments.count; i++) {
+    const Port *port = &model->ports->arguments.items[i];
+    int64_t offset = weights_literal_offset(model->program->weights, arguments.items[i]);
+    if (port->row_length)
+      buffer_format(out, "rt_repeat(%s, rows * %" PRId64 ", WEIGHTS(%" PRId64 "), %zu), ",
+                    reserve(out->arena, model, port, arguments.items[i]), port_row_bytes(port),
+                    offset, literal_byte_size(arguments.items[i]));
+    else buffer_format(out, "WEIGHTS(%" PRId64 "), ", offset);
+  }
+  Buffer list = {.arena = out->arena};
+  for (size_t i = 0; i < expected.count; i++)
+    buffer_format(&list, "%s, ",
+                  reserve(out->arena, model, &model->ports->results.items[i], expected.items[i]));
+  buffer_format(out, "0};\n  void *const results[] = {%s0};\n", buffer_text(&list));
+  if (model->batches.count)
+    buffer_format(out, "  void *next_results[] = {%s0};\n", buffer_text(&list));
+}
+
+// Each size is run, and then a single row, which may be too few for any.
+static void append_test_of_each_size(Buffer *out, const CompiledModel *model) {
+  append_self_test_signature(out, model);
+  append_weights_prologue(out, model);
+  buffer_append_text(out, "  int wrong = 0;\n");
+  const char *test = "  if (!wrong) wrong = test_rows(workspace, weights, ";
+  for (size_t i = 0; i < model->batches.count; i++)
+    buffer_format(out, "%s%" PRId64 ");\n", test, model->batches.items[i].rows);
+  if (vec_last(&model->batches).rows > 1) buffer_format(out, "%s1);\n", test);
+  buffer_append_text(out, "  return wrong;\n}\n\n");
+}
+
 bool append_self_test(Buffer *out, CompiledModel *model, const HloModule *module) {
-  Weights *weights = model->program->weights;
   Arena *arena = model->program->arena;
   RunRequest request = {0};
   Literals expected;
   if (!hlo_add_random_arguments(arena, module, 1, &request.arguments) ||
       !hlo_run(arena, module, request, &expected))
     return false;
-  append_self_test_signature(out, model);
-  append_weights_prologue(out, model);
-  buffer_append_text(out, "  (void)weights;\n  const void *const arguments[] = {");
-  for (size_t i = 0; i < request.arguments.count; i++)
-    buffer_format(out, "WEIGHTS(%" PRId64 "), ",
-                  weights_literal_offset(weights, request.arguments.items[i]));
-  buffer_append_text(out, "0};\n  void *const results[] = {");
-  for (size_t i = 0; i < expected.count; i++) {
-    buffer_format(out, "rt_align(workspace) + %" PRId64 ", ",
-                  model->workspace_bytes - WORKSPACE_ALIGNMENT);
-    model->workspace_bytes +=
-        ((int64_t)literal_byte_size(expected.items[i]) + WORKSPACE_ALIGNMENT - 1) &
-        -(int64_t)WORKSPACE_ALIGNMENT;
+  if (model->batches.count) {
+    buffer_append_text(
+        out, "static int test_rows(void *workspace, const unsigned char *weights, size_t rows) {\n");
+    append_lists(out, model, request.arguments, expected);
+    buffer_append_text(out, "  run_rows(workspace, weights, rows, arguments, next_results);\n");
+  } else {
+    append_self_test_signature(out, model);
+    append_weights_prologue(out, model);
+    append_lists(out, model, request.arguments, expected);
+    buffer_format(out, "  (void)weights;\n  %s_invoke(workspace, %sarguments, results);\n",
+                  model->program->options->name, takes_weights(model) ? "weights_file, " : "");
   }
-  buffer_format(out, "0};\n  %s_invoke(workspace, %sarguments, results);\n",
-                model->program->options->name, takes_weights(model) ? "weights_file, " : "");
   double tolerance = tolerance_of(module);
   for (size_t i = 0; i < expected.count; i++)
-    append_comparison(out, weights, expected.items[i], i, tolerance);
-  buffer_append_text(out, "  return 0;\n}\n\n");
+    append_comparison(out, model->program->weights, expected.items[i], i,
+                      port_row_bytes(&model->ports->results.items[i]), tolerance);
+  buffer_append_text(out, "  (void)results;\n  return 0;\n}\n\n");
+  if (model->batches.count) append_test_of_each_size(out, model);
   return true;
 }

@@ -1,5 +1,7 @@
 #include "aot/c/weights.h"
 
+#include <inttypes.h>
+
 #include "base/limits.h"
 #include "base/report/diagnostic.h"
 #include "base/table.h"
@@ -173,7 +175,10 @@ static void append_string_definition(Buffer *out, const Rope *bytes) {
                           "weights_data.bytes; }\n");
 }
 
-static void append_included_definition(Buffer *out, size_t size, const AotOptions *options) {
+// The hash makes the C file change whenever the weights do, so a build need not watch them.
+static void append_included_definition(Buffer *out, const FinishedWeights *weights,
+                                       const AotOptions *options) {
+  buffer_format(out, "// The weights' hash is %016" PRIx64 ".\n", span_hash(weights->header));
   buffer_format(
       out,
       "// The assembler looks for %1$s.weights in the working folder, and then in those of -I.\n"
@@ -207,7 +212,7 @@ static void append_included_definition(Buffer *out, size_t size, const AotOption
       "        \".incbin \\\"%1$s.weights\\\"\\n\" TFP_CHECK TFP_CLOSE);\n"
       "extern const unsigned char weights_data[] __asm__(TFP_WEIGHTS);\n\n"
       "static const unsigned char *weights_start(void) { return weights_data; }\n",
-      options->file_stem, options->name, size);
+      options->file_stem, options->name, weights->bytes.size);
 }
 
 // Linkers for x86-64 put .lrodata outside the 2 GiB that code reaches, so a pointer leads there.
@@ -229,5 +234,5 @@ void weights_append_definition(Buffer *out, const FinishedWeights *weights,
   if (weights->form == WEIGHTS_SOURCE) append_string_definition(out, &weights->bytes);
   else if (options->weights == WEIGHTS_IN_OBJECT && weights->bytes.size > LIMIT_LINKED_WEIGHTS)
     append_distant_definition(out, options);
-  else append_included_definition(out, weights->bytes.size, options);
+  else append_included_definition(out, weights, options);
 }

@@ -78,7 +78,8 @@ const Command compile_command = {
     .most_operands = 1,
     .summary = "Turn a model into a C function that needs no runtime",
     .details = "Reads the model as `lower` does, and keeps as state the variables that the\n"
-               "fetches write. PREFIX.h shows how to call the function.",
+               "fetches write. PREFIX.h shows how to call the function. With several sizes, as\n"
+               "in --batch 1,8,64, NAME_run_batch takes any number of rows.",
     .example = "tfprep compile model/ --batch 1 -o classifier",
     .options = OPTIONS(COMPILE_OPTIONS, MODEL_INPUT_OPTIONS, &signature_out_option,
                        &config_out_option, &remapping_out_option, TFCOMPILE_OPTIONS),

@@ -70,11 +70,16 @@ static int64_t table_axis(Value gather) {
              : -1;
 }
 
-static bool is_step(Value old) {
+// With several batch sizes the limits are for one row, so that all join the same tables.
+static bool is_within(const Rewriter *rewriter, Value old, int64_t limit) {
+  return element_count(old) <= limit * (rewriter->batch_rows ? rewriter->batch_rows : 1);
+}
+
+static bool is_step(const Rewriter *rewriter, Value old) {
   static const bool none[MOST_OPERANDS];
   HloOpcode opcode = opcode_of(old);
   return opcode != HLO_DOT && opcode != HLO_SLICE && operands_of(old).count <= MOST_OPERANDS &&
-         can_batch(old, none) && element_count(old) <= LARGEST_STEP && !fixed_literal(old);
+         can_batch(old, none) && is_within(rewriter, old, LARGEST_STEP) && !fixed_literal(old);
 }
 
 // All but the operands themselves. The length of a table is left out.
@@ -100,7 +105,7 @@ static bool enter(Rewriter *rewriter, const HloComputation *computation) {
                    {rewriter->scratch}};
   for (size_t i = 0; i < computation->instructions.count; i++) {
     Value old = (Value)computation->instructions.items[i];
-    lanes->marks[i].is_input = !is_step(old);
+    lanes->marks[i].is_input = !is_step(rewriter, old);
     if (lanes->marks[i].is_input) continue;
     describe(&lanes->key, old);
     for (size_t k = 0; k < operands_of(old).count; k++)
@@ -354,7 +359,7 @@ static Value gather_lanes(Rewriter *rewriter, const HloInstruction *old, Values 
   Place *places = NEW_ARRAY(rewriter->scratch, Place, operands.count);
   for (size_t i = 0; i < operands.count; i++) {
     Value part = (Value)old->operands[i];
-    bool stays = mark_of(lanes, part)->is_input || element_count(part) > LARGEST_PART;
+    bool stays = mark_of(lanes, part)->is_input || !is_within(rewriter, part, LARGEST_PART);
     uint64_t key[] = {stays ? i : mark_of(lanes, part)->form, stays, (uint64_t)element_count(part)};
     TableEntry *entry = table_entry(&classes, (Span){(const char *)key, sizeof key});
     Class *class = entry->value = entry->value ? entry->value : NEW(rewriter->scratch, Class);
@@ -375,8 +380,10 @@ static Value gather_lanes(Rewriter *rewriter, const HloInstruction *old, Values 
 static bool wants(const HloInstruction *old) {
   if (old->opcode != HLO_CONCATENATE) return false;
   size_t small = 0;
-  for (size_t i = 0; i < old->operand_count; i++)
-    small += element_count((Value)old->operands[i]) <= LARGEST_PART;
+  for (size_t i = 0; i < old->operand_count; i++) {
+    Value part = (Value)old->operands[i]; // Its first axis may be a batch.
+    small += element_count(part) <= LARGEST_PART * (dim(part, 0) ? dim(part, 0) : 1);
+  }
   return small >= FEWEST_LANES;
 }
 

@@ -84,7 +84,8 @@ typedef enum { FAILED, UNCHANGED, CHANGED } Outcome;
 
 static Outcome run_group(Runner *runner, Passes group, size_t *change_counts) {
   RewriteOptions options = {runner->arena, arena_new(arena_context(runner->arena)),
-                            runner->options.strict_math, runner->options.options};
+                            runner->options.strict_math, runner->options.options,
+                            runner->options.batch_rows};
   size_t before = total(change_counts, group.count);
   const HloModule *next = hlo_rewrite(runner->module, group, options, change_counts);
   if (!next || total(change_counts, group.count) == before) {

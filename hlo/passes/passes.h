@@ -26,6 +26,7 @@ typedef struct {
   // If set, it is told at the end of each pass that changed anything, and how often.
   void (*note)(void *state, const Pass *pass, size_t change_count);
   void *state;
+  int64_t batch_rows; // See Rewriter.
 } PassOptions;
 
 // Runs passes over a module that verifies, and leaves it as it was. The result is in `arena`, but

@@ -88,7 +88,8 @@ static const bool *parts_to_split(const Recurrence *recurrence, Value value) {
   const bool *is_row = find_row_operands(recurrence, joined, false, &row);
   if (!is_row || !memchr(is_row, false, operands_of(joined).count)) return NULL;
   if (recurrence->rows[instruction_of(value)->index].index) return NULL;
-  return byte_size(value) <= MOST_BYTES / row.count ? is_row : NULL;
+  bool will_move = byte_size(value) <= MOST_BYTES / row.count;
+  return will_move || recurrence->loop->rewriter->batch_rows ? is_row : NULL;
 }
 
 static Value split_product(Value value, const bool *is_row, const Value *values) {

@@ -54,6 +54,9 @@ struct Rewriter {
   const void *options; // What the caller gave for its own passes.
   void *state;         // The pass's own.
   size_t change_count; // Replacements so far. A pass that changes a copy in place adds to it.
+  // If the module is one of several for different batch sizes, its own; else 0. They share their
+  // weights, so no pass may regroup those for one size and not for another.
+  int64_t batch_rows;
 };
 
 // The new value of an earlier instruction of the computation at hand.
@@ -81,6 +84,7 @@ typedef struct {
   Arena *nodes; // For the instructions and computations of the result; may be `arena`.
   bool strict_math;
   const void *options;
+  int64_t batch_rows;
 } RewriteOptions;
 
 // Takes any module that verifies into the builder's form, and drops what is dead. The result shares

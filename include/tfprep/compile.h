@@ -13,7 +13,8 @@ extern "C" {
 // take the options "name", "weights", "threads", "hlo-out", "strict-math", "self-test" and
 // "profile".
 
-// As `tfprep compile`. It also takes the options of tfp_model_open. `config` may be NULL.
+// As `tfprep compile`. It also takes the options of tfp_model_open, of which "batch" may be a list,
+// such as "1,8,64". `config` may be NULL.
 tfp_status tfp_compile(tfp_context *context, const char *path, const tfp_config *config,
                        const tfp_option *options, size_t count, const char *prefix);
 
