@@ -26,7 +26,7 @@ typedef struct {
   const Literal *initial; // Of a variable, or NULL for zeros.
   const char *identifier; // Set by ports_name: in lower case, and no other port's.
   ClassPort in_class;
-  int64_t row_length;     // With several batch sizes, the elements in a row; 0 if it has no rows.
+  int64_t row_length; // With several batch sizes, the elements in a row; 0 if it has no rows.
 } Port;
 
 static inline int64_t port_row_bytes(const Port *port) {

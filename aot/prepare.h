@@ -2,8 +2,8 @@
 #ifndef TFPREP_AOT_PREPARE_H
 #define TFPREP_AOT_PREPARE_H
 
-#include "hlo/passes/passes.h"
 #include "hlo/ir/module.h"
+#include "hlo/passes/passes.h"
 
 typedef struct {
   // Static and simplified, in the core of aot/expand/expand.h. After its own results comes the
@@ -13,6 +13,7 @@ typedef struct {
 } PreparedModule;
 
 // Takes a module that passes the strict verifier. Returns false after reporting.
-bool aot_prepare(Arena *arena, const HloModule *module, PassOptions options, PreparedModule *prepared);
+bool aot_prepare(Arena *arena, const HloModule *module, PassOptions options,
+                 PreparedModule *prepared);
 
 #endif

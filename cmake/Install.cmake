@@ -24,18 +24,24 @@ write_basic_package_version_file(${staged}/tfprep-config-version.cmake
   COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(EXPORT tfprep NAMESPACE tfprep:: FILE tfprep-targets.cmake DESTINATION ${package_folder})
 install(FILES cmake/tfprep-config.cmake ${staged}/tfprep-config-version.cmake
-  cli/build_rules/cmake/TfprepAddModel.cmake DESTINATION ${package_folder})
+  cli/build_rules/cmake/TfprepAddModel.cmake cli/build_rules/cmake/TfprepAddLibrary.cmake
+  DESTINATION ${package_folder})
+install(DIRECTORY cli/build_rules/cmake/library DESTINATION ${package_folder})
 
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/tfprep.pc.in ${staged}/tfprep.pc @ONLY)
 install(FILES ${staged}/tfprep.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 install(DIRECTORY cli/build_rules/make cli/build_rules/bazel DESTINATION ${rules_folder})
-install(DIRECTORY cli/build_rules/cmake/example DESTINATION ${rules_folder}/cmake)
+install(DIRECTORY cli/build_rules/cmake/example cli/build_rules/cmake/library_example
+  DESTINATION ${rules_folder}/cmake)
 foreach(system cmake make bazel)
-  install(FILES testdata/demo/graph.pbtxt DESTINATION ${rules_folder}/${system}/example
-    RENAME classifier.pbtxt)
-  install(FILES cli/build_rules/classifier.config.pbtxt DESTINATION ${rules_folder}/${system}/example)
+  set(folder ${rules_folder}/${system})
+  foreach(example example library_example)
+    install(FILES testdata/demo/graph.pbtxt DESTINATION ${folder}/${example} RENAME classifier.pbtxt)
+    install(FILES cli/build_rules/classifier.config.pbtxt DESTINATION ${folder}/${example})
+  endforeach()
+  install(FILES cli/build_rules/main.c.in DESTINATION ${folder}/library_example RENAME main.c)
 endforeach()
 
 # Bazel takes the program as a file of the rules' own module. The link dangles until it is installed.

@@ -95,28 +95,29 @@ static bool check_variables(const LoweredModel *lowered) {
 
 static bool check_pair(const LoweredModel *largest, const LoweredModel *other, RowLengths lengths) {
   const Model *model = largest->opened.model;
-  RowFinding found = hlo_compare_rows(model->context, (BatchModule){largest->module, largest->batch},
-                                      (BatchModule){other->module, other->batch}, lengths);
+  RowFinding found =
+      hlo_compare_rows(model->context, (BatchModule){largest->module, largest->batch},
+                       (BatchModule){other->module, other->batch}, lengths);
   if (!found.culprit) return true;
   const char *const faults[] = {
       [ROWS_MIXED] = "lets one row of the batch affect another",
       [ROWS_BY_POSITION] = "depends on a row's place in the batch",
-      [ROWS_BY_SIZE] = arena_format(model->arena,
-                                    "does not compute the same in a batch of %" PRId64
-                                    " as in one of %" PRId64,
-                                    other->batch, largest->batch)
-                           .data,
+      [ROWS_BY_SIZE] =
+          arena_format(model->arena,
+                       "does not compute the same in a batch of %" PRId64 " as in one of %" PRId64,
+                       other->batch, largest->batch)
+              .data,
       [ROWS_WITH_EFFECT] = "has state of its own, which one row would change for the next",
       [ROWS_UNPROVEN] = "cannot be shown to keep the rows of the batch apart",
   };
   Span name = hlo_metadata_op_name(found.culprit->metadata);
   Span op = wire_get_bytes(found.culprit->metadata, OpMetadata_op_type);
   if (!op.size) op = hlo_opcodes[found.culprit->opcode].name;
-  return hint_at_one_size(model->context,
-                          report_error(model->context, driver_locate_node(model->graph, name, op),
-                                       "node %s (%.*s) %s",
-                                       quoted(model->context, name.size ? name : found.culprit->name),
-                                       SPAN_ARGS(op), faults[found.verdict]));
+  return hint_at_one_size(
+      model->context,
+      report_error(model->context, driver_locate_node(model->graph, name, op), "node %s (%.*s) %s",
+                   quoted(model->context, name.size ? name : found.culprit->name), SPAN_ARGS(op),
+                   faults[found.verdict]));
 }
 
 static bool check_counts(const LoweredModel *first) {

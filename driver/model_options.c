@@ -78,11 +78,11 @@ static bool set_batch(ModelOptions *options, Span text) {
     if (!parse_int64(span_split(&rest, ','), &size) || size < 1 || span_ends_with(text, SPAN(",")))
       return refuse_value(options, "--batch takes a whole number from 1 up", text);
     if (count == LIMIT_BATCH_SIZES || ints_contain((Ints){sizes, count}, size))
-      return refuse_value(options,
-                          arena_format(options->arena, "--batch takes up to %d different sizes",
-                                       LIMIT_BATCH_SIZES)
-                              .data,
-                          text);
+      return refuse_value(
+          options,
+          arena_format(options->arena, "--batch takes up to %d different sizes", LIMIT_BATCH_SIZES)
+              .data,
+          text);
     sizes[count++] = size;
   } while (rest.size);
   options->batch = sizes[0];

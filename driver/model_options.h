@@ -16,11 +16,11 @@ typedef struct {
   const char *job;
   ProtoForm form;
   Vec(const Source *) op_defs;
-  Config *config;            // In place of a stream's or a signature's; or NULL.
-  Config *changes;           // The feeds and fetches that are given one by one.
-  int64_t batch;             // 0 for none.
-  Ints later_batches;        // The rest of a list of sizes.
-  bool takes_batch_list;     // Else such a list is refused.
+  Config *config;        // In place of a stream's or a signature's; or NULL.
+  Config *changes;       // The feeds and fetches that are given one by one.
+  int64_t batch;         // 0 for none.
+  Ints later_batches;    // The rest of a list of sizes.
+  bool takes_batch_list; // Else such a list is refused.
   Pins pins;
   BoundPromises bounds;
   const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.

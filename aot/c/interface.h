@@ -14,7 +14,7 @@ typedef struct {
   Program *program;
   const Ports *ports;
   Routine routine;
-  int64_t workspace_bytes; // With room to align it.
+  int64_t workspace_bytes;   // With room to align it.
   Vec(BatchRoutine) batches; // With several batch sizes: each, the largest first.
 } CompiledModel;
 

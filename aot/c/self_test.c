@@ -114,7 +114,8 @@ bool append_self_test(Buffer *out, CompiledModel *model, const HloModule *module
     return false;
   if (model->batches.count) {
     buffer_append_text(
-        out, "static int test_rows(void *workspace, const unsigned char *weights, size_t rows) {\n");
+        out,
+        "static int test_rows(void *workspace, const unsigned char *weights, size_t rows) {\n");
     append_lists(out, model, request.arguments, expected);
     buffer_append_text(out, "  run_rows(workspace, weights, rows, arguments, next_results);\n");
   } else {

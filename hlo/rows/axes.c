@@ -121,9 +121,8 @@ static int64_t movement_axis(const HloInstruction *instruction, RowAxis result, 
   case HLO_CONCATENATE: return unless(operand_dim(instruction, operand, axis) % period, axis);
   case HLO_SLICE: {
     SliceDimension cut = hlo_get(instruction, ATTR_SLICE).slice.items[axis];
-    return unless(cut.stride != 1 || cut.start % period ||
-                      operand_dim(instruction, 0, axis) % period,
-                  axis);
+    return unless(
+        cut.stride != 1 || cut.start % period || operand_dim(instruction, 0, axis) % period, axis);
   }
   case HLO_PAD: {
     PaddingDimension pad = hlo_get(instruction, ATTR_PADDING).padding.items[axis];

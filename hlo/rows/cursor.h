@@ -39,8 +39,8 @@ static inline RowCursors row_cursors_new(Arena *arena) {
 
 const Shape *cursor_shape(const RowCursor *cursor);
 
-// At an operand of the cursor's instruction; at the same array of a callee's result; and at the same
-// array of the instruction that calls its frame.
+// At an operand of the cursor's instruction; at the same array of a callee's result; and at the
+// same array of the instruction that calls its frame.
 RowCursor cursor_at_operand(RowCursor cursor, size_t operand, int64_t inner);
 RowCursor cursor_in_callee(RowCursors *cursors, RowCursor cursor, size_t slot);
 RowCursor cursor_at_caller(RowCursor cursor);

@@ -207,8 +207,8 @@ static Span describe(Proof *proof, const RowCursor *at, int64_t axis, Buffer *ke
         given.attribute == ATTR_SHARDING || given.attribute == ATTR_CONTROL_PREDECESSORS)
       continue;
     if (given.attribute == ATTR_SLICE && axis >= 0 && (size_t)axis < given.value.slice.count) {
-      SliceDimension *cuts = arena_copy(proof->arena, given.value.slice.items,
-                                        given.value.slice.count * sizeof *cuts);
+      SliceDimension *cuts =
+          arena_copy(proof->arena, given.value.slice.items, given.value.slice.count * sizeof *cuts);
       cuts[axis].start = cuts[axis].start % at->rows ? -1 : cuts[axis].start / at->rows;
       cuts[axis].limit = 0;
       given.value.slice.items = cuts;
@@ -238,8 +238,8 @@ static bool counts_rows(Proof *proof, RowCursor at) {
     at = cursor_settle(&proof->cursors, at);
     shape = at.instruction->shape;
     if (shape->type != TYPE_S32 && shape->type != TYPE_S64) return false;
-    if (at.instruction->opcode != HLO_CONVERT &&
-        (at.instruction->opcode != HLO_MULTIPLY || !is_all_ones(proof, cursor_at_operand(at, 1, 0))))
+    if (at.instruction->opcode != HLO_CONVERT && (at.instruction->opcode != HLO_MULTIPLY ||
+                                                  !is_all_ones(proof, cursor_at_operand(at, 1, 0))))
       break;
   }
   if (at.rows > 1 && !at.inner) return false;
@@ -352,7 +352,8 @@ static bool check_operations(Proof *proof, const Claim *made) {
       claim_callees(proof, made, made->at, slot);
     return true;
   }
-  if (a->opcode == HLO_CONSTANT || a->opcode == HLO_FUSION || a->opcode == HLO_SCAN || a->opcode == HLO_BITCAST)
+  if (a->opcode == HLO_CONSTANT || a->opcode == HLO_FUSION || a->opcode == HLO_SCAN ||
+      a->opcode == HLO_BITCAST)
     return fail(proof, ROWS_UNPROVEN, a);
   if (!(works_by_element(a) && works_by_element(made->at[SMALLER].instruction)
             ? check_by_element(proof, made)

@@ -16,10 +16,11 @@ static const char prelude[] =
 
 static BatchModule load(Arena *arena, const char *text, int64_t rows) {
   const char *entry = strstr(text, "ENTRY");
-  Span whole = arena_format(arena,
-                            "%s%.*s ENTRY e { x = f32[N,6] parameter(0) w = f32[6,6] parameter(1)\n"
-                            "zero = f32[] constant(0) %s\nROOT result = tuple(y) }",
-                            prelude, entry ? (int)(entry - text) : 0, text, entry ? entry + 5 : text);
+  Span whole =
+      arena_format(arena,
+                   "%s%.*s ENTRY e { x = f32[N,6] parameter(0) w = f32[6,6] parameter(1)\n"
+                   "zero = f32[] constant(0) %s\nROOT result = tuple(y) }",
+                   prelude, entry ? (int)(entry - text) : 0, text, entry ? entry + 5 : text);
   Buffer out = {.arena = arena};
   for (const char *c = whole.data; *c; c++) {
     bool is_scaled = isdigit(*c) && c[1] == 'N';
@@ -56,7 +57,8 @@ static bool rows_are_alone(Arena *arena, BatchModule many, BatchModule one) {
   for (size_t row = 0; row < (size_t)many.rows; row++) {
     const Shape *shape = one.module->entry->parameters[0]->shape;
     const Literal *alone = run(arena, one, literal_view(arena, shape, literal_at(x, 6 * row)), w);
-    if (memcmp(alone->data, literal_at(together, row * alone->count), literal_byte_size(alone)) != 0)
+    if (memcmp(alone->data, literal_at(together, row * alone->count), literal_byte_size(alone)) !=
+        0)
       return false;
   }
   return true;
@@ -98,12 +100,14 @@ static const char *const independent[] = {
     "s = sort(x), dimensions={1}, to_apply=less r = reverse(s), dimensions={1}\n"
     "y = pad(r, zero), padding=0_0x1_2",
     "n = negate(x) c = concatenate(x, n), dimensions={0} t = exponential(c)\n"
-    "a = f32[N,6] slice(t), slice={[0:N],[0:6]} b = f32[N,6] slice(t), slice={[N:2N],[0:6]} y = subtract(a, b)",
+    "a = f32[N,6] slice(t), slice={[0:N],[0:6]} b = f32[N,6] slice(t), slice={[N:2N],[0:6]} y = "
+    "subtract(a, b)",
     "i = s32[N,6] convert(x) y = gather(w, i), offset_dims={2}, collapsed_slice_dims={0},"
     " start_index_map={0}, index_vector_dim=2, slice_sizes={1,6}",
     "i = s32[2] constant({4,1}) y = gather(x, i), offset_dims={0}, collapsed_slice_dims={1},"
     " start_index_map={1}, index_vector_dim=1, slice_sizes={N,1}",
-    "i = s32[1] constant({4}) u = f32[N,1] slice(x), slice={[0:N],[0:1]} y = scatter(x, i, u), to_apply=add,"
+    "i = s32[1] constant({4}) u = f32[N,1] slice(x), slice={[0:N],[0:1]} y = scatter(x, i, u), "
+    "to_apply=add,"
     " update_window_dims={0}, inserted_window_dims={1}, scatter_dims_to_operand_dims={1},"
     " index_vector_dim=1",
     "i = s32[] constant(2) u = f32[N,2] dynamic-slice(x, i, i), dynamic_slice_sizes={N,2}\n"
@@ -138,9 +142,11 @@ static const struct {
 } dependent[] = {
     {ROWS_MIXED, "bad = reduce(x, zero), dimensions={0}, to_apply=add\n"
                  "b = f32[N,6] broadcast(bad), dimensions={1} y = subtract(x, b)"},
-    {ROWS_MIXED, "bad = exponential(x) t = transpose(bad), dimensions={1,0} y = f32[N,6] reshape(t)"},
-    {ROWS_MIXED, "s = dot(x, x), lhs_contracting_dims={1}, rhs_contracting_dims={1}\n"
-                 "bad = dot(s, x), lhs_contracting_dims={1}, rhs_contracting_dims={0} y = copy(bad)"},
+    {ROWS_MIXED,
+     "bad = exponential(x) t = transpose(bad), dimensions={1,0} y = f32[N,6] reshape(t)"},
+    {ROWS_MIXED,
+     "s = dot(x, x), lhs_contracting_dims={1}, rhs_contracting_dims={1}\n"
+     "bad = dot(s, x), lhs_contracting_dims={1}, rhs_contracting_dims={0} y = copy(bad)"},
     {ROWS_MIXED, "bad = sort(x), dimensions={0}, to_apply=less y = copy(bad)"},
     {ROWS_MIXED, "bad = reverse(x), dimensions={0} y = copy(bad)"},
     {ROWS_MIXED, "bad = reduce-window(x, zero), window={size=2x1 pad=1_0x0_0}, to_apply=add\n"
@@ -148,8 +154,9 @@ static const struct {
     {ROWS_MIXED, "bad = f32[1,6] slice(x), slice={[0:1],[0:6]} r = f32[6] reshape(bad)\n"
                  "y = f32[N,6] broadcast(r), dimensions={1}"},
     {ROWS_MIXED, "bad = pad(x, zero), padding=1_-1x0_0 y = copy(bad)"},
-    {ROWS_UNPROVEN, "c = concatenate(x, x), dimensions={0} i = s32[] constant(1)\n"
-                 "bad = f32[N,6] dynamic-slice(c, i, i), dynamic_slice_sizes={N,6} y = copy(bad)"},
+    {ROWS_UNPROVEN,
+     "c = concatenate(x, x), dimensions={0} i = s32[] constant(1)\n"
+     "bad = f32[N,6] dynamic-slice(c, i, i), dynamic_slice_sizes={N,6} y = copy(bad)"},
     {ROWS_MIXED, "i = s32[1] constant({0}) u = f32[1,6] slice(w), slice={[0:1],[0:6]}\n"
                  "bad = scatter(x, i, u), to_apply=add, update_window_dims={1}, index_vector_dim=1,"
                  " inserted_window_dims={0}, scatter_dims_to_operand_dims={0} y = copy(bad)"},
@@ -189,7 +196,7 @@ static void checks_what_steers_the_work(void **state) {
 // Random chains of moves, which are independent only if they happen to undo each other, or stay
 // within a row.
 static const char *random_moves(Arena *arena, uint32_t *seed) {
-  static const char *const shapes[] = {"N,2,3", "N,3,2", "2,N,3", "3,N,2",  "2,3,N",
+  static const char *const shapes[] = {"N,2,3", "N,3,2",  "2,N,3",  "3,N,2", "2,3,N",
                                        "3,2,N", "2N,3,1", "2,1,3N", "1,N,6", "6,N,1"};
   static const char *const moves[] = {
       "transpose(r%d), dimensions={1,0,2}", "transpose(r%d), dimensions={0,2,1}",

@@ -1,14 +1,6 @@
-The installed Bazel example, with no network. Bazel itself asks a registry for a dozen modules that
-the rule does not use, so empty ones stand in for them, and its own copy for `platforms`.
+The installed example of tfprep_model, which needs no other module.
 
-  $ . "$TESTDATA/golden/install/helpers.sh"; install_tfprep; here=$PWD
-  $ bazel() { command "${BAZEL:-bazel}" --batch --output_base="$here/out" --host_jvm_args=-XX:TieredStopAtLevel=1 "$@"; }
-  $ bazel license > /dev/null 2>&1; mkdir registry stubs; cp -r out/install/platforms stubs
-  $ for module in $(grep -v 'repo_name = None' out/install/embedded_tools/MODULE.bazel | grep -oP '^bazel_dep\(name = "\K[^"]+'); do
-  >   mkdir -p stubs/$module; echo "module(name = '$module')" > stubs/$module/MODULE.bazel
-  >   echo "common --override_module=$module=$here/stubs/$module"
-  > done > rc
-  $ echo "common --registry=file://$here/registry --lockfile_mode=off --repository_disable_download" >> rc
+  $ . "$TESTDIR/bazel.sh"; offline_options > rc
   $ echo "build --host_platform=//:here --platforms=//:here" >> rc
   $ cd "$prefix/share/tfprep/bazel/example"; cp "$here/rc" .bazelrc
   $ cp -r "$TESTDATA/saved/session" 'saved model'; chmod -R u+w .

@@ -1,45 +1,62 @@
 # Pattern rules for GNU Make. See build-rules.md in tfprep's documentation.
 #
 # From  NAME.pb or NAME.pbtxt, with NAME.config.pbtxt; or from the SavedModel in the folder NAME
-# make  NAME.hlo.pb, NAME.signature.json, NAME.prepared.pb and NAME.prepared.config.pbtxt.
+# make  NAME.hlo.pb, NAME.signature.json, NAME.prepared.pb and NAME.prepared.config.pbtxt;
+# or    NAME.c and NAME.h, and NAME.weights if they need it.
 #
-# NAME.tfprep-stamp stands for the run that writes all four, so that one that comes out the same can
-# keep its old time. It holds the program and the flags of that run.
+# NAME.tfprep-stamp stands for the run that writes the first four, and NAME.tfprep-c-stamp for the
+# other, so that a file that comes out the same can keep its old time. Each holds the program and the
+# flags of its run.
 
 TFPREP ?= tfprep
 TFPREP_FLAGS ?=
+TFPREP_COMPILE_FLAGS ?=
 TFPREP_DEPFILES ?= .tfprep
 
 tfprep_goal := $(.DEFAULT_GOAL)
 tfprep_space := $(subst x, ,x)
-tfprep_endings := .hlo.pb .signature.json .prepared.pb .prepared.config.pbtxt
+tfprep_endings = $(if $(tfprep_for_c),.c .h,.hlo.pb .signature.json .prepared.pb .prepared.config.pbtxt)
 
 # Text as one word for the shell; and a file's name, which must not pass for an option either.
 tfprep_quote = '$(subst ','\'',$1)'
 tfprep_file = $(call tfprep_quote,$(if $(filter -% @%,$(firstword $1)),./)$1)
 
+tfprep_for_c = $(filter %.tfprep-c-stamp,$(lastword $@))
 tfprep_flat_stem = $(subst $(tfprep_space),+_,$(subst /,+-,$(subst +,++,$*)))
-tfprep_depfile = $(call tfprep_file,$(TFPREP_DEPFILES)/$(tfprep_flat_stem).d)
+tfprep_depfile = $(call tfprep_file,$(TFPREP_DEPFILES)/$(tfprep_flat_stem)$(tfprep_for_c:%=+c).d)
 tfprep_stamp = $(call tfprep_file,$@)
 tfprep_output = $(call tfprep_file,$*$1)
 tfprep_input = $(call tfprep_file,$<)
 tfprep_config = "$$(graph=$(tfprep_input); printf %s "$${graph%.*}")".config.pbtxt
-tfprep_print_settings = printf '%s\n' $(call tfprep_quote,$(TFPREP) $(TFPREP_FLAGS))
+tfprep_flags = $(TFPREP_FLAGS)$(if $(tfprep_for_c), $(TFPREP_COMPILE_FLAGS))
+# Only some models have a file of weights, so the stamp also says whether there was one.
+tfprep_print_settings = { printf '%s\n' $(call tfprep_quote,$(TFPREP) $(tfprep_flags));$(if \
+  $(tfprep_for_c), test ! -e $(call tfprep_output,.weights) || echo weights;) }
 
 # Make sees only the inputs' times, so each recipe is always offered, and is empty unless an input is
 # newer, the settings have changed, or an output has been deleted.
 tfprep_is_stale = $(filter-out tfprep-force,$?)$(shell $(tfprep_print_settings) | cmp -s - $(tfprep_stamp) \
   $(foreach ending,$(tfprep_endings),&& test -e $(call tfprep_output,$(ending))) || echo yes)
 
-# $1 gives the input. A run that fails leaves no depfile to name an input that has since gone.
-define tfprep_lower
+# $1 is the command and its files. A run that fails leaves no depfile to name an input that has gone.
+define tfprep_run
 @mkdir -p $(call tfprep_file,$(TFPREP_DEPFILES)) "$$(dirname $(tfprep_stamp))" && rm -f $(tfprep_stamp) $(tfprep_depfile)
-$(TFPREP) lower $1 $(TFPREP_FLAGS) -o $(call tfprep_output,.hlo.pb) \
-  --signature-out $(call tfprep_output,.signature.json) --prepared-out $(call tfprep_output,.prepared.pb) \
-  --config-out $(call tfprep_output,.prepared.config.pbtxt) --if-changed \
+$(TFPREP) $1 $(tfprep_flags) --if-changed \
   --depfile $(tfprep_depfile) --depfile-target $(tfprep_stamp) --depfile-phony --depfile-for make
 @$(tfprep_print_settings) > $(tfprep_stamp)
 endef
+
+# $1 gives the input.
+tfprep_lower = $(call tfprep_run,lower $1 -o $(call tfprep_output,.hlo.pb) \
+  --signature-out $(call tfprep_output,.signature.json) --prepared-out $(call tfprep_output,.prepared.pb) \
+  --config-out $(call tfprep_output,.prepared.config.pbtxt))
+tfprep_compile = $(if $(call tfprep_is_foreign,.c .h),,$(call tfprep_run,compile $1 -o $(call tfprep_output,.c)))
+
+# Whether a file with one of these endings is someone's own, which must not be overwritten.
+tfprep_is_foreign = $(shell for file in $(foreach ending,$1,$(call tfprep_output,$(ending))); do \
+  test ! -e "$$file" || head -n 1 "$$file" | grep -q 'written by tfprep' || echo yes; done)
+tfprep_check_made = $(if $(call tfprep_is_foreign,c h),$(if $(shell test -e $(call tfprep_file,$@) || echo no), \
+  $(error cannot make $@: that would overwrite $*c or $*h, which tfprep did not write)))
 
 %.tfprep-stamp: %.pb %.config.pbtxt tfprep-force
 	$(if $(tfprep_is_stale),$(call tfprep_lower,$(tfprep_input) -c $(tfprep_config)))
@@ -55,7 +72,26 @@ endef
 %.prepared.pb: %.tfprep-stamp ;
 %.prepared.config.pbtxt: %.tfprep-stamp ;
 
-.PRECIOUS: %.tfprep-stamp
+%.tfprep-c-stamp: %.pb %.config.pbtxt tfprep-force
+	$(if $(tfprep_is_stale),$(call tfprep_compile,$(tfprep_input) -c $(tfprep_config)))
+
+%.tfprep-c-stamp: %.pbtxt %.config.pbtxt tfprep-force
+	$(if $(tfprep_is_stale),$(call tfprep_compile,$(tfprep_input) -c $(tfprep_config)))
+
+%.tfprep-c-stamp: %/saved_model.pb tfprep-force
+	$(if $(tfprep_is_stale),$(call tfprep_compile,"$$(dirname $(tfprep_input))"))
+
+# The dot is in the stem. Make prefers a shorter one, and so any rule of your own for %.c or %.h.
+%c: %tfprep-c-stamp
+	$(tfprep_check_made)
+
+%h: %tfprep-c-stamp
+	$(tfprep_check_made)
+
+# Else Make would take a SavedModel's folder for a program to link from NAME.c.
+%:: %/saved_model.pb ;
+
+.PRECIOUS: %.tfprep-stamp %.tfprep-c-stamp %c %h
 .PHONY: tfprep-force
 -include $(TFPREP_DEPFILES)/*.d
 .DEFAULT_GOAL := $(tfprep_goal)
