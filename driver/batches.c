@@ -144,13 +144,14 @@ static bool check_some_have_rows(Context *context, Ints parameters) {
 }
 
 bool driver_check_rows(const LoweredModel *lowered, RowLengths *lengths) {
+  Context *context = lowered->opened.model->context;
   const LoweredModel *largest = lowered;
   for (const LoweredModel *each = lowered; each; each = each->next) {
     if (each->batch > largest->batch) largest = each;
     if (!check_variables(each)) return false;
   }
   if (!check_counts(lowered) || !find_lengths(lowered, largest, false, &lengths->parameters) ||
-      !check_some_have_rows(lowered->opened.model->context, lengths->parameters) ||
+      !check_some_have_rows(context, lengths->parameters) ||
       !find_lengths(lowered, largest, true, &lengths->results))
     return false;
   // Alone first: rows that mix also make the sizes differ, which would be a poorer thing to say.

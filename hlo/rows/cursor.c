@@ -42,9 +42,9 @@ RowCursor cursor_at_caller(RowCursor cursor) {
 }
 
 static void add_digit(Arena *arena, Digits *digits, int64_t count, int64_t stride) {
-  int64_t *last = digits->count ? &digits->items[digits->count - 2] : NULL;
-  if (last && last[0] * last[1] == stride) {
-    last[0] *= count;
+  size_t last = digits->count - 2;
+  if (digits->count && digits->items[last] * digits->items[last + 1] == stride) {
+    digits->items[last] *= count;
   } else if (count > 1) {
     vec_push(arena, digits, count);
     vec_push(arena, digits, stride);

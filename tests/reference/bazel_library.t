@@ -1,5 +1,5 @@
 The installed example of tfprep_library. $BAZEL_MODULES holds checkouts of rules_cc and of what that
-needs, bazel_skylib and bazel_features.
+needs: bazel_skylib, bazel_features and rules_shell.
 
   $ . "$TESTDIR/bazel.sh"; offline_options "${BAZEL_MODULES:?}"/* > rc
   $ cd "$prefix/share/tfprep/bazel/library_example"; chmod -R u+w .; cp "$here/rc" .bazelrc
