@@ -16,7 +16,7 @@ static const char reserved[] =
     " volatile while xor xor_eq"
     " cdecl complex errno far i386 imaginary interface linux math_errhandling mips near noreturn"
     " pascal small sparc stderr stdin stdout sun unix"
-    " are_own_weights argument arguments result results rows run_rows state weights"
+    " are_own_weights argument arguments result results rows rt_align run_rows state weights"
     " weights_file weights_start workspace ";
 
 // Recurses as deep as tuples nest.

@@ -35,16 +35,15 @@ void append_run_rows(Buffer *out, CompiledModel *model) {
   append_sizes(out, model);
   append_arrays(out, "argument_rows", ports->arguments, spare_rows, &end);
   append_arrays(out, "result_rows", ports->results, spare_rows, &end);
-  buffer_format(out,
-                "  const rt_batches batches = {sizes, %zu, argument_rows, result_rows, %zu, %zu};\n"
-                "  void *spare_results[%zu];\n"
-                "  rt_run_rows(&batches, rt_align(workspace), weights, rows, arguments, results, "
-                "spare_results);\n}\n\n",
-                model->batches.count, ports->arguments.count, ports->results.count,
-                ports->results.count + 1);
   for (size_t i = 0; i < model->batches.count; i++) {
     int64_t own = model->batches.items[i].routine.plan->workspace_bytes;
     if (own > end) end = workspace_aligned(own);
   }
   model->workspace_bytes = end + WORKSPACE_ALIGNMENT;
+  append_pointer_list(out, model, "void *", "spare_results", NULL, ports->results.count);
+  buffer_format(out,
+                "  const rt_batches batches = {sizes, %zu, argument_rows, result_rows, %zu, %zu};\n"
+                "  rt_run_rows(&batches, rt_align(workspace), weights, rows, arguments, results, "
+                "spare_results);\n}\n\n",
+                model->batches.count, ports->arguments.count, ports->results.count);
 }

@@ -54,32 +54,53 @@ static void append_invoke(Buffer *out, const CompiledModel *model) {
   append_epilogue(out, model);
 }
 
-static void append_pointers(Buffer *out, const char *declaration, PortList ports) {
-  buffer_format(out, "  %s[] = {", declaration);
-  for (size_t i = 0; i < ports.count; i++)
-    buffer_format(out, "%s%s%s",
-                  !i      ? ""
-                  : i % 4 ? ", "
-                          : ",\n      ",
-                  ports.items[i].kind == PORT_STATE ? "state->" : "", ports.items[i].identifier);
-  buffer_append_text(out, ports.count ? "};\n" : "0};\n");
+const char *reserve_workspace(CompiledModel *model, int64_t bytes) {
+  int64_t offset = workspace_aligned(model->workspace_bytes - WORKSPACE_ALIGNMENT);
+  model->workspace_bytes = offset + bytes + WORKSPACE_ALIGNMENT;
+  return arena_format(model->program->arena, "rt_align(workspace) + %" PRId64, offset).data;
 }
 
-static void append_run(Buffer *out, const CompiledModel *model) {
+void append_pointer_list(Buffer *out, CompiledModel *model, const char *type, const char *name,
+                         const char *const *items, size_t count) {
+  enum { MOST_ON_STACK = 64, POINTER_BYTES = 8 };
+  if (model->ports->arguments.count + model->ports->results.count > MOST_ON_STACK) {
+    buffer_format(out, "  %s*%s = (void *)(%s);\n", type, name,
+                  reserve_workspace(model, (int64_t)count * POINTER_BYTES));
+    for (size_t i = 0; items && i < count; i++)
+      buffer_format(out, "  %s[%zu] = %s;\n", name, i, items[i]);
+    return;
+  }
+  buffer_format(out, "  %s%s[%zu] = {", type, name, count ? count : 1);
+  for (size_t i = 0; items && i < count; i++)
+    buffer_format(out, "%s%s", !i ? "" : i % 4 ? ", " : ",\n      ", items[i]);
+  buffer_append_text(out, items && count ? "};\n" : "0};\n");
+}
+
+static void append_pointers(Buffer *out, CompiledModel *model, const char *type, const char *name,
+                            PortList ports) {
+  const char **items = NEW_ARRAY(out->arena, const char *, ports.count);
+  for (size_t i = 0; i < ports.count; i++)
+    items[i] = arena_format(out->arena, "%s%s", ports.items[i].kind == PORT_STATE ? "state->" : "",
+                            ports.items[i].identifier)
+                   .data;
+  append_pointer_list(out, model, type, name, items, ports.count);
+}
+
+static void append_run(Buffer *out, CompiledModel *model) {
   append_run_signature(out, model);
   buffer_append_text(out, " {\n");
-  append_pointers(out, "const void *const arguments", model->ports->arguments);
-  append_pointers(out, "void *const results", model->ports->results);
+  append_pointers(out, model, "const void *", "arguments", model->ports->arguments);
+  append_pointers(out, model, "void *", "results", model->ports->results);
   buffer_format(out, "  %s%s_invoke(workspace, %sarguments, results);\n}\n\n",
                 takes_weights(model) ? "return " : "", name_of(model),
                 takes_weights(model) ? "weights_file, " : "");
 }
 
-static void append_run_batch(Buffer *out, const CompiledModel *model) {
+static void append_run_batch(Buffer *out, CompiledModel *model) {
   append_run_batch_signature(out, model);
   append_weights_prologue(out, model);
-  append_pointers(out, "const void *arguments", model->ports->arguments);
-  append_pointers(out, "void *results", model->ports->results);
+  append_pointers(out, model, "const void *", "arguments", model->ports->arguments);
+  append_pointers(out, model, "void *", "results", model->ports->results);
   buffer_append_text(out, "  run_rows(workspace, weights, rows, arguments, results);\n");
   append_epilogue(out, model);
 }
@@ -123,7 +144,7 @@ static void append_profile_report(Buffer *out, const CompiledModel *model) {
       program->profile.count);
 }
 
-void append_exports(Buffer *out, const CompiledModel *model) {
+void append_exports(Buffer *out, CompiledModel *model) {
   append_table(out, model, "arguments", model->ports->arguments);
   append_table(out, model, "results", model->ports->results);
   append_invoke(out, model);

@@ -38,7 +38,15 @@ void append_reset_signature(Buffer *out, const CompiledModel *model);
 void append_self_test_signature(Buffer *out, const CompiledModel *model);
 
 // exports.c: all the public definitions but NAME_check_weights and NAME_self_test.
-void append_exports(Buffer *out, const CompiledModel *model);
+void append_exports(Buffer *out, CompiledModel *model);
+
+// Makes the workspace larger, and returns an expression for the address of the new part.
+const char *reserve_workspace(CompiledModel *model, int64_t bytes);
+
+// Declares a local list of pointers, with the values of `items` unless that is NULL. A model with
+// many arrays has its lists in the workspace, to spare the stack.
+void append_pointer_list(Buffer *out, CompiledModel *model, const char *type, const char *name,
+                         const char *const *items, size_t count);
 
 // For WEIGHTS_EXTERN. It goes before the other definitions.
 void append_weights_check(Buffer *out, const CompiledModel *model, const FinishedWeights *weights);

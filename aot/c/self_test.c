@@ -63,34 +63,31 @@ static void append_comparison(Buffer *out, Weights *weights, const Literal *expe
                 index + 1);
 }
 
-// The address of more room in the workspace, for an array at the largest batch size.
-static const char *reserve(Arena *arena, CompiledModel *model, const Port *port,
-                           const Literal *array) {
-  int64_t offset = model->workspace_bytes - WORKSPACE_ALIGNMENT;
-  model->workspace_bytes +=
-      workspace_aligned(port->row_length ? port_row_bytes(port) * model->batches.items[0].rows
-                                         : (int64_t)literal_byte_size(array));
-  return arena_format(arena, "rt_align(workspace) + %" PRId64, offset).data;
+// Room in the workspace for an array at the largest batch size.
+static const char *reserve(CompiledModel *model, const Port *port, const Literal *array) {
+  return reserve_workspace(model, port->row_length
+                                      ? port_row_bytes(port) * model->batches.items[0].rows
+                                      : (int64_t)literal_byte_size(array));
 }
 
 static void append_lists(Buffer *out, CompiledModel *model, Literals arguments, Literals expected) {
-  buffer_append_text(out, "  const void *arguments[] = {");
+  const char **items = NEW_ARRAY(out->arena, const char *, arguments.count + expected.count);
   for (size_t i = 0; i < arguments.count; i++) {
     const Port *port = &model->ports->arguments.items[i];
     int64_t offset = weights_literal_offset(model->program->weights, arguments.items[i]);
+    items[i] = arena_format(out->arena, "WEIGHTS(%" PRId64 ")", offset).data;
     if (port->row_length)
-      buffer_format(out, "rt_repeat(%s, rows * %" PRId64 ", WEIGHTS(%" PRId64 "), %zu), ",
-                    reserve(out->arena, model, port, arguments.items[i]), port_row_bytes(port),
-                    offset, literal_byte_size(arguments.items[i]));
-    else buffer_format(out, "WEIGHTS(%" PRId64 "), ", offset);
+      items[i] = arena_format(out->arena, "rt_repeat(%s, rows * %" PRId64 ", %s, %zu)",
+                              reserve(model, port, arguments.items[i]), port_row_bytes(port),
+                              items[i], literal_byte_size(arguments.items[i]))
+                     .data;
   }
-  Buffer list = {.arena = out->arena};
+  append_pointer_list(out, model, "const void *", "arguments", items, arguments.count);
   for (size_t i = 0; i < expected.count; i++)
-    buffer_format(&list, "%s, ",
-                  reserve(out->arena, model, &model->ports->results.items[i], expected.items[i]));
-  buffer_format(out, "0};\n  void *const results[] = {%s0};\n", buffer_text(&list));
+    items[i] = reserve(model, &model->ports->results.items[i], expected.items[i]);
+  append_pointer_list(out, model, "void *", "results", items, expected.count);
   if (model->batches.count)
-    buffer_format(out, "  void *next_results[] = {%s0};\n", buffer_text(&list));
+    append_pointer_list(out, model, "void *", "next_results", items, expected.count);
 }
 
 // Each size is run, and then a single row, which may be too few for any.

@@ -29,6 +29,10 @@ offline_options() {
   mkdir -p modules/protobuf/bazel/common # rules_cc loads this one name.
   touch modules/protobuf/bazel/common/BUILD
   echo 'ProtoInfo = provider()' > modules/protobuf/bazel/common/proto_info.bzl
+  mkdir -p modules/rules_license/rules # And bazel_skylib this one.
+  touch modules/rules_license/rules/BUILD
+  echo 'def license(name, **kwargs): native.filegroup(name = name, visibility = ["//visibility:public"])' \
+    > modules/rules_license/rules/license.bzl
   for module in modules/*; do echo "common --override_module=${module#*/}=$here/$module"; done
   echo "common --registry=file://$here/registry --lockfile_mode=off --repository_disable_download"
 }

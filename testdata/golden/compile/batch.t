@@ -84,6 +84,14 @@ An array with no rows is passed whole.
   > END
   10 -4 50 -6, 100 1
 
+Lists of many arrays are kept in the workspace, not on the stack.
+
+  $ small --feed 'shared=f32[2]' $(yes -- '--fetch scaled' | head -200) --self-test
+  $ run -DTFP_PATH=TFP_PLAIN -O1 -fstack-usage s.c <<< 'static char w[S_WORKSPACE_BYTES]; printf("%d\n", s_self_test(w));'
+  0
+  $ grep -hE ':(s_run|run_rows|test_rows)\s' *.su | awk '$2 < 1024' | wc -l
+  3
+
 The weights are there once, on whichever side of a product they stand.
 
   $ for fetch in after back; do
