@@ -2,6 +2,12 @@
 cmake_policy(VERSION 3.20)
 if(NOT CMAKE_C_COMPILER_LOADED)
   # A toolchain that describes only C++ means the same processor for C.
+  string(REGEX REPLACE "clang\\+\\+([^/]*)$" "clang\\1" sibling "${CMAKE_CXX_COMPILER}")
+  string(REGEX REPLACE "([gc])\\+\\+([^/]*)$" "\\1cc\\2" sibling "${sibling}")
+  if(CMAKE_CROSSCOMPILING AND NOT CMAKE_C_COMPILER AND NOT sibling STREQUAL CMAKE_CXX_COMPILER
+      AND EXISTS "${sibling}")
+    set(CMAKE_C_COMPILER "${sibling}")
+  endif()
   foreach(setting TARGET EXTERNAL_TOOLCHAIN)
     if(CMAKE_CXX_COMPILER_${setting} AND NOT CMAKE_C_COMPILER_${setting})
       set(CMAKE_C_COMPILER_${setting} "${CMAKE_CXX_COMPILER_${setting}}")
