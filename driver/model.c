@@ -38,8 +38,11 @@ static bool read_graph(const Source *source, const ModelOptions *options, MetaGr
                        Stream *stream) {
   Arena *arena = options->arena;
   GraphReading reading = {op_registry_new(arena), options->form, options->tags};
-  for (size_t i = 0; i < options->op_defs.count; i++)
-    if (!op_registry_add(reading.ops, options->op_defs.items[i])) return false;
+  for (size_t i = 0; i < options->op_defs.count; i++) {
+    OpDefsFile *file = &options->op_defs.items[i];
+    if (!file->source) file->source = input_open(arena, file->path);
+    if (!file->source || !op_registry_add(reading.ops, file->source)) return false;
+  }
   if (!graph_source_read(arena, source, reading, meta, stream)) return false;
   warn_of_versions(meta->graph);
   return true;

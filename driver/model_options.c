@@ -91,9 +91,8 @@ static bool set_batch(ModelOptions *options, Span text) {
 }
 
 static bool add_op_defs(ModelOptions *options, Span path) {
-  const Source *source = input_open(options->arena, path.data);
-  if (source) vec_push(options->arena, &options->op_defs, source);
-  return source != NULL;
+  vec_push(options->arena, &options->op_defs, (OpDefsFile){path.data});
+  return true;
 }
 
 static bool set_format(ModelOptions *options, Span name) {

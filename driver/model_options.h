@@ -10,12 +10,17 @@
 typedef enum { VALUES_UNREAD, VALUES_IF_SAVED, VALUES_REQUIRED } ValueNeed;
 
 typedef struct {
+  const char *path;
+  const Source *source; // Once it has been read, which a pipe can be only once.
+} OpDefsFile;
+
+typedef struct {
   Arena *arena; // Of the model too.
   // What is said to need a Config, such as "lower". With OPEN_FROZEN it may be NULL, and then the
   // input is at fault for having no signature.
   const char *job;
   ProtoForm form;
-  Vec(const Source *) op_defs;
+  Vec(OpDefsFile) op_defs;
   Config *config;        // In place of a stream's or a signature's; or NULL.
   Config *changes;       // The feeds and fetches that are given one by one.
   int64_t batch;         // 0 for none.
