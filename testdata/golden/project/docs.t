@@ -16,6 +16,7 @@ Each page's examples that use the files in testdata/ run, in the order that the 
   freezing.md
   hlo.md
   inspecting.md
+  linking.md
   optimizing.md
   stablehlo.md
   tfcompile.md

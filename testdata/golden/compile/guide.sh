@@ -1,0 +1,12 @@
+# shellcheck shell=bash
+# Puts the C files of docs/linking.md in the working folder. guide_run LABEL... runs its commands.
+
+guide=$TESTDATA/../docs/linking.md
+guide_block() { sed -n "/^\`\`\`[a-z]* $1\$/,/^\`\`\`\$/{//!p}" "$guide" | grep ''; }
+
+guide_run() {
+  for label; do guide_block "$label" >commands && bash -e commands || return; done
+}
+
+ln -s "$TESTDATA" testdata
+sed -n 's/^...c //p' "$guide" | while read -r name; do guide_block "$name" >"$name"; done
