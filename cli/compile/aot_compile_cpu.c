@@ -118,6 +118,6 @@ const Command aot_compile_cpu_command = {
         OPTIONS(&dir_option, &tag_set_option, &key_option, &checkpoint_path_option,
                 &variables_option, &prefix_option, &tfcompile_class_option, &target_triple_option,
                 &target_cpu_option, &multithreading_option, &cc_option, &strict_math_option,
-                &batch_option, &feed_option, &constant_option, &op_defs_option),
+                &batch_option, &feed_option, &constant_option, &bound_option, &op_defs_option),
     .run = run,
 };
