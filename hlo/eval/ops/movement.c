@@ -146,7 +146,11 @@ bool eval_iota(Step *step) {
 }
 
 bool eval_bitcast_convert(Step *step) {
-  bits_reinterpret(step_output(step, 0), step_operand(step, 0));
+  Array to = step_output(step, 0), from = step_operand(step, 0);
+  // The shapes take a pred for one bit, and memory for eight.
+  if ((to.type == TYPE_PRED || from.type == TYPE_PRED) && to.count != from.count)
+    return step_refuse(step, "it packs or unpacks predicates");
+  bits_reinterpret(to, from);
   return true;
 }
 

@@ -121,3 +121,8 @@ Packed nibbles are refused, and not taken for bytes.
   error: cannot run the dot "y": its operands are packed nibbles
   $ packed 'convolution(x, x), dim_labels=bf_io->bf'
   error: cannot run the convolution "y": its operands are packed nibbles
+
+So are bytes that would be taken apart into predicates.
+
+  $ echo 'ENTRY e { y = pred[2,8] bitcast-convert(u8[2] constant({5, 255})) }' | tfprep hlo run - 2>&1 | grep -o 'error: .*'
+  error: cannot run the bitcast-convert "y": it packs or unpacks predicates
