@@ -60,10 +60,14 @@ void replace_input(Lowering *op, size_t index, Value value) { op->inputs[index] 
 
 void size_output(Lowering *op, size_t index, Extents extents) {
   Value data = op->outputs[index].tensor;
-  for (size_t axis = 0; axis < extents.count && axis < dims_of(data).count; axis++)
-    if (!extents.items[axis].size) extents.items[axis].bound = dims_of(data).items[axis];
-  extents_append(&extents, (Bounded){data}, (int64_t)extents.count, rank_of(data));
-  set_bounded_output(op, index, bounded(data, extents));
+  Extents all = {0}; // The caller's list may be on its stack, where it cannot grow.
+  for (size_t axis = 0; axis < extents.count; axis++) {
+    Extent extent = extents.items[axis];
+    if (!extent.size && axis < dims_of(data).count) extent.bound = dims_of(data).items[axis];
+    vec_push(op->builder->arena, &all, extent);
+  }
+  extents_append(&all, (Bounded){data}, (int64_t)all.count, rank_of(data));
+  set_bounded_output(op, index, bounded(data, all));
 }
 
 TensorShape known_shape(Bounded x) {
