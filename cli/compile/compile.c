@@ -44,6 +44,7 @@ static bool read_compile_options(Invocation *call, CompileOptions *options) {
 }
 
 void queue_files(Invocation *call, GeneratedFiles files) {
+  call->main_output = files.items[0].path;
   for (size_t i = 0; i < files.count; i++)
     outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
 }

@@ -32,9 +32,10 @@ bool build_options_check(const Invocation *call) {
 static const char *rule_target(const Invocation *call) {
   const char *target = option_value(call, &depfile_target_option);
   if (target) return target;
+  const char *wanted = call->main_output ? call->main_output : output_path(call);
   for (size_t i = 0; i < call->outputs.files.count; i++) {
     const char *path = outputs_file_path(&call->outputs, i);
-    if (path && (!target || strcmp(path, output_path(call)) == 0)) target = path;
+    if (path && (!target || strcmp(path, wanted) == 0)) target = path;
   }
   return target ? target : option_value(call, &depfile_option);
 }

@@ -52,6 +52,7 @@ struct Invocation {
   Vec(const char *) operands;
   Vec(GivenOption) options; // In the order given.
   Outputs outputs;
+  const char *main_output; // If -o gives only the start of its name; else NULL.
   bool has_read_stdin;
 };
 

@@ -8,7 +8,8 @@
 // The programs that must be able to read it.
 typedef struct DepfileReader DepfileReader;
 
-// By its name for --depfile-for, or NULL if there is none such. For NULL, both Make and Ninja.
+// By its name for --depfile-for, or NULL if there is none such. For NULL, both Make and Ninja,
+// or with a warning just one, if no spelling of some name serves both.
 const DepfileReader *depfile_reader(const char *name);
 
 typedef struct {

@@ -12,6 +12,8 @@ A depfile lists each file that is read, once, with Make's escapes.
   saved/variables/variables.data-00001-of-00002
   saved/variables/variables.index
   stamp:
+  $ tfprep compile graph.pbtxt -c config.pbtxt -o code --signature-out code.json --depfile d; cat d
+  code.c: config.pbtxt graph.pbtxt
   $ tfprep validate --graph graph.pbtxt --depfile d --depfile-phony < config.pbtxt; cat d
   d: graph.pbtxt
   graph.pbtxt:
