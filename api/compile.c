@@ -3,13 +3,12 @@
 
 #include "api/hlo.h"
 #include "api/model.h"
-#include "base/io/output.h"
 #include "driver/compile.h"
+#include "driver/option.h"
 
 static void save(Arena *arena, GeneratedFiles files) {
   Outputs outputs = {.arena = arena};
-  for (size_t i = 0; i < files.count; i++)
-    outputs_add(&outputs, files.items[i].path, &files.items[i].content);
+  driver_queue_files(&outputs, files);
   outputs_commit(&outputs);
 }
 
@@ -17,7 +16,7 @@ static void compile_model(Arena *arena, const char *path, const tfp_config *conf
                           const tfp_option *given, size_t count, const char *prefix) {
   CompileOptions options = compile_options_new(arena);
   ModelOptions reading = model_options_new(arena, "compile");
-  if (config && !(reading.config = api_config_clone(arena, config->config))) return;
+  if (!api_set_model_options(&reading, config, NULL, 0)) return;
   for (size_t i = 0; i < count; i++) {
     const char *name = given[i].name, *value = given[i].value;
     if (!(is_compile_option(name) ? compile_options_set(&options, name, value)
@@ -42,18 +41,19 @@ tfp_status tfp_compile(tfp_context *context, const char *path, const tfp_config 
 static void compile_module(Arena *arena, HloModule *module, const tfp_option *given, size_t count,
                            const char *prefix) {
   CompileOptions options = compile_options_new(arena);
-  HloVerifyOptions checks = api_verify_options(arena_context(arena), NULL);
-  bool zero_elided = false;
+  RunnableOptions checks = {api_verify_options(arena_context(arena), NULL)};
   for (size_t i = 0; i < count; i++) {
-    Span name = span_of(given[i].name);
-    if (span_is(name, "zero-elided")) zero_elided = true;
-    else if (span_is(name, "allow-mixed-precision")) checks.allow_mixed_precision = true;
-    else if (!compile_options_set(&options, given[i].name, given[i].value)) return;
+    const char *name = given[i].name, *value = given[i].value;
+    bool *flag = span_is(span_of(name), "zero-elided") ? &checks.zero_elided
+                 : span_is(span_of(name), "allow-mixed-precision")
+                     ? &checks.verify.allow_mixed_precision
+                     : NULL;
+    if (!(flag ? set_flag(arena, name, value, flag) : compile_options_set(&options, name, value)))
+      return;
   }
   GeneratedFiles files;
   if (compile_options_finish(&options, prefix) &&
-      driver_make_runnable(module, checks, zero_elided, "compiled") &&
-      driver_compile_module(module, &options, &files))
+      driver_compile_module(module, checks, &options, &files))
     save(arena, files);
 }
 

@@ -179,9 +179,7 @@ tfp_status tfp_hlo_stats_json(const tfp_hlo_module *module, const tfp_hlo_verify
   HloStats stats = hlo_stats(module->module);
   Buffer json = {.arena = api_scratch_arena(&call)};
   hlo_stats_print_json(&json, &stats);
-  Rope content = {.arena = json.arena};
-  rope_append_view(&content, buffer_span(&json));
-  *buffer = api_buffer(&call, &content);
+  *buffer = api_buffer_of_span(&call, buffer_span(&json));
   return api_end(&call);
 }
 

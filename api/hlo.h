@@ -3,7 +3,7 @@
 #define TFPREP_API_HLO_H
 
 #include "api/call.h"
-#include "driver/module.h"
+#include "driver/run.h"
 #include "tfprep/run.h"
 
 // The modules of one input share its arena, which is freed with the last of them.

@@ -16,10 +16,12 @@ static ModelOptions new_options(ApiCall *call) {
   return model_options_new(api_result_arena(call), "the model");
 }
 
-// `config` may be NULL. Returns false after reporting.
-static bool take_config(ModelOptions *options, const tfp_config *config) {
-  if (config) options->config = api_config_clone(options->arena, config->config);
-  return !config || options->config;
+bool api_set_model_options(ModelOptions *options, const tfp_config *config, const tfp_option *given,
+                           size_t count) {
+  if (config && !(options->config = api_config_clone(options->arena, config->config))) return false;
+  for (size_t i = 0; i < count; i++)
+    if (!model_options_set(options, given[i].name, given[i].value)) return false;
+  return true;
 }
 
 // From `path` if it is given, or else from `source`. NULL after reporting.
@@ -36,10 +38,8 @@ tfp_status tfp_model_open(tfp_context *context, const char *path, const tfp_conf
   *model = NULL;
   API_BEGIN(call, context);
   ModelOptions chosen = new_options(&call);
-  bool is_sound = take_config(&chosen, config);
-  for (size_t i = 0; is_sound && i < count; i++)
-    is_sound = model_options_set(&chosen, options[i].name, options[i].value);
-  if (is_sound) *model = open_model(path, NULL, &chosen, OPEN_TO_LOWER);
+  if (api_set_model_options(&chosen, config, options, count))
+    *model = open_model(path, NULL, &chosen, OPEN_TO_LOWER);
   return api_end(&call);
 }
 
@@ -55,7 +55,7 @@ tfp_status tfp_model_freeze(tfp_context *context, const char *path,
   chosen.keep_variables = wanted.keep_variables;
   chosen.batch = wanted.batch;
   if (wanted.batch < 0) report_usage(context, "the batch size is negative");
-  else if (take_config(&chosen, wanted.config))
+  else if (api_set_model_options(&chosen, wanted.config, NULL, 0))
     *model = open_model(path, NULL, &chosen, OPEN_FROZEN);
   return api_end(&call);
 }

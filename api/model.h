@@ -20,4 +20,9 @@ tfp_config *api_config_handle(Config *config);
 // A Config that shares no memory with the original.
 Config *api_config_clone(Arena *arena, const Config *config);
 
+// Sets a copy of `config`, unless that is NULL, and then each option. Returns false after
+// reporting.
+bool api_set_model_options(ModelOptions *options, const tfp_config *config, const tfp_option *given,
+                           size_t count);
+
 #endif

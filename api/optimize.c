@@ -14,9 +14,8 @@ static tfp_hlo_module *optimize(ApiCall *call, const HloModule *module,
                                 tfp_optimize_options given) {
   Arena *scratch = api_scratch_arena(call);
   Passes passes;
-  HloVerifyOptions checks =
-      api_verify_options(call->context, &(tfp_hlo_verify_options){.allow_mixed_precision =
-                                                                      given.allow_mixed_precision});
+  HloVerifyOptions checks = api_verify_options(call->context, NULL);
+  checks.allow_mixed_precision = given.allow_mixed_precision;
   if (!driver_choose_passes(scratch, given.passes, &passes) ||
       !hlo_verify(call->context, module, checks))
     return NULL;

@@ -2,8 +2,6 @@
 #include "tfprep/run.h"
 
 #include "api/hlo.h"
-#include "hlo/eval/array.h"
-#include "hlo/eval/eval.h"
 
 struct tfp_arrays {
   Arena *arena;
@@ -54,8 +52,7 @@ static const Literal *literal_of(Arena *arena, const tfp_array *array) {
                  array->type, ints_string(arena, dims), array->size);
     return NULL;
   }
-  Array given = {type, dims, (uint8_t *)array->data, box_count(dims)};
-  return literal_view(arena, shape, array_with_clean_bits(arena, given).data);
+  return literal_view(arena, shape, array->data);
 }
 
 static tfp_arrays *run(ApiCall *call, HloModule *module, const tfp_array *given, size_t count,
@@ -64,14 +61,15 @@ static tfp_arrays *run(ApiCall *call, HloModule *module, const tfp_array *given,
   const Literal **arguments = NEW_ARRAY(scratch, const Literal *, count);
   for (size_t i = 0; i < count; i++)
     if (!(arguments[i] = literal_of(scratch, &given[i]))) return NULL;
-  RunRequest request = {{arguments, count}, .seed = options.has_seed ? options.seed : seed_draw()};
+  RunOptions chosen = {
+      .arrays = {arguments, count},
+      .has_seed = options.has_seed,
+      .seed = options.seed,
+      .checks = {api_verify_options(call->context, NULL), options.zero_elided},
+  };
+  chosen.checks.verify.allow_mixed_precision = options.allow_mixed_precision;
   Literals results;
-  HloVerifyOptions checks = api_verify_options(
-      call->context,
-      &(tfp_hlo_verify_options){.allow_mixed_precision = options.allow_mixed_precision});
-  if (!driver_make_runnable(module, checks, options.zero_elided, "run") ||
-      !hlo_run(scratch, module, request, &results))
-    return NULL;
+  if (!driver_run(scratch, module, &chosen, &results)) return NULL;
   return api_arrays(api_result_arena(call), results);
 }
 
@@ -88,8 +86,8 @@ tfp_status tfp_hlo_random_arguments(const tfp_hlo_module *module, uint64_t seed,
                                     tfp_arrays **arguments) {
   *arguments = NULL;
   API_BEGIN(call, arena_context(module->module->arena));
-  Literals made = {0};
-  if (hlo_add_random_arguments(api_scratch_arena(&call), module->module, seed, &made))
+  Literals made;
+  if (driver_make_up_arguments(api_scratch_arena(&call), module->module, seed, &made))
     *arguments = api_arrays(api_result_arena(&call), made);
   return api_end(&call);
 }

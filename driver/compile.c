@@ -1,35 +1,22 @@
 #include "driver/compile.h"
 
-#include "aot/c/text.h"
 #include "aot/compile.h"
 #include "aot/cpp/class.h"
 #include "base/format/number.h"
 #include "base/limits.h"
-#include "base/report/suggest.h"
 #include "driver/batches.h"
-#include "driver/module.h"
+#include "driver/form.h"
 #include "driver/object/object.h"
 #include "driver/object/signature_names.h"
+#include "driver/option.h"
 
 CompileOptions compile_options_new(Arena *arena) {
   return (CompileOptions){arena, .aot = {.threads = 1}};
 }
 
-static bool refuse_value(const CompileOptions *options, const char *rule, Span value) {
-  Context *context = arena_context(options->arena);
-  report_usage(context, "%s, not %s", rule, quoted(context, value));
-  return false;
-}
-
-static bool is_identifier(Span text) {
-  for (size_t i = 0; i < text.size; i++)
-    if (!is_identifier_character(text.data[i])) return false;
-  return text.size && !is_digit(*text.data);
-}
-
 static bool set_name(CompileOptions *options, Span name) {
   options->aot.name = name.data;
-  return is_identifier(name) || refuse_value(options, "--name takes a C identifier", name);
+  return is_c_identifier(name) || refuse_value(options->arena, name, "--name takes a C identifier");
 }
 
 static bool set_weights(CompileOptions *options, Span form) {
@@ -38,30 +25,27 @@ static bool set_weights(CompileOptions *options, Span form) {
                          : span_is(form, "extern") ? WEIGHTS_EXTERN
                                                    : WEIGHTS_AUTOMATIC;
   return options->aot.weights ||
-         refuse_value(options, "--weights takes source, file or extern", form);
+         refuse_value(options->arena, form, "--weights takes source, file or extern");
 }
 
 static bool set_threads(CompileOptions *options, Span text) {
   int64_t threads;
   if (!parse_int64(text, &threads) || threads < 1 || threads > LIMIT_THREADS)
-    return refuse_value(
-        options,
-        arena_format(options->arena, "--threads takes a whole number from 1 to %d", LIMIT_THREADS)
-            .data,
-        text);
+    return refuse_value(options->arena, text, "--threads takes a whole number from 1 to %d",
+                        LIMIT_THREADS);
   options->aot.threads = (int)threads;
   return true;
 }
 
 static bool set_hlo_path(CompileOptions *options, Span path) {
   options->hlo_path = path.data;
-  return path.size || refuse_value(options, "--hlo-out takes a path", path);
+  return path.size || refuse_value(options->arena, path, "--hlo-out takes a path");
 }
 
 static bool set_cpp_class(CompileOptions *options, Span name) {
   options->aot.cpp_class = name.data;
   return is_cpp_class_name(name) ||
-         refuse_value(options, "--cpp-class takes a C++ name, as in \"app::Model\"", name);
+         refuse_value(options->arena, name, "--cpp-class takes a C++ name, as in \"app::Model\"");
 }
 
 static const struct {
@@ -96,12 +80,9 @@ bool compile_options_set(CompileOptions *options, const char *name, const char *
       suggest_offer(&near, span_of(known_options[i].name));
     else if (known_options[i].set)
       return known_options[i].set(options, arena_copy_span(options->arena, span_of(value)));
-    else return *((bool *)options + known_options[i].flag) = true;
+    else return set_flag(options->arena, name, value, (bool *)options + known_options[i].flag);
   }
-  Context *context = arena_context(options->arena);
-  suggest_hint(context, report_usage(context, "there is no option %s", quoted(context, near.typed)),
-               &near);
-  return false;
+  return refuse_option(options->arena, &near);
 }
 
 // The name goes into #include, into .incbin and into comments, none of which has escapes to rely
@@ -110,8 +91,7 @@ static bool can_be_included(Span stem) {
   for (size_t i = 0; i < stem.size; i++)
     if (span_starts_with_control(span_drop(stem, i)) || stem.data[i] == '"' || stem.data[i] == '\\')
       return false;
-  return !span_contains(stem, SPAN("?"
-                                   "?"));
+  return !span_contains(stem, SPAN("?\?"));
 }
 
 bool compile_options_finish(CompileOptions *options, const char *prefix) {
@@ -123,18 +103,16 @@ bool compile_options_finish(CompileOptions *options, const char *prefix) {
   Span stem =
       arena_copy_span(options->arena, slash == SPAN_NOT_FOUND ? path : span_drop(path, slash + 1));
   if (!stem.size || span_is(path, "-") || span_is(stem, ".") || span_is(stem, ".."))
-    return refuse_value(options, "-o takes the start of the files' names, as in \"out/model\"",
-                        span_of(prefix));
+    return refuse_value(options->arena, span_of(prefix),
+                        "-o takes the start of the files' names, as in \"out/model\"");
   if (!can_be_included(stem))
-    return refuse_value(
-        options,
-        "-o takes a name that C can include, with no quote, backslash, control character or \"?"
-        "?\"",
-        stem);
+    return refuse_value(options->arena, stem,
+                        "-o takes a name that C can include, with no quote, backslash, control "
+                        "character or \"?\?\"");
   options->prefix = arena_copy_span(options->arena, path).data;
   options->aot.file_stem = stem.data;
   if (!options->aot.name)
-    options->aot.name = is_identifier(stem) ? stem.data : identifier_from(options->arena, stem);
+    options->aot.name = is_c_identifier(stem) ? stem.data : identifier_from(options->arena, stem);
   return true;
 }
 
@@ -149,12 +127,6 @@ static Rope *add_file(const CompileOptions *options, GeneratedFiles *files, cons
            (GeneratedFile){arena_format(options->arena, "%s%s", stem, suffix).data,
                            {.arena = options->arena}});
   return &vec_last(files).content;
-}
-
-static HloForm form_by_suffix(Span path) {
-  if (span_ends_with(path, SPAN(".pbtxt"))) return HLO_FORM_PBTXT;
-  return span_ends_with(path, SPAN(".hlo")) || span_ends_with(path, SPAN(".txt")) ? HLO_FORM_TEXT
-                                                                                  : HLO_FORM_PB;
 }
 
 static bool add_objects(const CompileOptions *options, GeneratedFiles *files,
@@ -183,15 +155,22 @@ static bool compile(const HloModule *module, Ports ports, const CompileOptions *
   if (!aot_compile(options->arena, module, ports, &options->aot, &made)) return false;
   if (!options->aot.becomes_object) add_sources(options, files, &made);
   else if (!add_objects(options, files, &made)) return false;
-  HloForm form = form_by_suffix(span_of(options->hlo_path));
-  if (form == HLO_FORM_TEXT) made.module->buffer_assignment = (Span){0};
-  return !options->hlo_path || driver_write_module(add_file(options, files, options->hlo_path, ""),
-                                                   made.module, (HloWriteOptions){form});
+  if (!options->hlo_path) return true;
+  Form form = form_of_path(options->hlo_path, FORM_HLO);
+  if (is_module_text(form)) made.module->buffer_assignment = (Span){0};
+  return driver_write_module(add_file(options, files, options->hlo_path, ""), made.module,
+                             (HloWriteOptions){hlo_form(form)});
 }
 
-bool driver_compile_module(const HloModule *module, const CompileOptions *options,
+bool driver_compile_module(HloModule *module, RunnableOptions checks, const CompileOptions *options,
                            GeneratedFiles *files) {
-  return compile(module, ports_of_module(options->arena, module), options, files);
+  return driver_make_runnable(module, checks, "compiled") &&
+         compile(module, ports_of_module(options->arena, module), options, files);
+}
+
+void driver_queue_files(Outputs *outputs, GeneratedFiles files) {
+  for (size_t i = 0; i < files.count; i++)
+    outputs_add(outputs, files.items[i].path, &files.items[i].content);
 }
 
 static Port port_of(const InterfaceArray *array) {

@@ -4,8 +4,9 @@
 #define TFPREP_DRIVER_COMPILE_H
 
 #include "aot/options.h"
-#include "base/rope.h"
+#include "base/io/output.h"
 #include "driver/lower.h"
+#include "driver/module.h"
 #include "driver/object/options.h"
 
 typedef struct {
@@ -46,8 +47,10 @@ typedef Vec(GeneratedFile) GeneratedFiles;
 bool driver_compile_model(const LoweredModel *lowered, const CompileOptions *options,
                           GeneratedFiles *files);
 
-// The module has passed driver_make_runnable.
-bool driver_compile_module(const HloModule *module, const CompileOptions *options,
+// Verifies the module first.
+bool driver_compile_module(HloModule *module, RunnableOptions checks, const CompileOptions *options,
                            GeneratedFiles *files);
+
+void driver_queue_files(Outputs *outputs, GeneratedFiles files);
 
 #endif

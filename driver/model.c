@@ -6,8 +6,6 @@
 #include "base/io/input.h"
 #include "base/limits.h"
 #include "graph/ops/input_ops.h"
-#include "proto/fields.h"
-#include "proto/wire.h"
 #include "tf2xla/inspect/needs.h"
 #include "tf2xla/rule/types.h"
 
@@ -19,17 +17,10 @@ void driver_report_no_config(const ModelOptions *options) {
 // TensorFlow refuses such a graph, since an op in it may have changed its meaning.
 static void warn_of_versions(const Graph *graph) {
   enum { GRAPH_VERSION = 2129 }; // That of TensorFlow 2.19, which the op registry follows.
-  int32_t least = 0;
-  for (size_t i = 0; i < graph->other_fields.count; i++) {
-    WireField field;
-    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions),
-                  VersionDef_min_consumer, WIRE_VARINT, &field))
-      least = (int32_t)field.value;
-  }
-  if (least <= GRAPH_VERSION) return;
-  Diagnostic *warning =
-      report_warning(graph->context, location_of_file(graph->file.source),
-                     "the graph asks for a newer TensorFlow: its min_consumer is %d", least);
+  if (graph->min_consumer <= GRAPH_VERSION) return;
+  Diagnostic *warning = report_warning(
+      graph->context, location_of_file(graph->file.source),
+      "the graph asks for a newer TensorFlow: its min_consumer is %d", graph->min_consumer);
   report_hint(graph->context, warning,
               "its ops are read as in TensorFlow 2.19, whose version is %d", GRAPH_VERSION);
 }

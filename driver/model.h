@@ -1,6 +1,6 @@
 // Opening a model: from a path and options to a graph with its Config, frozen if it has to be. A
-// path is as driver/paths.h takes it. What is made lives in the
-// options' arena, and each function returns false or NULL after reporting.
+// path is as driver/paths.h takes it. What is made lives in the options' arena, and each function
+// returns false or NULL after reporting.
 #ifndef TFPREP_DRIVER_MODEL_H
 #define TFPREP_DRIVER_MODEL_H
 
@@ -11,7 +11,7 @@
 #include "tf2xla/graph_source.h"
 
 typedef enum {
-  OPEN_CONFIG_OPTIONAL, // A SavedModel is frozen, as in all but the last two.
+  OPEN_CONFIG_OPTIONAL, // A SavedModel is frozen, here and in the next two.
   OPEN_WITH_CONFIG,
   OPEN_TO_LOWER,   // With a Config, whose refusal does not hide the graph's faults.
   OPEN_FROZEN,     // Whatever kind of file it is.

@@ -4,7 +4,8 @@
 #include "base/format/number.h"
 #include "base/io/input.h"
 #include "base/limits.h"
-#include "base/report/suggest.h"
+#include "driver/form.h"
+#include "driver/option.h"
 
 ModelOptions model_options_new(Arena *arena, const char *job) {
   return (ModelOptions){arena, job, PROTO_DETECT, .changes = config_new(arena)};
@@ -29,12 +30,6 @@ Config *driver_read_config(Arena *arena, const Source *source, ProtoForm form) {
   return config;
 }
 
-static bool refuse_value(const ModelOptions *options, const char *rule, Span value) {
-  Context *context = arena_context(options->arena);
-  report_usage(context, "%s, not %s", rule, quoted(context, value));
-  return false;
-}
-
 static bool set_config(ModelOptions *options, Span path) {
   Arena *arena = options->arena;
   options->config = driver_read_config(arena, input_open(arena, path.data), PROTO_DETECT);
@@ -53,7 +48,8 @@ static bool add_constant(ModelOptions *options, Span spec) {
   // A signature's key may hold an equals sign, but a path is more likely to.
   size_t equals = span_ends_with(spec, SPAN(".npy")) ? span_find_byte(spec, '=')
                                                      : span_find_last_byte(spec, '=');
-  if (equals == SPAN_NOT_FOUND) return refuse_value(options, "--constant takes NAME=VALUE", spec);
+  if (equals == SPAN_NOT_FOUND)
+    return refuse_value(options->arena, spec, "--constant takes NAME=VALUE");
   vec_push(options->arena, &options->pins,
            (Pin){span_take(spec, equals), span_drop(spec, equals + 1)});
   return true;
@@ -64,7 +60,8 @@ static bool add_bound(ModelOptions *options, Span spec) {
   int64_t most = 0;
   if (equals == SPAN_NOT_FOUND || !equals || !parse_int64(span_drop(spec, equals + 1), &most) ||
       most < 0 || most > INT32_MAX)
-    return refuse_value(options, "--bound takes TENSOR=N, for an N from 0 to 2147483647", spec);
+    return refuse_value(options->arena, spec,
+                        "--bound takes TENSOR=N, for an N from 0 to 2147483647");
   vec_push(options->arena, &options->bounds, (BoundPromise){span_take(spec, equals), most});
   return true;
 }
@@ -76,13 +73,10 @@ static bool set_batch(ModelOptions *options, Span text) {
   do {
     int64_t size;
     if (!parse_int64(span_split(&rest, ','), &size) || size < 1 || span_ends_with(text, SPAN(",")))
-      return refuse_value(options, "--batch takes a whole number from 1 up", text);
+      return refuse_value(options->arena, text, "--batch takes a whole number from 1 up");
     if (count == LIMIT_BATCH_SIZES || ints_contain((Ints){sizes, count}, size))
-      return refuse_value(
-          options,
-          arena_format(options->arena, "--batch takes up to %d different sizes", LIMIT_BATCH_SIZES)
-              .data,
-          text);
+      return refuse_value(options->arena, text, "--batch takes up to %d different sizes",
+                          LIMIT_BATCH_SIZES);
     sizes[count++] = size;
   } while (rest.size);
   options->batch = sizes[0];
@@ -96,20 +90,21 @@ static bool add_op_defs(ModelOptions *options, Span path) {
 }
 
 static bool set_format(ModelOptions *options, Span name) {
-  options->form = span_is(name, "pb") ? PROTO_BINARY : PROTO_TEXT;
-  return span_is(name, "pb") || span_is(name, "pbtxt") || span_is(name, "txt") ||
-         refuse_value(options, "--format takes pb or pbtxt", name);
+  Form form = form_named(name.data, FORM_PBTXT);
+  options->form = proto_form(form);
+  return form == FORM_PB || form == FORM_PBTXT ||
+         refuse_value(options->arena, name, "--format takes pb or pbtxt");
 }
 
 static bool set_keep_state(ModelOptions *options, Span value) {
   options->keeps_state = options->must_freeze = true;
-  return !value.size || refuse_value(options, "--keep-state takes no value", value);
+  return !value.size || refuse_value(options->arena, value, "--keep-state takes no value");
 }
 
 // The command's --variables-out, without the folder.
 static bool set_variable_values(ModelOptions *options, Span value) {
   options->values = VALUES_REQUIRED;
-  return !value.size || refuse_value(options, "variable-values takes no value", value);
+  return !value.size || refuse_value(options->arena, value, "variable-values takes no value");
 }
 
 bool model_options_set(ModelOptions *options, const char *name, const char *value) {
@@ -143,8 +138,5 @@ bool model_options_set(ModelOptions *options, const char *name, const char *valu
     if (known[i].text) *known[i].text = copy.data;
     return known[i].text || known[i].set(options, copy);
   }
-  Context *context = arena_context(options->arena);
-  suggest_hint(context, report_usage(context, "there is no option %s", quoted(context, near.typed)),
-               &near);
-  return false;
+  return refuse_option(options->arena, &near);
 }

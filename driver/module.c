@@ -75,9 +75,8 @@ bool driver_write_module(Rope *out, HloModule *module, HloWriteOptions options) 
   return driver_write_modules(out, &(HloGroup){out->arena, .modules = {&module, 1, 1}}, options);
 }
 
-bool driver_make_runnable(HloModule *module, HloVerifyOptions checks, bool zero_elided,
-                          const char *purpose) {
-  checks.strict = true;
-  return hlo_verify(arena_context(module->arena), module, checks) &&
-         hlo_require_values(module, zero_elided, purpose);
+bool driver_make_runnable(HloModule *module, RunnableOptions options, const char *purpose) {
+  options.verify.strict = true;
+  return hlo_verify(arena_context(module->arena), module, options.verify) &&
+         hlo_require_values(module, options.zero_elided, purpose);
 }

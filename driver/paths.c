@@ -57,7 +57,8 @@ static const char *named_checkpoint(Arena *arena, const Source *state) {
 
 const char *driver_checkpoint_prefix(Arena *arena, const char *path) {
   const char *file = input_is_folder(path) ? path_in(arena, path, "checkpoint") : path;
-  Span name = span_of(file);
+  const char *slash = strrchr(file, '/');
+  Span name = span_of(slash ? slash : file);
   if (has_suffixed(arena, path, ".index") || !input_exists(file) || input_is_folder(file) ||
       span_ends_with(name, SPAN(".index")) || span_ends_with(name, SPAN(".meta")) ||
       span_contains(name, SPAN(".data-")))

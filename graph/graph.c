@@ -128,12 +128,14 @@ NodeId graph_fill(Graph *graph, const Span *nodes, size_t count) {
 }
 
 static void add_other_field(Graph *graph, const WireField *field) {
-  WireField producer;
+  WireField version;
   vec_push(graph->arena, &graph->other_fields, field->whole);
   if (wire_is(field, GraphDef_library, WIRE_BYTES)) library_index(graph, field->bytes);
-  if (wire_is(field, GraphDef_versions, WIRE_BYTES) &&
-      wire_find(field->bytes, VersionDef_producer, WIRE_VARINT, &producer))
-    graph->producer = (int32_t)producer.value;
+  if (!wire_is(field, GraphDef_versions, WIRE_BYTES)) return;
+  if (wire_find(field->bytes, VersionDef_producer, WIRE_VARINT, &version))
+    graph->producer = (int32_t)version.value;
+  if (wire_find(field->bytes, VersionDef_min_consumer, WIRE_VARINT, &version))
+    graph->min_consumer = (int32_t)version.value;
 }
 
 static Graph *empty_graph(Arena *arena, const ProtoFile *file, OpRegistry *ops, size_t capacity) {

@@ -45,6 +45,7 @@ typedef struct Graph {
   Table *functions;       // Name to Function.
   Table *wide_nodes;      // What graph/ops/signature.c has read of nodes that take long to read.
   int32_t producer;       // The version of TensorFlow's format that wrote it.
+  int32_t min_consumer;   // The oldest that may read it. Set only in a graph as it was read.
 } Graph;
 
 // Indexes a GraphDef. The graph lives in `arena`, and `file`'s bytes and `ops` must last as long.

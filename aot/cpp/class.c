@@ -48,10 +48,11 @@ static bool is_word(Span text) {
   return text.size > 0;
 }
 
+bool is_c_identifier(Span text) { return is_word(text) && !is_digit(*text.data); }
+
 bool is_cpp_class_name(Span name) {
   do {
-    Span scope = next_scope(&name);
-    if (!is_word(scope) || is_digit(*scope.data)) return false;
+    if (!is_c_identifier(next_scope(&name))) return false;
   } while (name.size);
   return true;
 }

@@ -7,6 +7,8 @@
 // The text of xla_compiled_cpu_function.h, which the build embeds.
 extern const Span cpp_base_class;
 
+bool is_c_identifier(Span text);
+
 // Whether this is identifiers joined by "::", with or without one in front.
 bool is_cpp_class_name(Span name);
 

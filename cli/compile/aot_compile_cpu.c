@@ -7,7 +7,7 @@
 #include "cli/compile/compile.h"
 #include "cli/compile/tfcompile.h"
 #include "cli/graph/model_files.h"
-#include "cli/hlo/optimize.h"
+#include "cli/hlo/module_files.h"
 
 static const Option dir_option = {"dir", 0, "DIR", "the SavedModel"};
 static const Option tag_set_option = {"tag_set", 0, "TAG,..",

@@ -4,7 +4,6 @@
 #include "cli/compile/tfcompile.h"
 #include "cli/graph/model_files.h"
 #include "cli/hlo/module_files.h"
-#include "cli/hlo/optimize.h"
 
 static const Option prefix_option = {"output", 'o', "PREFIX", "write PREFIX.c and PREFIX.h"};
 static const Option name_option = {"name", 0, "NAME",
@@ -45,8 +44,7 @@ static bool read_compile_options(Invocation *call, CompileOptions *options) {
 
 void queue_files(Invocation *call, GeneratedFiles files) {
   call->main_output = files.items[0].path;
-  for (size_t i = 0; i < files.count; i++)
-    outputs_add(&call->outputs, files.items[i].path, &files.items[i].content);
+  driver_queue_files(&call->outputs, files);
 }
 
 static void compile_model(Invocation *call) {
@@ -68,9 +66,10 @@ static void compile_model(Invocation *call) {
 static void compile_module(Invocation *call) {
   CompileOptions options;
   GeneratedFiles files;
-  const HloModule *module =
-      read_compile_options(call, &options) ? read_runnable_module(call, "compiled") : NULL;
-  if (module && driver_compile_module(module, &options, &files)) queue_files(call, files);
+  if (!read_compile_options(call, &options)) return;
+  HloModule *module = hlo_only_module(read_modules(call, false));
+  if (module && driver_compile_module(module, module_runnable_options(call), &options, &files))
+    queue_files(call, files);
 }
 
 const Command compile_command = {

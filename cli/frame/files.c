@@ -36,20 +36,9 @@ const Source *open_path(Invocation *call, const char *path) {
 
 const Source *open_input(Invocation *call) { return open_path(call, operand_or_null(call, 0)); }
 
-static Form form_named(const char *name, Form text) {
-  if (!name) return FORM_UNKNOWN;
-  if (strcmp(name, "pb") == 0) return FORM_PB;
-  if (strcmp(name, "pbtxt") == 0) return FORM_PBTXT;
-  if (strcmp(name, "hlo") == 0) return FORM_HLO;
-  if (strcmp(name, "stablehlo") == 0 || strcmp(name, "mlir") == 0) return FORM_STABLEHLO;
-  return strcmp(name, "txt") == 0 ? text : FORM_UNKNOWN;
-}
-
-static bool is_module_form(Form form) { return form == FORM_HLO || form == FORM_STABLEHLO; }
-
 static bool form_of_option(const Invocation *call, const Option *option, Form text, Form *form) {
   *form = form_named(option_value(call, option), text);
-  if (!is_module_form(*form) || text == FORM_HLO) return true;
+  if (!is_module_text(*form) || text == FORM_HLO) return true;
   return usage_error(call, "--%s %s is only for HLO modules: use pb or pbtxt", option->name,
                      option_value(call, option));
 }
@@ -58,15 +47,10 @@ bool input_form(const Invocation *call, Form text, Form *form) {
   return form_of_option(call, &format_option, text, form);
 }
 
-Form form_of_path(const char *path, Form text) {
-  const char *dot = strrchr(path, '.');
-  return form_named(dot ? dot + 1 : NULL, text);
-}
-
 bool output_form(const Invocation *call, Form text, Form otherwise, Form *form) {
   if (!form_of_option(call, &to_option, text, form)) return false;
   if (*form == FORM_UNKNOWN) *form = form_of_path(output_path(call), text);
-  if (is_module_form(*form) && text != FORM_HLO)
+  if (is_module_text(*form) && text != FORM_HLO)
     return usage_error(call, "%s does not write HLO, as the suffix of -o asks",
                        call->command->name);
   if (*form == FORM_UNKNOWN)
@@ -85,7 +69,7 @@ void warn_of_suffix(const Invocation *call, const char *what) {
   if (!dot || option_given(call, &to_option)) return;
   bool is_code =
       is_listed("h hh hpp hxx c cc cpp cxx inc s S o obj a lib so dll dylib wasm", dot + 1);
-  if (!is_code && !is_listed("ll py json npy onnx tflite h5 keras dot svg", dot + 1)) return;
+  if (!is_code && !is_listed("ll mlir py json npy onnx tflite h5 keras dot svg", dot + 1)) return;
   Diagnostic *warning =
       report_warning(call->context, location_of_file(&(Source){output_path(call)}),
                      "this will hold %s as a binary proto, despite its suffix", what);

@@ -3,10 +3,7 @@
 #define TFPREP_CLI_FRAME_FILES_H
 
 #include "cli/frame/command.h"
-#include "proto/message.h"
-
-// FORM_LISTING is text for people, which is only written.
-typedef enum { FORM_UNKNOWN, FORM_PB, FORM_PBTXT, FORM_HLO, FORM_STABLEHLO, FORM_LISTING } Form;
+#include "driver/form.h"
 
 extern const Option output_option;                               // -o
 extern const Option to_option;                                   // --to
@@ -24,18 +21,11 @@ const Source *open_input(Invocation *call); // The first operand, or standard in
 // What --format says, or FORM_UNKNOWN.
 bool input_form(const Invocation *call, Form text, Form *form);
 
-// What a path's suffix says, or FORM_UNKNOWN.
-Form form_of_path(const char *path, Form text);
-
 // What --to says, else the suffix of -o, else text on a terminal, else `otherwise`.
 bool output_form(const Invocation *call, Form text, Form otherwise, Form *form);
 
 // For a command that writes a proto: warns if the suffix of -o promises another kind of file.
 void warn_of_suffix(const Invocation *call, const char *what);
-
-static inline ProtoForm proto_form(Form form) {
-  return form == FORM_UNKNOWN ? PROTO_DETECT : form == FORM_PB ? PROTO_BINARY : PROTO_TEXT;
-}
 
 // -o, or "-".
 const char *output_path(const Invocation *call);

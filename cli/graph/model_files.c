@@ -70,15 +70,6 @@ static bool write_kept_values(Invocation *call, const KeptValues *values) {
   return true;
 }
 
-bool open_model_at(Invocation *call, const char *path, const ModelOptions *options, OpenMode mode,
-                   OpenedModel *opened) {
-  *opened = (OpenedModel){0};
-  path = claim_input(call, path);
-  if (!path) return false;
-  if (!driver_open(path, options, mode, opened)) return hint_at_help(call);
-  return write_kept_values(call, &opened->kept_values);
-}
-
 bool lower_model_at(Invocation *call, const char *path, const ModelOptions *options,
                     LoweredModel *lowered) {
   *lowered = (LoweredModel){0};
@@ -99,8 +90,12 @@ Model *read_model(Invocation *call, OpenMode mode, bool will_be_written) {
   OpenedModel opened;
   if (!read_model_options(call, &options)) return NULL;
   options.will_be_written = will_be_written;
-  return open_model_at(call, operand_or_null(call, 0), &options, mode, &opened) ? opened.model
-                                                                                : NULL;
+  const char *path = claim_input(call, operand_or_null(call, 0));
+  if (!path) return NULL;
+  if (driver_open(path, &options, mode, &opened))
+    return write_kept_values(call, &opened.kept_values) ? opened.model : NULL;
+  hint_at_help(call);
+  return NULL;
 }
 
 bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lowered) {
@@ -108,11 +103,6 @@ bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lo
   if (!read_model_options(call, &options)) return false;
   options.will_be_written = will_be_written;
   return lower_model_at(call, operand_or_null(call, 0), &options, lowered);
-}
-
-void report_no_config(const Invocation *call) {
-  driver_report_no_config(&(ModelOptions){call->arena, call->command->name});
-  hint_at_help(call);
 }
 
 static void write_config_out(Invocation *call, const Model *model, const char *path) {

@@ -23,19 +23,15 @@ extern const Option variables_out_option, config_out_option, remapping_out_optio
 
 bool read_model_options(Invocation *call, ModelOptions *options);
 
-// These take the model from `path`, or from standard input for NULL, and queue --variables-out.
-// lower_model_at also queues --signature-out.
-bool open_model_at(Invocation *call, const char *path, const ModelOptions *options, OpenMode mode,
-                   OpenedModel *opened);
+// Takes the model from `path`, or from standard input for NULL, and queues --variables-out and
+// --signature-out.
 bool lower_model_at(Invocation *call, const char *path, const ModelOptions *options,
                     LoweredModel *lowered);
 
-// The same for the first operand, with the options as they were given. `will_be_written` is as in
-// ModelOptions.
+// These take the first operand, with the options as they were given, and queue the same.
+// `will_be_written` is as in ModelOptions.
 Model *read_model(Invocation *call, OpenMode mode, bool will_be_written);
 bool read_lowered_model(Invocation *call, bool will_be_written, LoweredModel *lowered);
-
-void report_no_config(const Invocation *call);
 
 // Queues the files of --config-out and --remapping-out.
 void write_model_notes(Invocation *call, const Model *model);

@@ -1,6 +1,6 @@
 // `validate`: a Config, alone or against its graph.
+#include "driver/validate.h"
 #include "cli/graph/model_files.h"
-#include "tf2xla/inspect/tfcompile.h"
 
 static const Option graph_option = {"graph", 0, "GRAPH", "check the Config against this graph too"};
 static const Option for_tfcompile_option = {"for-tfcompile", 0, NULL,
@@ -16,16 +16,9 @@ static void run(Invocation *call) {
   if (!options.config) return;
   options.form = PROTO_DETECT; // --format is the Config's.
   const char *graph = option_value(call, &graph_option);
-  const Config *as_written = is_for_tfcompile ? config_copy(call->arena, options.config) : NULL;
-  LoweredModel lowered = {0};
-  if (graph) lower_model_at(call, graph, &options, &lowered);
-  if (is_for_tfcompile && lowered.module)
-    tfcompile_check_model(lowered.opened.model, lowered.module);
-  if (!lowered.opened.meta.graph) {
-    config_set_batch(options.config, options.batch);
-    config_validate(options.config);
-  }
-  if (as_written) tfcompile_check_config(as_written, options.batch);
+  if (graph) graph = claim_input(call, graph);
+  driver_validate(graph, &options, is_for_tfcompile);
+  hint_at_help(call);
 }
 
 const Command validate_command = {

@@ -14,15 +14,8 @@ const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
 const Option mixed_precision_option = {"allow-mixed-precision", 0, NULL,
                                        "let floating-point types stand in for each other"};
 const Option newer_xla_option = {"newer-xla", 0, NULL, "also take what only JAX 0.9's XLA takes"};
-
-static HloForm hlo_form(Form form) {
-  static const HloForm forms[] = {[FORM_UNKNOWN] = HLO_FORM_DETECT,
-                                  [FORM_PB] = HLO_FORM_PB,
-                                  [FORM_PBTXT] = HLO_FORM_PBTXT,
-                                  [FORM_HLO] = HLO_FORM_TEXT,
-                                  [FORM_STABLEHLO] = HLO_FORM_STABLEHLO};
-  return forms[form];
-}
+const Option strict_math_option = {"strict-math", 0, NULL,
+                                   "change no rounding, nor where a NaN or infinity goes"};
 
 bool module_load_options(const Invocation *call, HloLoadOptions *options) {
   Form form;
@@ -37,10 +30,10 @@ bool module_write_options(const Invocation *call, Form otherwise, HloWriteOption
   *options = (HloWriteOptions){0};
   bool elides = option_given(call, &elide_option);
   if (!output_form(call, FORM_HLO, elides ? FORM_HLO : otherwise, &form)) return false;
-  if (elides && form < FORM_HLO)
+  if (elides && !is_module_text(form))
     return usage_error(call, "--elide is for text: a proto needs its constants");
   Span wrap = span_of(option_value(call, &wrap_option));
-  if (wrap.size && form >= FORM_HLO)
+  if (wrap.size && is_module_text(form))
     return usage_error(call, "--wrap is for protos: add --to pb or --to pbtxt");
   *options = (HloWriteOptions){.form = hlo_form(form),
                                .portable = option_given(call, &portable_option),
@@ -51,7 +44,7 @@ bool module_write_options(const Invocation *call, Form otherwise, HloWriteOption
   return true;
 }
 
-HloVerifyOptions module_verify_options(const Invocation *call) {
+static HloVerifyOptions module_verify_options(const Invocation *call) {
   return (HloVerifyOptions){.layout_sensitive = option_given(call, &layout_sensitive_option),
                             .allow_mixed_precision = option_given(call, &mixed_precision_option),
                             .newer = option_given(call, &newer_xla_option)};
@@ -64,12 +57,8 @@ HloGroup *read_modules(Invocation *call, bool verifies) {
   return driver_load_modules(call->arena, source, options, verifies ? &checks : NULL);
 }
 
-HloModule *read_runnable_module(Invocation *call, const char *purpose) {
-  HloModule *module = hlo_only_module(read_modules(call, false));
-  bool is_runnable =
-      module && driver_make_runnable(module, module_verify_options(call),
-                                     option_given(call, &zero_elided_option), purpose);
-  return is_runnable ? module : NULL;
+RunnableOptions module_runnable_options(const Invocation *call) {
+  return (RunnableOptions){module_verify_options(call), option_given(call, &zero_elided_option)};
 }
 
 void write_modules(Invocation *call, const HloGroup *group, bool allows_losses) {

@@ -8,6 +8,7 @@
 extern const Option wrap_option, portable_option, zero_elided_option, elide_option;
 extern const Option replicas_option, partitions_option;
 extern const Option layout_sensitive_option, mixed_precision_option, newer_xla_option;
+extern const Option strict_math_option;
 
 #define MODULE_INPUT_OPTIONS &format_option, &replicas_option, &partitions_option
 #define MODULE_OUTPUT_OPTIONS                                                                      \
@@ -17,13 +18,10 @@ extern const Option layout_sensitive_option, mixed_precision_option, newer_xla_o
 // if it is false.
 bool module_load_options(const Invocation *call, HloLoadOptions *options);
 bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options);
-HloVerifyOptions module_verify_options(const Invocation *call);
+RunnableOptions module_runnable_options(const Invocation *call);
 
 // The modules of the command's input, or NULL.
 HloGroup *read_modules(Invocation *call, bool verifies);
-
-// Its one module, fit to be run or compiled, or NULL. `purpose` is as in "cannot be run".
-HloModule *read_runnable_module(Invocation *call, const char *purpose);
 
 // Queues the command's output. `allows_losses` is as in HloWriteOptions.
 void write_modules(Invocation *call, const HloGroup *group, bool allows_losses);

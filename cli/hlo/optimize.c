@@ -1,11 +1,9 @@
 // `hlo optimize`: a simpler module that computes the same.
-#include "cli/hlo/optimize.h"
+#include "driver/optimize.h"
 
 #include "cli/frame/progress.h"
 #include "cli/hlo/module_files.h"
 
-const Option strict_math_option = {"strict-math", 0, NULL,
-                                   "change no rounding, nor where a NaN or infinity goes"};
 static const Option passes_option = {"passes", 0, "A,B", "run only these passes, in this order"};
 
 static void print_changes(void *state, const Pass *pass, size_t change_count) {
@@ -13,7 +11,7 @@ static void print_changes(void *state, const Pass *pass, size_t change_count) {
       arena_format(state, "tfprep: %-11s %9zu %s\n", pass->name, change_count, pass->summary));
 }
 
-PassOptions pass_options(const Invocation *call) {
+static PassOptions pass_options(const Invocation *call) {
   return (PassOptions){.strict_math = option_given(call, &strict_math_option),
                        .note = option_given(call, &verbose_option) ? print_changes : NULL,
                        .state = call->arena};

@@ -1,7 +1,8 @@
 // `hlo run`: a module evaluated on .npy files.
+#include "driver/run.h"
+
 #include "base/format/number.h"
 #include "cli/hlo/module_files.h"
-#include "hlo/eval/eval.h"
 #include "hlo/npy.h"
 #include "hlo/text/syntax.h"
 
@@ -13,35 +14,25 @@ static const Option seed_option = {"seed", 0, "N", "make the random numbers repe
 static const Option random_inputs_option = {"random-inputs", 0, NULL,
                                             "make up the arguments that no file gives"};
 
-static bool check_options(const Invocation *call, uint64_t *seed) {
-  const char *prefix = option_value(call, &prefix_option), *text = option_value(call, &seed_option);
+static bool read_options(const Invocation *call, RunOptions *options) {
+  const char *prefix = option_value(call, &prefix_option), *seed = option_value(call, &seed_option);
+  *options = (RunOptions){.makes_up_the_rest = option_given(call, &random_inputs_option),
+                          .has_seed = seed != NULL,
+                          .checks = module_runnable_options(call)};
   if (prefix && (!*prefix || strcmp(prefix, "-") == 0))
     return usage_error(call,
                        "-o names the results' files: give a prefix, or leave it out to print them");
-  if (!text) *seed = seed_draw();
-  return !text || parse_uint64(span_of(text), seed) ||
+  return !seed || parse_uint64(span_of(seed), &options->seed) ||
          usage_error(call, "--seed takes a whole number from 0 to 2^64 - 1, not %s",
-                     quoted(call->context, span_of(text)));
+                     quoted(call->context, span_of(seed)));
 }
 
-static bool read_arguments(Invocation *call, const HloModule *module, RunRequest *request) {
-  Shapes wanted = hlo_run_parameters(call->arena, module);
-  size_t count = call->operands.count - 1;
-  const Literal **arguments = NEW_ARRAY(call->arena, const Literal *, count);
-  Location *origins = NEW_ARRAY(call->arena, Location, wanted.count);
-  bool makes_up = option_given(call, &random_inputs_option) && count < wanted.count;
-  if (!makes_up && !hlo_run_takes(call->arena, module, count)) return false;
-  bool all_read = true;
-  for (size_t i = 0; i < count; i++) {
-    const Source *source = open_path(call, call->operands.items[i + 1]);
-    origins[i] = location_of_file(source);
-    arguments[i] = source ? npy_read(call->arena, source, wanted.items[i]->type) : NULL;
-    all_read = all_read && arguments[i];
+static bool claim_arguments(Invocation *call, RunOptions *options) {
+  for (size_t i = 1; i < call->operands.count; i++) {
+    vec_push(call->arena, &options->paths, claim_input(call, call->operands.items[i]));
+    if (!vec_last(&options->paths)) return false;
   }
-  request->arguments = (Literals){arguments, count};
-  request->origins = origins;
-  return all_read &&
-         hlo_add_random_arguments(call->arena, module, request->seed, &request->arguments);
+  return true;
 }
 
 static void print_results(Invocation *call, Literals results) {
@@ -64,21 +55,20 @@ static void print_results(Invocation *call, Literals results) {
 
 static void save_results(Invocation *call, Literals results) {
   for (size_t i = 0; i < results.count; i++) {
-    Rope *file = NEW(call->arena, Rope);
-    file->arena = call->arena;
-    npy_write(file, results.items[i]);
+    Rope content = {.arena = call->arena};
+    npy_write(&content, results.items[i]);
     Span path = arena_format(call->arena, "%s.%zu.npy", option_value(call, &prefix_option), i);
-    outputs_add(&call->outputs, path.data, file);
+    outputs_add(&call->outputs, path.data, &content);
   }
 }
 
 static void run(Invocation *call) {
-  RunRequest request = {0};
+  RunOptions options;
   Literals results;
-  const HloModule *module =
-      check_options(call, &request.seed) ? read_runnable_module(call, "run") : NULL;
-  if (!module || !read_arguments(call, module, &request) ||
-      !hlo_run(call->arena, module, request, &results))
+  if (!read_options(call, &options)) return;
+  HloModule *module = hlo_only_module(read_modules(call, false));
+  if (!module || !claim_arguments(call, &options) ||
+      !driver_run(call->arena, module, &options, &results))
     return;
   if (option_given(call, &prefix_option)) save_results(call, results);
   else print_results(call, results);

@@ -1,8 +1,8 @@
 #include "driver/object/options.h"
 
 #include "aot/cpp/class.h"
-#include "base/report/diagnostic.h"
 #include "driver/object/object.h"
+#include "driver/option.h"
 
 static const struct {
   const char *name;
@@ -27,15 +27,12 @@ static size_t find(const char *name) {
 bool is_object_option(const char *name) { return find(name) < COUNT_OF(known); }
 
 bool object_options_set(Arena *arena, ObjectOptions *options, const char *name, const char *value) {
-  Context *context = arena_context(arena);
   Span text = arena_copy_span(arena, span_of(value));
   size_t index = find(name);
   const char *punctuation = known[index].punctuation;
   for (const char *c = text.data; punctuation && *c; c++) {
     if (is_letter(*c) || is_digit(*c) || strchr(punctuation, *c)) continue;
-    report_usage(context, "--%s takes letters, digits and \"%s\", not %s", name, punctuation,
-                 quoted(context, text));
-    return false;
+    return refuse_value(arena, text, "--%s takes letters, digits and \"%s\"", name, punctuation);
   }
   *(const char **)((char *)options + known[index].offset) = text.size ? text.data : NULL;
   return true;

@@ -7,6 +7,7 @@
 #include "tfprep/context.h"
 #include "tfprep/freeze.h"
 #include "tfprep/hlo.h"
+#include "tfprep/inspect.h"
 #include "tfprep/model.h"
 #include "tfprep/ops.h"
 #include "tfprep/optimize.h"

@@ -113,7 +113,7 @@ static void append_entries(const Model *model, const char *heading, const char *
   }
 }
 
-void draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out) {
+bool draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out) {
   Arena *arena = model->arena;
   if (!model->config) model_attach_config(model, config_new(arena));
   Config *config = model->config;
@@ -124,9 +124,11 @@ void draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out)
        i < outputs.count && alternatives.count < MOST_ALTERNATIVES; i++)
     vec_push(arena, &alternatives,
              (ConfigEntry){ROLE_FETCH, outputs.items[i].id, .shape = UNKNOWN_SHAPE});
-  if (config->fetches.count == 0)
+  if (config->fetches.count == 0) {
     report_error(model->context, location_of_file(model->graph->file.source),
                  "no node looks like an output: pass --fetch NAME");
+    return false;
+  }
   add_dequeued_feeds(model);
   bool has_variables =
       add_needed_entries(model, !will_be_frozen && !config->variables.count, &optional_feeds);
@@ -142,4 +144,5 @@ void draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out)
   if (has_variables && !will_be_frozen)
     buffer_append_text(out, "\n# The graph has variables. To make them constants, pass "
                             "--checkpoint PREFIX and list none here.\n");
+  return true;
 }

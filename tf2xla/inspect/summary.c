@@ -72,17 +72,6 @@ static Tallies tallies_of(const Table *table) {
   return tallies;
 }
 
-static int64_t min_consumer(const Graph *graph) {
-  int32_t version = 0;
-  for (size_t i = 0; i < graph->other_fields.count; i++) {
-    WireField field;
-    if (wire_find(wire_get_bytes(graph->other_fields.items[i], GraphDef_versions),
-                  VersionDef_min_consumer, WIRE_VARINT, &field))
-      version = (int32_t)field.value;
-  }
-  return version;
-}
-
 Summary summarise(const MetaGraph *meta) {
   const Graph *graph = meta->graph;
   Arena *arena = graph->arena;
@@ -93,7 +82,7 @@ Summary summarise(const MetaGraph *meta) {
     count_function(&counter, each->value);
   return (Summary){
       .producer = graph->producer,
-      .min_consumer = min_consumer(graph),
+      .min_consumer = graph->min_consumer,
       .node_count = graph_size(graph),
       .weight_bytes = counter.weight_bytes,
       .ops = tallies_of(&counter.ops),

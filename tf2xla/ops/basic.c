@@ -57,14 +57,32 @@ static void hint_feed(Lowering *op, Diagnostic *error) {
     report_hint(context, error, "put a size in place of each -1");
 }
 
+// The first few have an error each. The rest share one, whose list of hints is cut to a screenful.
+static void report_unfed(Lowering *op, Span name) {
+  enum { MOST_WITH_OWN_ERROR = 3 };
+  Translation *translation = op->translation;
+  Context *context = translation->context;
+  size_t earlier = translation->unfed_count++;
+  if (earlier < MOST_WITH_OWN_ERROR) {
+    hint_feed(op, node_error(op->graph, op->node, "a fetch needs placeholder %s, but it is not fed",
+                             quoted(context, name)));
+    return;
+  }
+  if (earlier == MOST_WITH_OWN_ERROR)
+    translation->unfed = report_error(
+        context, location_of_file(op->graph->file.source),
+        "more placeholders are not fed: `tfprep config` drafts a Config that feeds them all");
+  OutputInfo output = node_output(op->graph, op->node, 0);
+  report_hint(context, translation->unfed, "%s is %s%s", quoted(context, name),
+              data_type_short_name(output.type), tensor_shape_text(op->arena, output.shape));
+}
+
 // A fed placeholder has its value already, unless its feed has been refused.
 static void refuse_placeholder(Lowering *op) {
   const Translation *translation = op->translation;
   require(op, !translation->caller, "a placeholder inside a function cannot be fed");
   TensorId id = user_tensor_id((TensorId){op->node->name, 0});
-  if (!model_find_feed(translation->model, id))
-    hint_feed(op, node_error(op->graph, op->node, "a fetch needs placeholder %s, but it is not fed",
-                             quoted(translation->context, id.node)));
+  if (!model_find_feed(translation->model, id)) report_unfed(op, id.node);
   builder_abandon(op->builder);
 }
 

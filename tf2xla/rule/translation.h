@@ -30,6 +30,8 @@ typedef struct Translation {
   Table scanned;        // The nodes and functions that have been searched for blockers.
   Table cores;          // Core number to Sharding.
   Table warned;         // The nodes that have had a warning, by where their names are.
+  size_t unfed_count;   // Of the placeholders that have been refused.
+  Diagnostic *unfed;    // The one error for all of those but the first few.
   int block_depth;      // Of TensorFlow 1 branches and loops, inside each other.
   int condition_depth;  // Of loops' conditions, likewise.
   int64_t node_budget;  // How many more nodes may be lowered.
