@@ -14,43 +14,44 @@ CompileOptions compile_options_new(Arena *arena) {
   return (CompileOptions){arena, .aot = {.threads = 1}};
 }
 
-static bool set_name(CompileOptions *options, Span name) {
+static bool set_name(CompileOptions *options, const char *option, Span name) {
   options->aot.name = name.data;
-  return is_c_identifier(name) || refuse_value(options->arena, name, "--name takes a C identifier");
+  return is_c_identifier(name) ||
+         refuse_value(options->arena, name, "--%s takes a C identifier", option);
 }
 
-static bool set_weights(CompileOptions *options, Span form) {
+static bool set_weights(CompileOptions *options, const char *option, Span form) {
   options->aot.weights = span_is(form, "source")   ? WEIGHTS_SOURCE
                          : span_is(form, "file")   ? WEIGHTS_FILE
                          : span_is(form, "extern") ? WEIGHTS_EXTERN
                                                    : WEIGHTS_AUTOMATIC;
   return options->aot.weights ||
-         refuse_value(options->arena, form, "--weights takes source, file or extern");
+         refuse_value(options->arena, form, "--%s takes source, file or extern", option);
 }
 
-static bool set_threads(CompileOptions *options, Span text) {
+static bool set_threads(CompileOptions *options, const char *option, Span text) {
   int64_t threads;
   if (!parse_int64(text, &threads) || threads < 1 || threads > LIMIT_THREADS)
-    return refuse_value(options->arena, text, "--threads takes a whole number from 1 to %d",
+    return refuse_value(options->arena, text, "--%s takes a whole number from 1 to %d", option,
                         LIMIT_THREADS);
   options->aot.threads = (int)threads;
   return true;
 }
 
-static bool set_hlo_path(CompileOptions *options, Span path) {
+static bool set_hlo_path(CompileOptions *options, const char *option, Span path) {
   options->hlo_path = path.data;
-  return path.size || refuse_value(options->arena, path, "--hlo-out takes a path");
+  return path.size || refuse_value(options->arena, path, "--%s takes a path", option);
 }
 
-static bool set_cpp_class(CompileOptions *options, Span name) {
+static bool set_cpp_class(CompileOptions *options, const char *option, Span name) {
   options->aot.cpp_class = name.data;
   return is_cpp_class_name(name) ||
-         refuse_value(options->arena, name, "--cpp-class takes a C++ name, as in \"app::Model\"");
+         refuse_value(options->arena, name, "--%s takes a C++ name, as in \"app::Model\"", option);
 }
 
 static const struct {
   const char *name;
-  bool (*set)(CompileOptions *options, Span value);
+  bool (*set)(CompileOptions *options, const char *option, Span value);
   size_t flag; // For one that takes no value: where its bool is.
 } known_options[] = {
     {"name", set_name},
@@ -79,7 +80,7 @@ bool compile_options_set(CompileOptions *options, const char *name, const char *
     if (!span_is(near.typed, known_options[i].name))
       suggest_offer(&near, span_of(known_options[i].name));
     else if (known_options[i].set)
-      return known_options[i].set(options, arena_copy_span(options->arena, span_of(value)));
+      return known_options[i].set(options, name, arena_copy_span(options->arena, span_of(value)));
     else return set_flag(options->arena, name, value, (bool *)options + known_options[i].flag);
   }
   return refuse_option(options->arena, &near);

@@ -16,8 +16,8 @@ typedef struct {
 
 typedef struct {
   Arena *arena; // Of the model too.
-  // What is said to need a Config, such as "lower". With OPEN_FROZEN it may be NULL, and then the
-  // input is at fault for having no signature.
+  // What is said to need a Config, such as "lower". If the model must be frozen it may be NULL, and
+  // then the input is at fault for having no signature.
   const char *job;
   ProtoForm form;
   Vec(OpDefsFile) op_defs;

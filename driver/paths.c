@@ -42,6 +42,11 @@ static const char *named_checkpoint(Arena *arena, const Source *state) {
     return NULL;
   const char *named =
       arena_copy_span(arena, wire_get_bytes(file.wire, CheckpointState_model_checkpoint_path)).data;
+  if (!*named) {
+    report_error(arena_context(arena), location_of_file(state),
+                 "its model_checkpoint_path is empty, so it names no checkpoint");
+    return NULL;
+  }
   const char *slash = strrchr(state->name, '/'), *last_part = named;
   for (const char *at = named; *at; at++)
     if (*at == '/' || *at == '\\') last_part = at + 1;

@@ -202,7 +202,8 @@ static void append_all_accessors(ClassWriter *writer, const Members *members, bo
 
 static void append_arrays(const ClassWriter *writer, const Members *members, bool is_result) {
   Buffer *out = writer->out;
-  buffer_format(out, "    static const Array %s[] = {\n", is_result ? "results" : "args");
+  buffer_format(out, "    static const XlaCompiledCpuFunction::Array %s[] = {\n",
+                is_result ? "results" : "args");
   for (size_t i = 0; i < members->count; i++) {
     const Member *member = &members->items[i];
     const Port *port = member->port;
@@ -238,23 +239,24 @@ static void append_static_data(const ClassWriter *writer) {
 
 static void append_class(ClassWriter *writer, Span name) {
   Buffer *out = writer->out;
-  buffer_format(out,
-                "// The base is tfprep's own, also where TensorFlow's headers are included.\n"
-                "#define tensorflow ::tfprep_xla_1\n"
-                "class %1$s final : public tensorflow::XlaCompiledCpuFunction {\n"
-                "#undef tensorflow\n"
-                " public:\n"
-                "  static constexpr size_t kNumArgs = %2$zu;\n"
-                "  static constexpr size_t kNumResults = %3$zu;\n"
-                "  static constexpr size_t kNumVariables = %4$zu;\n\n"
-                "  %1$s(AllocMode mode = AllocMode::ARGS_VARIABLES_RESULTS_PROFILES_AND_TEMPS)\n"
-                "      : XlaCompiledCpuFunction(StaticData(), mode) {}\n"
-                "  template <class Mode, Mode = Mode::RESULTS_PROFILES_AND_TEMPS_ONLY>\n"
-                "  %1$s(Mode mode) : XlaCompiledCpuFunction(StaticData(), ModeOf(mode)) {}\n\n"
-                "  static int64_t ArgSize(int32_t index) {\n"
-                "    return static_cast<int64_t>(StaticData().args[index].bytes);\n  }\n\n",
-                arena_copy_span(out->arena, name).data, counted(&writer->arguments),
-                counted(&writer->results), writer->arguments.in_group[GROUP_VARIABLES]);
+  buffer_format(
+      out,
+      "// The base is tfprep's own, also where TensorFlow's headers are included.\n"
+      "#define tensorflow ::tfprep_xla_1\n"
+      "class %1$s final : public tensorflow::XlaCompiledCpuFunction {\n"
+      "#undef tensorflow\n"
+      " public:\n"
+      "  static constexpr size_t kNumArgs = %2$zu;\n"
+      "  static constexpr size_t kNumResults = %3$zu;\n"
+      "  static constexpr size_t kNumVariables = %4$zu;\n\n"
+      "  %1$s(AllocMode mode = AllocMode::ARGS_VARIABLES_RESULTS_PROFILES_AND_TEMPS)\n"
+      "      : XlaCompiledCpuFunction(StaticData(), mode) {}\n"
+      "  template <class %1$sMode, %1$sMode = %1$sMode::RESULTS_PROFILES_AND_TEMPS_ONLY>\n"
+      "  %1$s(%1$sMode mode) : XlaCompiledCpuFunction(StaticData(), ModeOf(mode)) {}\n\n"
+      "  static int64_t ArgSize(int32_t index) {\n"
+      "    return static_cast<int64_t>(StaticData().args[index].bytes);\n  }\n\n",
+      arena_copy_span(out->arena, name).data, counted(&writer->arguments),
+      counted(&writer->results), writer->arguments.in_group[GROUP_VARIABLES]);
   append_static_data(writer);
   append_all_accessors(writer, &writer->arguments, false);
   append_all_accessors(writer, &writer->results, true);

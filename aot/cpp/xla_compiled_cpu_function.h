@@ -101,7 +101,7 @@ public:
 
   std::string error_msg() const { return error_; }
 
-  // The model needs no pool, and does not use one.
+  // The pool is never used: Run works on the calling thread, or on OpenMP's with --threads.
   void set_thread_pool(const Eigen::ThreadPoolDevice *) {}
 
   // The arguments are the feeds and then the variables. The results are the fetches and then the

@@ -29,20 +29,22 @@ static bool require(const Invocation *call, const Option *option) {
 }
 
 // As for that tool, an empty value is none.
-static const char *value_or_null(const Invocation *call, const Option *option) {
-  const char *value = option_value(call, option);
-  return value && *value ? value : NULL;
+static void take_value(const Invocation *call, const Option *option, const char **value) {
+  const char *given = option_value(call, option);
+  if (given && *given) *value = given;
 }
 
 static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions *options) {
   if (!require(call, &dir_option) || !require(call, &prefix_option) ||
       !require(call, &tfcompile_class_option) || !read_model_options(call, reading))
     return false;
-  reading->tags = value_or_null(call, &tag_set_option);
-  reading->signature = value_or_null(call, &key_option);
-  reading->checkpoint = value_or_null(call, &checkpoint_path_option);
-  const char *variables = value_or_null(call, &variables_option);
-  reading->keep_variables = variables && strcasecmp(variables, "all") == 0 ? "all" : variables;
+  take_value(call, &tag_set_option, &reading->tags);
+  take_value(call, &key_option, &reading->signature);
+  take_value(call, &checkpoint_path_option, &reading->checkpoint);
+  take_value(call, &variables_option, &reading->keep_variables);
+  if (reading->keep_variables && strcasecmp(reading->keep_variables, "all") == 0)
+    reading->keep_variables = "all";
+  reading->job = NULL; // No Config can stand in for a signature.
   reading->must_freeze = true;
   model_options_for_compiling(reading);
   if (!set_compile_options(call, options)) return false;
@@ -118,6 +120,7 @@ const Command aot_compile_cpu_command = {
         OPTIONS(&dir_option, &tag_set_option, &key_option, &checkpoint_path_option,
                 &variables_option, &prefix_option, &tfcompile_class_option, &target_triple_option,
                 &target_cpu_option, &multithreading_option, &cc_option, &strict_math_option,
-                &batch_option, &feed_option, &constant_option, &bound_option, &op_defs_option),
+                &batch_option, &feed_option, &constant_option, &bound_option, &op_defs_option,
+                &tags_option, &signature_option, &checkpoint_option, &keep_variables_option),
     .run = run,
 };

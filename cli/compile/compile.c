@@ -6,8 +6,9 @@
 #include "cli/hlo/module_files.h"
 
 static const Option prefix_option = {"output", 'o', "PREFIX", "write PREFIX.c and PREFIX.h"};
-static const Option name_option = {"name", 0, "NAME",
-                                   "start the exported names with this, not with PREFIX"};
+// It repeats, as the target flags do, so that a build rule can override its user's.
+static const Option name_option = {
+    "name", 0, "NAME", "start the exported names with this, not with PREFIX", .repeats = true};
 static const Option weights_option = {
     "weights", 0, "source|file|extern",
     "put them in PREFIX.c, or in PREFIX.weights to include or pass"};

@@ -50,7 +50,8 @@ static bool matches_another_file(const char *path, int flags) {
   return is_other;
 }
 
-static const char *obstacle_for_make(Arena *arena, const DepfileReader *reader, const char *path, bool is_target) {
+static const char *obstacle_for_make(Arena *arena, const DepfileReader *reader, const char *path,
+                                     bool is_target) {
   Span bare = span_of(path);
   while (span_consume(&bare, SPAN("./")))
     while (span_consume(&bare, SPAN("/"))) {
@@ -167,7 +168,8 @@ static void replace_unreadable(Arena *arena, const DepfileReader *reader, Paths 
     const char *reason = obstacle(arena, reader, inputs.items[i], false);
     if (!reason) continue;
     if (!count++)
-      report_warning(context, NOWHERE, "a depfile for %s cannot name %s, so every build will run this: %s",
+      report_warning(context, NOWHERE,
+                     "a depfile for %s cannot name %s, so every build will run this: %s",
                      reader->title, quoted(context, span_of(inputs.items[i])), reason);
     inputs.items[i] = "tfprep-always-out-of-date";
   }

@@ -191,6 +191,9 @@ Compiler *compiler_find(Arena *arena, const Scratch *scratch, const CompilerOpti
   add_flag(compiler, "-O2", SPAN(""));
   if (!triple_is_windows(target)) add_flag(compiler, "-fPIC", SPAN("")); // There, all code is.
   if (options->uses_openmp) add_flag(compiler, "-fopenmp", SPAN(""));
+  // Link-time optimisation would put off including the weights until their file has gone.
+  if (span_contains(span_of(command), SPAN(" -flto")))
+    vec_push(arena, &compiler->given, "-fno-lto");
   return compiler;
 }
 

@@ -60,6 +60,11 @@ static void a_module_compiles_or_leaves_no_file(void **state) {
   assert_int_equal(tfp_hlo_compile(module, NULL, 0, prefix), TFP_REFUSED);
   assert_int_equal(tfp_hlo_compile(module, &(tfp_option){"self-tset"}, 1, prefix), TFP_USAGE);
   assert_reported(context, "did you mean \"self-test\"?");
+  assert_int_equal(tfp_hlo_compile(module, &(tfp_option){"zero-elided", "no"}, 1, prefix),
+                   TFP_USAGE);
+  assert_int_equal(tfp_hlo_compile(module, &(tfp_option){"strict-math", "0"}, 1, prefix),
+                   TFP_USAGE);
+  assert_reported(context, "strict-math takes no value, not \"0\"");
   assert_int_equal(access(arena_format(context->arena, "%s.c", prefix).data, F_OK), -1);
   assert_int_equal(tfp_hlo_compile(module, &(tfp_option){"zero-elided"}, 1, prefix), TFP_OK);
   assert_true(span_contains(take_file(context, prefix, ".h"),

@@ -12,7 +12,7 @@ needs: bazel_skylib, bazel_features and rules_shell.
   > END
   $ cat >> BUILD.bazel <<'END'
   > tfprep_library(name = "classy", graph = "classifier.pbtxt", config = "classifier.config.pbtxt", cpp_class = "app::Classy",
-  >     tfcompile_flags = "--gen_name_to_index --batch 1", weights = "source", gen_test = False, mlir_components = "None")
+  >     tfcompile_flags = "--gen_name_to_index --batch 1 --entry_point=own", options = ["--name", "own"], weights = "source", mlir_components = "None")
   > cc_binary(name = "both", srcs = ["both.cc"], deps = [":classy", "//it's:saved"])
   > END
   $ cat > both.cc <<'END'
@@ -35,7 +35,7 @@ needs: bazel_skylib, bazel_features and rules_shell.
   0.0961 0.2613 0.6426
   0.0708 0.2235 0.7058
   112.5 0.7058
-  $ bazel-bin/classifier_test && bazel-bin/classifier_benchmark | grep -c 'calls$'
+  $ bazel-bin/classifier_test && bazel-bin/classy_test && bazel-bin/classifier_benchmark | grep -c 'calls$'
   1
 
 New weights reach the program.

@@ -1,27 +1,20 @@
 """tfprep_model, which prepares a graph and lowers it. See build-rules.md in tfprep's documentation."""
 
+load(":private.bzl", "MODEL_ATTRIBUTES", "run_tfprep")
+
 def _lower(ctx):
     outputs = ctx.outputs
     arguments = ctx.actions.args()
-    arguments.add("lower")
-
-    # With "./", a file whose name starts with "-" or "@" is still a file.
-    arguments.add(ctx.file.graph, format = "./%s")
-    if ctx.file.config:
-        arguments.add("--config", ctx.file.config, format = "./%s")
     if ctx.attr.batch:
         arguments.add("--batch", str(ctx.attr.batch))
-    arguments.add_all([ctx.expand_location(each, ctx.attr.data) for each in ctx.attr.options])
     arguments.add("--output", outputs.hlo_out)
     arguments.add("--signature-out", outputs.signature_out)
     arguments.add("--prepared-out", outputs.graph_out)
     arguments.add("--config-out", outputs.config_out)
-
-    # The program and the declared files are all that the action sees: no shell, no environment.
-    ctx.actions.run(
-        executable = ctx.executable.tfprep,
-        arguments = [arguments],
-        inputs = ctx.files.graph + ctx.files.config + ctx.files.data,
+    run_tfprep(
+        ctx,
+        "lower",
+        arguments,
         outputs = [outputs.hlo_out, outputs.signature_out, outputs.graph_out, outputs.config_out],
         mnemonic = "TfprepLower",
         progress_message = "Lowering %{label}",
@@ -29,18 +22,8 @@ def _lower(ctx):
 
 _tfprep_model = rule(
     implementation = _lower,
-    attrs = {
-        "graph": attr.label(allow_single_file = True, mandatory = True),
-        "config": attr.label(allow_single_file = True),
-        "data": attr.label_list(allow_files = True),
+    attrs = MODEL_ATTRIBUTES | {
         "batch": attr.int(),
-        "options": attr.string_list(),
-        "tfprep": attr.label(
-            default = Label("//:tfprep"),
-            allow_single_file = True,
-            executable = True,
-            cfg = "exec",
-        ),
         "hlo_out": attr.output(),
         "signature_out": attr.output(),
         "graph_out": attr.output(),

@@ -3,52 +3,36 @@
 load("@rules_cc//cc:cc_binary.bzl", "cc_binary")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load(":private.bzl", "MODEL_ATTRIBUTES", "run_tfprep")
 
 def _compile(ctx):
     outputs = ctx.outputs
     arguments = ctx.actions.args()
-    arguments.add("compile")
-
-    # With "./", a file whose name starts with "-" or "@" is still a file.
-    arguments.add(ctx.file.graph, format = "./%s")
-    if ctx.file.config:
-        arguments.add("--config", ctx.file.config, format = "./%s")
     if ctx.files.checkpoint:
         indexes = [file for file in ctx.files.checkpoint if file.extension == "index"]
         path = (indexes or ctx.files.checkpoint)[0].path
         arguments.add("--checkpoint", path.removesuffix(".index"), format = "./%s")
-    arguments.add_all([ctx.expand_location(each, ctx.attr.data) for each in ctx.attr.options])
     arguments.add_all(ctx.tokenize(ctx.expand_location(ctx.attr.flags, ctx.attr.data)))
     arguments.add("--output", outputs.source_out)
-
-    # The program and the declared files are all that the action sees: no shell, no environment.
-    ctx.actions.run(
-        executable = ctx.executable.tfprep,
-        arguments = [arguments],
-        inputs = ctx.files.graph + ctx.files.config + ctx.files.checkpoint + ctx.files.data,
+    if ctx.file.main:
+        arguments.add("--name", "model")  # Last, since main calls it that whatever the user does.
+        ctx.actions.expand_template(template = ctx.file.main, output = outputs.main_out)
+    run_tfprep(
+        ctx,
+        "compile",
+        arguments,
+        inputs = ctx.files.checkpoint,
         outputs = [outputs.source_out, outputs.header_out] + outputs.weights_out,
         mnemonic = "TfprepCompile",
         progress_message = "Generating C for %{label}",
     )
-    if ctx.file.main:
-        ctx.actions.expand_template(template = ctx.file.main, output = outputs.main_out)
 
 _tfprep_sources = rule(
     implementation = _compile,
-    attrs = {
-        "graph": attr.label(allow_single_file = True, mandatory = True),
-        "config": attr.label(allow_single_file = True),
+    attrs = MODEL_ATTRIBUTES | {
         "checkpoint": attr.label(allow_files = True),
-        "data": attr.label_list(allow_files = True),
-        "options": attr.string_list(),
         "flags": attr.string(),
         "main": attr.label(allow_single_file = True),
-        "tfprep": attr.label(
-            default = Label("//:tfprep"),
-            allow_single_file = True,
-            executable = True,
-            cfg = "exec",
-        ),
         "source_out": attr.output(),
         "header_out": attr.output(),
         "weights_out": attr.output_list(),
@@ -149,7 +133,7 @@ def tfprep_library(
                 name + suffix,
                 name + suffix + "_files/model",
                 model,
-                options + [option, "--name", "model"],
+                options + [option],
                 "source" if weights == "source" else "file",
                 threads,
                 copts,

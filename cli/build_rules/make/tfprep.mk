@@ -12,6 +12,7 @@ TFPREP ?= tfprep
 TFPREP_FLAGS ?=
 TFPREP_COMPILE_FLAGS ?=
 TFPREP_DEPFILES ?= .tfprep
+TFPREP_C_RULES ?= yes
 
 tfprep_goal := $(.DEFAULT_GOAL)
 tfprep_space := $(subst x, ,x)
@@ -52,11 +53,22 @@ tfprep_lower = $(call tfprep_run,lower $1 -o $(call tfprep_output,.hlo.pb) \
   --config-out $(call tfprep_output,.prepared.config.pbtxt))
 tfprep_compile = $(if $(call tfprep_is_foreign,.c .h),,$(call tfprep_run,compile $1 -o $(call tfprep_output,.c)))
 
-# Whether a file with one of these endings is someone's own, which must not be overwritten.
-tfprep_is_foreign = $(shell for file in $(foreach ending,$1,$(call tfprep_output,$(ending))); do \
-  test ! -e "$$file" || head -n 1 "$$file" | grep -q 'written by tfprep' || echo yes; done)
+# Whether a file with one of these endings is someone's own, which must not be overwritten, nor hidden
+# if it is on VPATH.
+tfprep_vpath = $(foreach folder,$(subst :, ,$(VPATH)),$(call tfprep_file,$(folder))/)
+tfprep_is_ours = head -n 1 "$$file" | grep -q 'written by tfprep'
+tfprep_is_foreign = $(shell for file in $(foreach folder,'' $(tfprep_vpath),$(foreach \
+  ending,$1,$(folder)$(call tfprep_output,$(ending)))); do test ! -e "$$file" || $(tfprep_is_ours) || echo yes; done)
 tfprep_check_made = $(if $(call tfprep_is_foreign,c h),$(if $(shell test -e $(call tfprep_file,$@) || echo no), \
-  $(error cannot make $@: that would overwrite $*c or $*h, which tfprep did not write)))
+  $(error cannot make $@: that would replace $*c or $*h, which tfprep did not write; see TFPREP_C_RULES)))
+
+# The files on VPATH that are someone's own, and have the name of a model. A name that Make might
+# not read as one is left to that check.
+tfprep_hash := \#
+tfprep_foreign_on_vpath = $(if $(VPATH),$(shell for file in $(tfprep_vpath:%=%*.[ch]); do \
+  name=$${file$(tfprep_hash)$(tfprep_hash)*/}; for folder in ./ $(tfprep_vpath); do model=$$folder$${name%.?}; \
+    test -e "$$model.config.pbtxt" -o -e "$$model/saved_model.pb" && ! $(tfprep_is_ours) && echo "$$name"; \
+  done; done | grep -x '[-+.[:alnum:]_]*'))
 
 %.tfprep-stamp: %.pb %.config.pbtxt tfprep-force
 	$(if $(tfprep_is_stale),$(call tfprep_lower,$(tfprep_input) -c $(tfprep_config)))
@@ -72,6 +84,7 @@ tfprep_check_made = $(if $(call tfprep_is_foreign,c h),$(if $(shell test -e $(ca
 %.prepared.pb: %.tfprep-stamp ;
 %.prepared.config.pbtxt: %.tfprep-stamp ;
 
+ifeq ($(TFPREP_C_RULES),yes)
 %.tfprep-c-stamp: %.pb %.config.pbtxt tfprep-force
 	$(if $(tfprep_is_stale),$(call tfprep_compile,$(tfprep_input) -c $(tfprep_config)))
 
@@ -88,10 +101,16 @@ tfprep_check_made = $(if $(call tfprep_is_foreign,c h),$(if $(shell test -e $(ca
 %h: %tfprep-c-stamp
 	$(tfprep_check_made)
 
+# To remake one of these, Make would stop looking for it on VPATH.
+$(sort $(tfprep_foreign_on_vpath)): ;
+
 # Else Make would take a SavedModel's folder for a program to link from NAME.c.
 %:: %/saved_model.pb ;
 
-.PRECIOUS: %.tfprep-stamp %.tfprep-c-stamp %c %h
+.PRECIOUS: %.tfprep-c-stamp %c %h
+endif
+
+.PRECIOUS: %.tfprep-stamp
 .PHONY: tfprep-force
 -include $(TFPREP_DEPFILES)/*.d
 .DEFAULT_GOAL := $(tfprep_goal)

@@ -34,6 +34,8 @@ The final module is valid HLO that gives the same answer, and its proto has the 
   1
   $ tfprep hlo run final.hlo x.npy
   f32[2,3] { { 0.0707595, 0.223472163, 0.705768287 }, { 0.0961152464, 0.261268348, 0.642616391 } }
+  $ demo -o classifier --hlo-out final.mlir; grep -c stablehlo.dot_general final.mlir
+  1
   $ demo -o classifier --hlo-out final.pbtxt; tfprep hlo verify final.pbtxt -o /dev/null
   $ sed -n '/^  buffer_allocations/,/^  }/p' final.pbtxt | grep -E '^    (size|is_|maybe_)' | xargs
   size: 32 is_entry_computation_parameter: true size: 24 maybe_live_out: true size: 48 is_constant: true size: 128 size: 12 is_constant: true

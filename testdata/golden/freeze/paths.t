@@ -58,6 +58,15 @@ A path from another machine is looked for beside the file.
   checkpoint/checkpoint: error: it is empty, so it names no checkpoint
   [1]
 
+A folder's name does not say what is in it.
+
+  $ mv checkpoint my.data-set; frozen() { tfprep freeze my.data-set/model.meta --feed 'x=[1,2]' --fetch y -o m.pb "$@"; }
+  $ echo 'model_checkpoint_path: "model"' > my.data-set/checkpoint; frozen --checkpoint my.data-set
+  my.data-set/checkpoint: warning: taking the checkpoint that it names, "my.data-set/model"
+  $ echo 'model_checkpoint_path: ""' > my.data-set/checkpoint; frozen --checkpoint my.data-set
+  my.data-set/checkpoint: error: its model_checkpoint_path is empty, so it names no checkpoint
+  [1]
+
 A sparse input or output is an obstacle only if it is needed.
 
   $ . "$TESTDATA/golden/graphs.sh"

@@ -75,8 +75,23 @@ A long list is cut short, except for programs.
   $ tfprep lower many.pbtxt --diagnostics json 2>&1 | grep -o 'there is' | wc -l
   40
 
+So is a list of placeholders that are not fed.
+
+  $ { for i in $(seq 70); do echo "node { name: 'p$i' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } }"; done
+  >   echo "node { name: 'y' op: 'AddN' input: [$(seq -f "'p%g'" -s, 70)]"
+  >   echo "attr { key: 'N' value { i: 70 } } attr { key: 'T' value { type: DT_FLOAT } } }"; } > unfed.pbtxt
+  $ tfprep lower unfed.pbtxt --fetch y 2>&1 | sed -n '9p;13,14p;26,$p'
+  unfed.pbtxt:3:14: error: a fetch needs placeholder "p3", but it is not fed
+  unfed.pbtxt: error: more placeholders are not fed: `tfprep config` drafts a Config that feeds them all
+    hint: "p4" is f32[...]
+    hint: and 55 more, which --diagnostics json lists
+  $ tfprep lower unfed.pbtxt --fetch y --diagnostics json 2>&1 | grep -c 'p70.* is f32'
+  1
+
 A suffix that promises something else gets a warning, unless --to says what is meant.
 
+  $ tfprep prune g.pbtxt --fetch a -o graph.mlir
+  graph.mlir: warning: this will hold the graph as a binary proto, despite its suffix
   $ tfprep lower g.pbtxt --fetch a -o model.h && tfprep hlo verify model.h
   model.h: warning: this will hold the module as a binary proto, despite its suffix
     hint: `tfprep compile` writes a model as C

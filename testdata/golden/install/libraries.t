@@ -94,8 +94,20 @@ They leave alone a file of your own, and give way to a rule of your own. A Saved
 not a program to link.
 
   $ cp -r "$TESTDATA/saved/session" own; echo '// Mine.' > own.c; make -s own.c own; make -s own.h; cat own.c
-  ../tfprep.mk:89: *** cannot make own.h: that would overwrite own.c or own.h, which tfprep did not write.  Stop.
+  ../tfprep.mk:*: *** cannot make own.h: that would replace own.c or own.h, which tfprep did not write; see TFPREP_C_RULES.  Stop. (glob)
   // Mine.
   $ rm own.c; printf '%%.h: %%.hlo.pb\n\techo mine > $@\n' >> Makefile; make -s own.h 'TFPREP_FLAGS=--batch 1'; cat own.h
   mine
+
+Nor do they hide one that is on VPATH. A Makefile with two ways to an object can turn them off.
+
+  $ mkdir sources; cp -r own far; echo 'int mine;' > sources/far.c
+  $ for run in 1 2; do make -s far.o VPATH=sources; nm -j far.o | grep mine; rm far.o; done; test ! -e far.c
+  mine
+  mine
+  $ cp -r own late; cp sources/far.c sources/late.c; printf 'include Makefile\nVPATH = sources\n' | make -sf - late.o 2>&1 | grep -o 'cannot make late.c'
+  cannot make late.c
+  $ printf '%%.o: %%.c\n\techo from C\n%%.o: %%.hlo.pb\n\techo from HLO\n' >> Makefile; cp -r own two
+  $ make -s two.o TFPREP_C_RULES=no 'TFPREP_FLAGS=--batch 1'
+  from HLO
   $ chmod -R u+w .

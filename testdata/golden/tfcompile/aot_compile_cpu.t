@@ -159,11 +159,11 @@ Wrong usage.
     hint: see tfprep aot_compile_cpu --help
   [2]
   $ step --output_prefix bad/x --cpp_class 'a::b;'
-  tfprep: error: --cpp-class takes a C++ name, as in "app::Model", not "a::b;"
+  tfprep: error: --cpp_class takes a C++ name, as in "app::Model", not "a::b;"
     hint: see tfprep aot_compile_cpu --help
   [2]
   $ step --output_prefix bad/x --cpp_class a:: 2>&1 | head -1
-  tfprep: error: --cpp-class takes a C++ name, as in "app::Model", not "a::"
+  tfprep: error: --cpp_class takes a C++ name, as in "app::Model", not "a::"
   $ step --output_prefix bad/x --cpp_class X --target_triple ../x
   tfprep: error: --target_triple takes letters, digits and "-_.", not "../x"
     hint: see tfprep aot_compile_cpu --help
@@ -172,5 +172,14 @@ Wrong usage.
   tfprep: error: no variable is named "scales"
     hint: did you mean "scale"?
   [1]
+
+Hints use compile's names for the flags, which work here too.
+
+  $ tfprep aot_compile_cpu --dir "$module" --output_prefix bad/x --cpp_class X --signature_def_key stop 2>&1 | tail -1
+    hint: there is --signature "step"
+  $ tfprep aot_compile_cpu --dir "$module" --feed 'x=f32[1,2]' --output_prefix same --cpp_class ::Own --signature step
+  $ cmp same.h own.h
+  $ cp "$TESTDATA/demo/graph.pbtxt" .; tfprep aot_compile_cpu --dir graph.pbtxt --output_prefix bad/x --cpp_class X 2>&1 | head -1
+  graph.pbtxt: error: the model has no signature "serving_default"
   $ test -e bad
   [1]

@@ -34,6 +34,8 @@ The compiler is that of --cc, else $CC, else one that fits the triple. No shell 
   my cc -O2 -fPIC
   $ CC=absent shown --cc 'cc  -O3 $(x);'
   cc -O2 -fPIC -O3 $(x);
+  $ CC='cc -flto=auto' shown
+  cc -O2 -fPIC -flto=auto -fno-lto
   $ shown --target_triple aarch64-apple-darwin
   tfprep: error: there is no C compiler for aarch64-apple-darwin
     hint: cc builds for x86_64-linux-gnu, not aarch64-apple-darwin

@@ -47,6 +47,12 @@ With -o and no --out_ flag it writes C, whose header has the class for C++ alone
 
   $ tfprep compile ../graph.pbtxt -c ../config.pbtxt --cpp-class Source -o source && cc -c $CFLAGS source.c
 
+A class may have a name that the header has a use for too.
+
+  $ for name in Array Mode; do
+  >   tfprep compile "${inputs[@]}" --cpp-class $name -o named && c++ -fsyntax-only -x c++ named.h
+  > done
+
 A module's class goes by position, and a dynamic result's sizes come last.
 
   $ echo 'HloModule m ENTRY e { x = f32[4] parameter(0) n = s32[] parameter(1)
