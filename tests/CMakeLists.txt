@@ -57,6 +57,9 @@ endforeach()
 add_library(tfprep_callers OBJECT aot/caller.c bench/race/repeat.c)
 target_link_libraries(tfprep_callers PRIVATE tfprep_settings)
 
+add_executable(bench_floats bench/floats.c)
+target_link_libraries(bench_floats PRIVATE tfprep_library)
+
 add_subdirectory(fuzz)
 
 set(testdata ${PROJECT_SOURCE_DIR}/testdata)
