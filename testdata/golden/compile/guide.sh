@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Puts the C files of docs/linking.md in the working folder. guide_run LABEL... runs its commands.
+# Enters the folder of docs/linking.md, and saves its C files. guide_run LABEL... runs its commands.
 
 guide=$TESTDATA/../docs/linking.md
 guide_block() { sed -n "/^\`\`\`[a-z]* $1\$/,/^\`\`\`\$/{//!p}" "$guide" | grep ''; }
@@ -9,4 +9,5 @@ guide_run() {
 }
 
 ln -s "$TESTDATA" testdata
+eval "$(guide_block start)"
 sed -n 's/^...c //p' "$guide" | while read -r name; do guide_block "$name" >"$name"; done
