@@ -30,7 +30,7 @@ typedef struct {
 // How the readers treat input that TensorFlow would refuse.
 typedef struct {
   bool ignores_unknown_fields; // In text protos, where they are otherwise errors.
-  bool warns_if_unportable;    // Of each liberty that is taken with a file.
+  bool warns_if_unportable;    // Of each thing in a file that only tfprep accepts.
   bool refuses_unportable;     // Those warnings are errors.
   bool takes_newer_xla;        // For the library, whose verifier options cannot grow.
 } Reading;

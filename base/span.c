@@ -16,7 +16,7 @@ static size_t offset_in(Span span, const char *found) {
 size_t span_find(Span span, Span needle) {
   if (needle.size == 0) return 0;
   if (span.size < needle.size) return SPAN_NOT_FOUND;
-  // On a name's worth of bytes, memmem spends longer on its table than on the search.
+  // On a short text such as a name, memmem spends longer building its table than searching.
   enum { SHORT = 64 };
   if (span.size <= SHORT) {
     const char *last = span_end(span) - needle.size;

@@ -118,7 +118,7 @@ Picture picture_fold(const Picture *picture, int64_t depth) {
   return folded;
 }
 
-// Runs do not mix these.
+// A run is consecutive boxes of one kind, which are drawn as one.
 typedef enum { RUN_NEEDED, RUN_FADED, RUN_INPUTS, RUN_OUTPUTS, RUN_KIND_COUNT } RunKind;
 
 static RunKind run_kind(const Box *box) {

@@ -14,7 +14,7 @@ typedef struct {
   bool is_faded; // Not needed.
   int64_t core;  // Negative for none.
   bool is_centre;
-  size_t members; // How many boxes were folded into it; 0 if it is no fold.
+  size_t members; // How many boxes were folded into it; 0 for an original box.
 } Box;
 
 typedef struct {
@@ -35,7 +35,7 @@ Picture picture_around(const Picture *picture, uint32_t centre, int64_t radius);
 Picture picture_fold(const Picture *picture, int64_t depth);
 
 // Folded to the greatest depth at which a person can still read it. If even the top scopes are too
-// many, each run of them, in the picture's order, is folded further.
+// many, consecutive ones share a box.
 Picture picture_fold_to_fit(const Picture *picture);
 
 // In the DOT language. Names are data there, whatever they hold.

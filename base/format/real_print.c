@@ -1,5 +1,6 @@
 // Reals to text. A value is scaled in a double to the digits that are wanted. Where the error of
 // that could decide one of them, the C library is asked, in a way that no locale changes.
+// tests/bench/floats.c measures the gain over calling the library for every value.
 #include <float.h>
 #include <math.h>
 #include <stdio.h>

@@ -11,7 +11,7 @@ typedef struct InputLog {
   struct MappedInput *mapped; // A list of those whose bytes would change with the file.
 } InputLog;
 
-// For what a result depends on without its being opened, such as a folder that is listed.
+// Records a dependency that is never opened as a file, such as a folder that is listed.
 void input_log_add(Context *context, const char *path);
 
 #define INPUT_CHANGED_MESSAGE "it was cut or changed while it was being read"
@@ -38,7 +38,7 @@ InputFile *input_open_parts(Arena *arena, const char *path);
 InputFile *input_parts_of(Arena *arena, const Source *source); // The same over bytes in memory.
 const Source *input_source(const InputFile *file); // With its size, and bytes only if in memory.
 
-// From now on each read opens the file anew, for one who has more files than may be open at once.
+// Makes each later read reopen the file, for callers with more files than may be open at once.
 void input_close_between_reads(InputFile *file);
 
 // `prefix` and then a part that lies within the file, as one run of bytes. A large part is mapped

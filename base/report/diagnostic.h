@@ -21,7 +21,7 @@ typedef struct Location {
   LocationKind kind;
   size_t offset;    // Into source->bytes.
   const char *path; // Such as "node[3].input[0]", or NULL.
-  // A place that is costly to find is looked for only if its diagnostic is kept: find(file, at).
+  // If set, the location is computed by find(file, at), and only if its diagnostic is kept.
   struct Location (*find)(Context *context, const void *file, const char *at);
   const void *file;
   const char *at;

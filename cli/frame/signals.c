@@ -65,6 +65,7 @@ static void handle_if_default(int number, void (*handler)(int)) {
 
 void signals_start(void) {
   handle(SIGXFSZ, SIG_IGN); // The write then fails, as on a full disk.
+  handle(SIGCHLD, SIG_DFL); // If the caller ignores it, a C compiler's exit status would be lost.
   handle(SIGPIPE, on_ending);
   handle(SIGBUS, on_fault);
   handle_if_default(SIGSEGV, on_fault);

@@ -15,7 +15,7 @@ typedef Vec(const char *) WordList;
 
 struct Compiler {
   Arena *arena;
-  const Scratch *scratch;
+  const TempFolder *folder;
   const char *command, *origin;
   WordList program; // Such as "ccache", "gcc".
   WordList flags;   // Ours.
@@ -38,7 +38,7 @@ static ProgramRun run(const Compiler *compiler, const char *const *last) {
       vec_push(compiler->arena, &words, lists[i].items[k]);
   do vec_push(compiler->arena, &words, *last);
   while (*last++);
-  return scratch_run(compiler->scratch, words.items);
+  return temp_folder_run(compiler->folder, words.items);
 }
 
 #define RUN(compiler, ...) run(compiler, (const char *const[]){__VA_ARGS__, NULL})
@@ -51,10 +51,10 @@ static Span machine_in(ProgramRun answer) {
   return has_succeeded(answer) && is_triple ? line : (Span){0};
 }
 
-static Compiler *open_compiler(Arena *arena, const Scratch *scratch, const char *command,
+static Compiler *open_compiler(Arena *arena, const TempFolder *folder, const char *command,
                                const char *origin) {
   Compiler *compiler =
-      arena_copy(arena, &(Compiler){arena, scratch, command, origin}, sizeof(Compiler));
+      arena_copy(arena, &(Compiler){arena, folder, command, origin}, sizeof(Compiler));
   bool is_one_path = access(command, X_OK) == 0;
   for (Span rest = span_trim(span_of(command)); rest.size && !is_one_path; rest = span_trim(rest)) {
     const char *word = arena_copy_span(arena, span_split(&rest, ' ')).data;
@@ -122,7 +122,7 @@ static Compiler *check_chosen(Compiler *compiler, Span triple) {
   return NULL;
 }
 
-static Compiler *search(Arena *arena, const Scratch *scratch, Span triple) {
+static Compiler *search(Arena *arena, const TempFolder *folder, Span triple) {
   Context *context = arena_context(arena);
   const char *own_gcc = arena_format(arena, "%.*s-gcc", SPAN_ARGS(triple)).data;
   const char *usual_gcc = triple_gcc_name(arena, triple_parse(triple));
@@ -132,7 +132,7 @@ static Compiler *search(Arena *arena, const Scratch *scratch, Span triple) {
   const Compiler *tried[COUNT_OF(names)] = {0};
   for (size_t i = 0; i < COUNT_OF(names); i++) {
     if (!names[i]) continue;
-    Compiler *compiler = open_compiler(arena, scratch, names[i], "");
+    Compiler *compiler = open_compiler(arena, folder, names[i], "");
     if (!compiler->error && (!triple.size || (compiler->machine.size && aim(compiler, triple))))
       return compiler;
     tried[i] = compiler;
@@ -177,13 +177,13 @@ static bool add_features(Compiler *compiler, Span features) {
   return true;
 }
 
-Compiler *compiler_find(Arena *arena, const Scratch *scratch, const CompilerOptions *options) {
+Compiler *compiler_find(Arena *arena, const TempFolder *folder, const CompilerOptions *options) {
   const char *command = options->command ? options->command : getenv("CC");
   const char *origin = options->command ? ", from --cc," : ", from $CC,";
   Span triple = span_of(options->triple), cpu = span_of(options->cpu);
   Compiler *compiler = span_trim(span_of(command)).size
-                           ? check_chosen(open_compiler(arena, scratch, command, origin), triple)
-                           : search(arena, scratch, triple);
+                           ? check_chosen(open_compiler(arena, folder, command, origin), triple)
+                           : search(arena, folder, triple);
   if (!compiler || !add_features(compiler, span_of(options->features))) return NULL;
   Triple target = triple_parse(compiler->machine);
   if (cpu.size && !span_is(cpu, "generic") && !span_is(cpu, "x86_64"))
@@ -212,13 +212,13 @@ static void report_run(const Compiler *compiler, ProgramRun build) {
 }
 
 bool compiler_build(const Compiler *compiler, const char *stem, Arena *arena, Span *object) {
-  const Scratch *scratch = compiler->scratch;
-  const char *source = scratch_path(scratch, arena_format(compiler->arena, "%s.c", stem).data);
+  const TempFolder *folder = compiler->folder;
+  const char *source = temp_folder_path(folder, arena_format(compiler->arena, "%s.c", stem).data);
   const char *name = arena_format(compiler->arena, "%s.o", stem).data;
-  const char *path = scratch_path(scratch, name);
-  ProgramRun build = RUN(compiler, "-I", scratch_path(scratch, "."), "-c", source, "-o", path);
+  const char *path = temp_folder_path(folder, name);
+  ProgramRun build = RUN(compiler, "-I", temp_folder_path(folder, "."), "-c", source, "-o", path);
   if (has_succeeded(build) && access(path, F_OK) == 0)
-    return scratch_read(scratch, name, arena, object);
+    return temp_folder_read(folder, name, arena, object);
   report_run(compiler, build);
   return false;
 }

@@ -2,7 +2,7 @@
 #ifndef TFPREP_DRIVER_OBJECT_COMPILER_H
 #define TFPREP_DRIVER_OBJECT_COMPILER_H
 
-#include "base/io/scratch.h"
+#include "base/io/temp_folder.h"
 
 // Each may be NULL. The last three are as tfcompile takes them.
 typedef struct {
@@ -14,9 +14,9 @@ typedef struct {
 typedef struct Compiler Compiler;
 
 // It lasts as long as `arena`. NULL after reporting.
-Compiler *compiler_find(Arena *arena, const Scratch *scratch, const CompilerOptions *options);
+Compiler *compiler_find(Arena *arena, const TempFolder *folder, const CompilerOptions *options);
 
-// Compiles STEM.c in the scratch folder to a position-independent object, which lasts as long as
+// Compiles STEM.c in the folder folder to a position-independent object, which lasts as long as
 // `arena`. Returns false after reporting.
 bool compiler_build(const Compiler *compiler, const char *stem, Arena *arena, Span *object);
 

@@ -42,7 +42,7 @@ Other formats.
   [1]
   $ as_graph 'PK\3\4\x14\0\0\0metadata.json'
   file: error: expected a GraphDef, but this is a zip archive, such as a .keras model or an .npz
-    hint: unpack it, or export a Keras model as a SavedModel, with model.export(DIR), and give DIR
+    hint: export a Keras model as a SavedModel, with model.export(DIR), and give DIR; unpack any other archive
   [1]
   $ as_graph '{"class_name": "Sequential"}'
   file: error: expected a GraphDef, but this is JSON

@@ -87,6 +87,10 @@ A failure says which compiler and why, and leaves no file.
   $ ls tmp; test -e out
   [1]
 
+A caller that ignores SIGCHLD, as some daemons do, still gets the compiler's exit status.
+
+  $ (trap '' CHLD; make_it --cc "cc -O0 -DTFP_PATH=TFP_PLAIN") && rm -r out
+
 A signal ends the compiler too.
 
   $ printf '#!/bin/sh\n[ "$1" = -dumpmachine ] && exit\nkill $PPID; exec sleep 600\n' > slow; chmod +x slow
