@@ -11,9 +11,9 @@
 
 static const Option dir_option = {"dir", 0, "DIR", "the SavedModel"};
 static const Option tag_set_option = {"tag_set", 0, "TAG,..",
-                                      "its graph; else the one tagged serve"};
+                                      "its MetaGraph (default: serve)"};
 static const Option key_option = {"signature_def_key", 0, "KEY",
-                                  "its signature; else serving_default"};
+                                  "its signature (default: serving_default)"};
 static const Option checkpoint_path_option = {"checkpoint_path", 0, "PREFIX",
                                               "a checkpoint, in place of its own"};
 static const Option variables_option = {"variables_to_feed", 0, "NAME,..",

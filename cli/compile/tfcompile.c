@@ -4,19 +4,19 @@ const Option cpp_class_option = {"cpp-class", 0, "NS::NAME",
                                  "add tfcompile's C++ class to the header"};
 const Option tfcompile_class_option = {"cpp_class", 0, "NS::NAME", "the C++ class's name"};
 const Option entry_point_option = {"entry_point", 0, "NAME", "the same as --name"};
-const Option out_header_option = {"out_header", 0, "FILE", "write objects, and their header here"};
+const Option out_header_option = {"out_header", 0, "FILE", "write objects in place of C; the header's path"};
 const Option out_function_option = {"out_function_object", 0, "FILE",
-                                    "write objects, and the model's here"};
+                                    "likewise; the path of the model's object"};
 const Option out_metadata_option = {"out_metadata_object", 0, "FILE",
-                                    "write objects, and an empty one here"};
-const Option cc_option = {"cc", 0, "COMMAND", "the C compiler; else $CC, or one that fits"};
+                                    "likewise; the path of an empty object"};
+const Option cc_option = {"cc", 0, "COMMAND", "the C compiler (default: $CC, or one for the target)"};
 // Build rules put a user's flags after their own, and the last one counts.
 const Option target_triple_option = {"target_triple", 0, "TRIPLE",
-                                     "the objects' target; else the compiler's", .repeats = true};
+                                     "the objects' target (default: the compiler's)", .repeats = true};
 const Option target_cpu_option = {"target_cpu", 0, "CPU", "a processor, such as haswell",
                                   .repeats = true};
 const Option target_features_option = {"target_features", 0, "+A,-B",
-                                       "features to use and to avoid", .repeats = true};
+                                       "processor features to enable and disable", .repeats = true};
 const Option name_to_index_option = {
     "gen_name_to_index", 0, NULL, "no effect: the class always has its names", .takes_truth = true};
 const Option program_shape_option = {

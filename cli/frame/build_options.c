@@ -6,14 +6,14 @@
 
 const Option depfile_option = {"depfile", 0, "FILE", "list every file read, as a Make rule"};
 const Option depfile_target_option = {"depfile-target", 0, "FILE",
-                                      "that rule's target; else the output"};
+                                      "that rule's target (default: the output)"};
 const Option depfile_phony_option = {"depfile-phony", 0, NULL,
                                      "add an empty rule for each file read"};
 const Option depfile_for_option = {"depfile-for", 0, "TOOL",
                                    "make, ninja, cmake-make or cmake-ninja"};
 const Option if_changed_option = {"if-changed", 0, NULL, "leave an identical output untouched"};
 const Option diagnostics_option = {"diagnostics", 0, "text|json",
-                                   "the form of errors and warnings"};
+                                   "the format of errors and warnings"};
 
 bool build_options_check(const Invocation *call) {
   const char *reader = option_value(call, &depfile_for_option);

@@ -9,11 +9,11 @@
 
 const Option output_option = {"output", 'o', "FILE", "write here, not to standard output"};
 const Option to_option = {"to", 0, "pb|pbtxt|hlo|stablehlo|txt",
-                          "the output's form; else the suffix of -o decides"};
+                          "the output format (default: by the suffix of -o)"};
 const Option format_option = {"format", 0, "pb|pbtxt|hlo|txt",
-                              "the input's form; else its content decides"};
+                              "the input format (default: detected)"};
 const Option ignore_unknown_fields_option = {"ignore-unknown-fields", 0, NULL,
-                                             "skip a newer TensorFlow's fields in text"};
+                                             "skip unknown fields in text protos"};
 
 const char *claim_input(Invocation *call, const char *path) {
   if (path && strcmp(path, "-") != 0) return path;

@@ -54,6 +54,6 @@ void help_for_program(const char *prefix, Buffer *out) {
       out, "\nExample:\n"
            "  tfprep lower graph.pb -c config.pbtxt | tfprep hlo verify -o model.hlo\n\n"
            "tfprep COMMAND --help describes one command; tfprep --version gives the version.\n"
-           "An argument @FILE stands for the words in that file.\n"
-           "Exit status: 0 done, 1 input refused, 2 wrong usage, 3 a file or memory failed.\n");
+           "An argument @FILE is replaced by the arguments in that file.\n"
+           "Exit status: 0 done, 1 input refused, 2 wrong usage, 3 I/O error or no memory.\n");
 }

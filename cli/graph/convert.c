@@ -3,7 +3,7 @@
 #include "proto/schema/tf_config.pb-c.h"
 
 static const Option kind_option = {"kind", 0, "graph|config",
-                                   "what the input is; else its content decides"};
+                                   "the kind of input (default: detected)"};
 
 static void convert_config(Invocation *call, const Source *source, Form from) {
   Form to;

@@ -3,7 +3,7 @@
 #include "hlo/npy.h"
 #include "proto/schema/tf_config.pb-c.h"
 
-const Option config_option = {"config", 'c', "FILE", "the Config; else the stream's is used"};
+const Option config_option = {"config", 'c', "FILE", "the feeds and fetches (default: from the input)"};
 const Option feed_option = {"feed", 0, "TENSOR[=SHAPE]", "a feed, such as 'x:0=f32[1,28,28]'",
                             .repeats = true};
 const Option fetch_option = {"fetch", 0, "TENSOR", "a fetch, such as y or y:1", .repeats = true};
@@ -14,18 +14,18 @@ const Option bound_option = {"bound", 0, "TENSOR=N", "promise that an integer is
 const Option batch_option = {"batch", 0, "N", "the size of unknown leading dimensions"};
 const Option op_defs_option = {"op-defs", 0, "FILE", "an OpList of custom ops", .repeats = true};
 const Option signature_option = {"signature", 0, "KEY",
-                                 "a SavedModel's signature; else serving_default"};
-const Option tags_option = {"tags", 0, "TAG,..", "a SavedModel's graph; else the one tagged serve"};
+                                 "a SavedModel's signature (default: serving_default)"};
+const Option tags_option = {"tags", 0, "TAG,..", "a SavedModel's MetaGraph (default: serve)"};
 const Option checkpoint_option = {"checkpoint", 0, "PREFIX",
                                   "freeze the variables from this checkpoint"};
 const Option keep_variables_option = {"keep-variables", 0, "NAME,..",
-                                      "leave these, or \"all\", as Config variables"};
+                                      "do not freeze these variables, or \"all\""};
 const Option keep_state_option = {"keep-state", 0, NULL,
-                                  "leave the variables that the fetches write"};
+                                  "do not freeze the variables that the model writes"};
 const Option variables_out_option = {"variables-out", 0, "DIR",
                                      "write the kept variables' values as .npy files"};
 const Option config_out_option = {"config-out", 0, "FILE",
-                                  "write the Config that fits the output graph"};
+                                  "write the Config for the output graph"};
 const Option remapping_out_option = {"remapping-out", 0, "FILE",
                                      "write each feed's placeholder, as JSON"};
 const Option signature_out_option = {"signature-out", 0, "FILE",

@@ -38,8 +38,8 @@ const Command ops_command = {
     .operands = "[GRAPH]",
     .most_operands = 1,
     .summary = "List the ops that lower, or say whether a graph will",
-    .details = "Alone, it lists each op with its types; --to pbtxt writes them as a KernelList.\n"
-               "With a graph, it lists the ops that block it and the tensors that cut them off.",
+    .details = "Lists each supported op with its types; --to pbtxt writes them as a KernelList.\n"
+               "With a graph, lists its unsupported ops, and the feeds or fetches that avoid them.",
     .example = "tfprep ops\ntfprep ops graph.pb -c config.pbtxt",
     .options = OPTIONS(MODEL_INPUT_OPTIONS, &output_option, &to_option),
     .run = run,

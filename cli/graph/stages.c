@@ -33,7 +33,7 @@ const Command feed_command = {
     .run = run_feed,
 };
 
-static const Option exact_option = {"exact", 0, NULL, "cut fed nodes off, as TensorFlow does"};
+static const Option exact_option = {"exact", 0, NULL, "remove fed nodes, as TensorFlow does"};
 
 static bool prune(Invocation *call, Model *model) {
   return option_given(call, &exact_option) ? stage_prune_exact(model) : stage_prune(model);
@@ -54,10 +54,10 @@ const Command prune_command = {
 };
 
 static const Option all_option = {"all", 0, NULL, "then spread shardings to every node"};
-static const Option node_option = {"node", 0, "NAME", "shard this node alone, whatever it had"};
-static const Option from_option = {"from", 0, "inputs|outputs", "the side that --node takes after"};
+static const Option node_option = {"node", 0, "NAME", "shard only this node, replacing its sharding"};
+static const Option from_option = {"from", 0, "inputs|outputs", "the neighbours that --node copies from"};
 static const Option explain_option = {"explain", 0, NULL,
-                                      "say which neighbour each node took after"};
+                                      "print the neighbour that each sharding came from"};
 
 static bool shard_as_asked(const Invocation *call, Model *model, Buffer *explanation) {
   const char *node = option_value(call, &node_option);
@@ -90,8 +90,8 @@ const Command shard_command = {
     .operands = "[GRAPH]",
     .most_operands = 1,
     .summary = "Give nodes the sharding of their neighbours",
-    .details = "Feeds and _Arg nodes take after their consumers, then fetched and _Retval nodes\n"
-               "after their producers. The neighbour on the lowest single core wins.",
+    .details = "Feeds and _Arg nodes copy from their consumers, then fetched and _Retval nodes\n"
+               "from their producers. The neighbour on the lowest single core wins.",
     .example = "tfprep prune graph.pb -c config.pbtxt | tfprep shard > sharded.pb",
     .options = OPTIONS(&all_option, &node_option, &from_option, &explain_option,
                        MODEL_INPUT_OPTIONS, MODEL_OUTPUT_OPTIONS),

@@ -4,7 +4,7 @@
 
 static const Option graph_option = {"graph", 0, "GRAPH", "check the Config against this graph too"};
 static const Option for_tfcompile_option = {"for-tfcompile", 0, NULL,
-                                            "also refuse what tfprep takes and tfcompile does not"};
+                                            "also refuse what tfcompile would refuse"};
 
 static void run(Invocation *call) {
   ModelOptions options;
@@ -27,7 +27,7 @@ const Command validate_command = {
     .most_operands = 1,
     .summary = "Check a Config, alone or against its graph",
     .details = "Lists every problem, and prints nothing if there is none. With --graph it finds\n"
-               "all that `lower` would.",
+               "every error that `lower` would.",
     .example = "tfprep validate config.pbtxt --graph graph.pb",
     .options = OPTIONS(&graph_option, &for_tfcompile_option, &batch_option, &op_defs_option,
                        &format_option, &tags_option, &checkpoint_option),

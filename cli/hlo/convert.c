@@ -13,7 +13,7 @@ const Command hlo_verify_command = {
     .operands = "[MODULE]",
     .most_operands = 1,
     .summary = "Load an HLO module, or a group of them, and verify it",
-    .details = "Says nothing if the module is valid. With -o or --to, passes it on;\n"
+    .details = "Prints nothing if the module is valid. With -o or --to, also writes it;\n"
                "`-o -` is standard output.",
     .example = "tfprep hlo verify model.pb -o model.hlo",
     .options = OPTIONS(&layout_sensitive_option, &mixed_precision_option, &newer_xla_option,

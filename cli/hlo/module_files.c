@@ -5,7 +5,7 @@ const Option wrap_option = {"wrap", 0, "proto|module|snapshot",
                             "write an HloProto (the default), HloModuleProto or HloSnapshot"};
 const Option portable_option = {"portable", 0, NULL, "write what TensorFlow 2.19's XLA can load"};
 const Option zero_elided_option = {"zero-elided", 0, NULL,
-                                   "take constants written as {...} to be zeros"};
+                                   "read constants written as {...} as zeros"};
 const Option elide_option = {"elide", 0, NULL, "write text, with large constants as {...}"};
 const Option replicas_option = {"num-replicas", 0, "N", "override the module's replica_count"};
 const Option partitions_option = {"num-partitions", 0, "N", "override the module's num_partitions"};
@@ -13,9 +13,9 @@ const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
                                         "require layouts to agree too"};
 const Option mixed_precision_option = {"allow-mixed-precision", 0, NULL,
                                        "let floating-point types stand in for each other"};
-const Option newer_xla_option = {"newer-xla", 0, NULL, "also take what only JAX 0.9's XLA takes"};
+const Option newer_xla_option = {"newer-xla", 0, NULL, "also accept what only JAX 0.9's XLA accepts"};
 const Option strict_math_option = {"strict-math", 0, NULL,
-                                   "change no rounding, nor where a NaN or infinity goes"};
+                                   "preserve rounding, NaNs and infinities"};
 
 bool module_load_options(const Invocation *call, HloLoadOptions *options) {
   Form form;

@@ -12,7 +12,7 @@ static const Option prefix_option = {"output", 'o', "PREFIX",
                                      "write the results to PREFIX.0.npy, PREFIX.1.npy, ..."};
 static const Option seed_option = {"seed", 0, "N", "make the random numbers repeatable"};
 static const Option random_inputs_option = {"random-inputs", 0, NULL,
-                                            "make up the arguments that no file gives"};
+                                            "generate the arguments that no file gives"};
 
 static bool read_options(const Invocation *call, RunOptions *options) {
   const char *prefix = option_value(call, &prefix_option), *seed = option_value(call, &seed_option);

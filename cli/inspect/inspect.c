@@ -8,7 +8,7 @@
   &config_option, &feed_option, &fetch_option, &batch_option, &op_defs_option, &signature_option,  \
       &tags_option, &format_option, &output_option
 
-static const Option json_option = {"json", 0, NULL, "write JSON, with nothing cut short"};
+static const Option json_option = {"json", 0, NULL, "write JSON, with every list in full"};
 static const Option nodes_option = {"nodes", 0, "PATTERN",
                                     "list the nodes whose names match or contain it"};
 

@@ -11,12 +11,16 @@ static const char opening[] =
     ".B tfprep\n"
     "\\fICOMMAND\\fR [\\fIARGUMENT\\fR]...\n"
     ".SH DESCRIPTION\n"
+    "tfprep compiles a SavedModel or a GraphDef ahead of time, to C that needs no runtime.\n"
+    "A Config, as for tfcompile, names a graph's inputs (feeds) and outputs (fetches).\n"
+    "\\fBcompile\\fR does the whole job; the other commands run or inspect single stages.\n"
+    ".PP\n"
     "Input is a path, or standard input when it is missing or \\fB\\-\\fR.\n"
-    "Its content tells its form.\n"
+    "Its format is detected from its content.\n"
     "Output goes to \\fB\\-o\\fR \\fIFILE\\fR, which is replaced in one step or left as it was,\n"
     "or else to standard output.\n"
     "A graph on standard output carries its Config to the next command in a pipeline.\n"
-    "An argument \\fB@\\fR\\fIFILE\\fR stands for the words in that file.\n"
+    "An argument \\fB@\\fR\\fIFILE\\fR is replaced by the arguments in that file.\n"
     ".SH OPTIONS\n"
     "Every command takes these.\n";
 
