@@ -12,7 +12,8 @@ static const FileDescription
     xml = {"an XML document", "if it was downloaded, it may hold the server's error"},
     json = {"JSON", "protos are read in binary or text form; " EXPORT_KERAS},
     hdf5 = {"an HDF5 file, such as a Keras .h5 model", EXPORT_KERAS},
-    zip = {"a zip archive, such as a .keras model or an .npz", EXPORT_KERAS "; unpack any other archive"},
+    zip = {"a zip archive, such as a .keras model or an .npz",
+           EXPORT_KERAS "; unpack any other archive"},
     tflite = {"a TensorFlow Lite model", "give the SavedModel or graph that it was converted from"},
     mlir = {"MLIR, such as StableHLO",
             "the `tfprep hlo` commands read its portable artifacts: serialise text with "

@@ -46,7 +46,8 @@ TempFolder *temp_folder_new(Arena *arena) {
   arena_on_free(arena, release, folder);
   sigset_t blocked;
   sigemptyset(&blocked);
-  for (size_t i = 0; i < COUNT_OF(termination_signals); i++) sigaddset(&blocked, termination_signals[i]);
+  for (size_t i = 0; i < COUNT_OF(termination_signals); i++)
+    sigaddset(&blocked, termination_signals[i]);
   pthread_sigmask(SIG_BLOCK, &blocked, &folder->old_mask);
   folder->path = mkdtemp(pattern);
   if (!folder->path)
@@ -78,7 +79,8 @@ bool temp_folder_read(const TempFolder *folder, const char *name, Arena *arena, 
   return content->data != NULL;
 }
 
-static int spawn(const TempFolder *folder, const char *const *words, const char *log, pid_t *child) {
+static int spawn(const TempFolder *folder, const char *const *words, const char *log,
+                 pid_t *child) {
   posix_spawn_file_actions_t files;
   posix_spawnattr_t attributes;
   sigset_t ignored_here;
@@ -107,7 +109,8 @@ static int pending_termination(const TempFolder *folder) {
   sigpending(&pending);
   for (size_t i = 0; i < COUNT_OF(termination_signals); i++) {
     struct sigaction action;
-    if (sigismember(&pending, termination_signals[i]) && !sigismember(&folder->old_mask, termination_signals[i]) &&
+    if (sigismember(&pending, termination_signals[i]) &&
+        !sigismember(&folder->old_mask, termination_signals[i]) &&
         sigaction(termination_signals[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
       return termination_signals[i];
   }

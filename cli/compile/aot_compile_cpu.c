@@ -10,8 +10,7 @@
 #include "cli/hlo/module_files.h"
 
 static const Option dir_option = {"dir", 0, "DIR", "the SavedModel"};
-static const Option tag_set_option = {"tag_set", 0, "TAG,..",
-                                      "its MetaGraph (default: serve)"};
+static const Option tag_set_option = {"tag_set", 0, "TAG,..", "its MetaGraph (default: serve)"};
 static const Option key_option = {"signature_def_key", 0, "KEY",
                                   "its signature (default: serving_default)"};
 static const Option checkpoint_path_option = {"checkpoint_path", 0, "PREFIX",

@@ -9,9 +9,8 @@ static const Option prefix_option = {"output", 'o', "PREFIX", "write PREFIX.c an
 // It repeats, as the target flags do, so that a build rule can override its user's.
 static const Option name_option = {
     "name", 0, "NAME", "the prefix of exported names (default: from -o)", .repeats = true};
-static const Option weights_option = {
-    "weights", 0, "source|file|extern",
-    "in PREFIX.c, or in PREFIX.weights, linked or loaded"};
+static const Option weights_option = {"weights", 0, "source|file|extern",
+                                      "in PREFIX.c, or in PREFIX.weights, linked or loaded"};
 static const Option threads_option = {"threads", 0, "N",
                                       "run large kernels on N threads, if built with -fopenmp"};
 static const Option self_test_option = {"self-test", 0, NULL, "add NAME_self_test"};

@@ -4,15 +4,17 @@ const Option cpp_class_option = {"cpp-class", 0, "NS::NAME",
                                  "add tfcompile's C++ class to the header"};
 const Option tfcompile_class_option = {"cpp_class", 0, "NS::NAME", "the C++ class's name"};
 const Option entry_point_option = {"entry_point", 0, "NAME", "the same as --name"};
-const Option out_header_option = {"out_header", 0, "FILE", "write objects in place of C; the header's path"};
+const Option out_header_option = {"out_header", 0, "FILE",
+                                  "write objects in place of C; the header's path"};
 const Option out_function_option = {"out_function_object", 0, "FILE",
                                     "likewise; the path of the model's object"};
 const Option out_metadata_option = {"out_metadata_object", 0, "FILE",
                                     "likewise; the path of an empty object"};
-const Option cc_option = {"cc", 0, "COMMAND", "the C compiler (default: $CC, or one for the target)"};
+const Option cc_option = {"cc", 0, "COMMAND",
+                          "the C compiler (default: $CC, or one for the target)"};
 // Build rules put a user's flags after their own, and the last one counts.
-const Option target_triple_option = {"target_triple", 0, "TRIPLE",
-                                     "the objects' target (default: the compiler's)", .repeats = true};
+const Option target_triple_option = {
+    "target_triple", 0, "TRIPLE", "the objects' target (default: the compiler's)", .repeats = true};
 const Option target_cpu_option = {"target_cpu", 0, "CPU", "a processor, such as haswell",
                                   .repeats = true};
 const Option target_features_option = {"target_features", 0, "+A,-B",

@@ -3,7 +3,8 @@
 #include "hlo/npy.h"
 #include "proto/schema/tf_config.pb-c.h"
 
-const Option config_option = {"config", 'c', "FILE", "the feeds and fetches (default: from the input)"};
+const Option config_option = {"config", 'c', "FILE",
+                              "the feeds and fetches (default: from the input)"};
 const Option feed_option = {"feed", 0, "TENSOR[=SHAPE]", "a feed, such as 'x:0=f32[1,28,28]'",
                             .repeats = true};
 const Option fetch_option = {"fetch", 0, "TENSOR", "a fetch, such as y or y:1", .repeats = true};
@@ -24,8 +25,7 @@ const Option keep_state_option = {"keep-state", 0, NULL,
                                   "do not freeze the variables that the model writes"};
 const Option variables_out_option = {"variables-out", 0, "DIR",
                                      "write the kept variables' values as .npy files"};
-const Option config_out_option = {"config-out", 0, "FILE",
-                                  "write the Config for the output graph"};
+const Option config_out_option = {"config-out", 0, "FILE", "write the Config for the output graph"};
 const Option remapping_out_option = {"remapping-out", 0, "FILE",
                                      "write each feed's placeholder, as JSON"};
 const Option signature_out_option = {"signature-out", 0, "FILE",

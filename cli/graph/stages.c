@@ -54,8 +54,10 @@ const Command prune_command = {
 };
 
 static const Option all_option = {"all", 0, NULL, "then spread shardings to every node"};
-static const Option node_option = {"node", 0, "NAME", "shard only this node, replacing its sharding"};
-static const Option from_option = {"from", 0, "inputs|outputs", "the neighbours that --node copies from"};
+static const Option node_option = {"node", 0, "NAME",
+                                   "shard only this node, replacing its sharding"};
+static const Option from_option = {"from", 0, "inputs|outputs",
+                                   "the neighbours that --node copies from"};
 static const Option explain_option = {"explain", 0, NULL,
                                       "print the neighbour that each sharding came from"};
 

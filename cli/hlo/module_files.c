@@ -13,7 +13,8 @@ const Option layout_sensitive_option = {"layout-sensitive", 0, NULL,
                                         "require layouts to agree too"};
 const Option mixed_precision_option = {"allow-mixed-precision", 0, NULL,
                                        "let floating-point types stand in for each other"};
-const Option newer_xla_option = {"newer-xla", 0, NULL, "also accept what only JAX 0.9's XLA accepts"};
+const Option newer_xla_option = {"newer-xla", 0, NULL,
+                                 "also accept what only JAX 0.9's XLA accepts"};
 const Option strict_math_option = {"strict-math", 0, NULL,
                                    "preserve rounding, NaNs and infinities"};
 

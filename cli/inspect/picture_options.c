@@ -6,7 +6,8 @@
 
 enum { DEFAULT_RADIUS = 3 };
 
-const Option depth_option = {"depth", 0, "N", "collapse scopes N deep, or 0 for none (default: to fit)"};
+const Option depth_option = {"depth", 0, "N",
+                             "collapse scopes N deep, or 0 for none (default: to fit)"};
 const Option around_option = {"around", 0, "NAME", "draw only what is near this node"};
 const Option radius_option = {"radius", 0, "N", "the distance for --around, in edges (default: 3)"};
 
