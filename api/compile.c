@@ -15,7 +15,7 @@ static void save(Arena *arena, GeneratedFiles files) {
 static void compile_model(Arena *arena, const char *path, const tfp_config *config,
                           const tfp_option *given, size_t count, const char *prefix) {
   CompileOptions options = compile_options_new(arena);
-  ModelOptions reading = model_options_new(arena, "compile");
+  ModelOptions reading = model_options_to_compile(arena, "compile");
   if (!api_set_model_options(&reading, config, NULL, 0)) return;
   for (size_t i = 0; i < count; i++) {
     const char *name = given[i].name, *value = given[i].value;
@@ -23,7 +23,6 @@ static void compile_model(Arena *arena, const char *path, const tfp_config *conf
                                   : model_options_set(&reading, name, value)))
       return;
   }
-  model_options_for_compiling(&reading);
   LoweredModel lowered;
   GeneratedFiles files;
   if (compile_options_finish(&options, prefix) && driver_lower(path, &reading, &lowered) &&

@@ -35,7 +35,7 @@ static void take_value(const Invocation *call, const Option *option, const char 
 
 static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions *options) {
   if (!require(call, &dir_option) || !require(call, &prefix_option) ||
-      !require(call, &tfcompile_class_option) || !read_model_options(call, reading))
+      !require(call, &tfcompile_class_option) || !set_model_options(call, reading))
     return false;
   take_value(call, &tag_set_option, &reading->tags);
   take_value(call, &key_option, &reading->signature);
@@ -43,9 +43,7 @@ static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions
   take_value(call, &variables_option, &reading->keep_variables);
   if (reading->keep_variables && strcasecmp(reading->keep_variables, "all") == 0)
     reading->keep_variables = "all";
-  reading->job = NULL; // No Config can stand in for a signature.
   reading->must_freeze = true;
-  model_options_for_compiling(reading);
   if (!set_compile_options(call, options)) return false;
   options->signature_reading = reading;
   const char *prefix = option_value(call, &prefix_option);
@@ -91,7 +89,8 @@ static void write_makefile(Invocation *call, const char *prefix) {
 }
 
 static void run(Invocation *call) {
-  ModelOptions reading;
+  // It names no job, since no Config can stand in for a signature.
+  ModelOptions reading = model_options_to_compile(call->arena, NULL);
   CompileOptions options;
   LoweredModel lowered;
   GeneratedFiles files;

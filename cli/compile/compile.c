@@ -49,12 +49,11 @@ void queue_files(Invocation *call, GeneratedFiles files) {
 
 static void compile_model(Invocation *call) {
   CompileOptions options;
-  ModelOptions reading;
+  ModelOptions reading = model_options_to_compile(call->arena, call->command->name);
   LoweredModel lowered;
   GeneratedFiles files;
   if (!take_tfcompile_flags(call)) return;
-  if (!read_compile_options(call, &options) || !read_model_options(call, &reading)) return;
-  model_options_for_compiling(&reading);
+  if (!read_compile_options(call, &options) || !set_model_options(call, &reading)) return;
   if (!lower_model_at(call, operand_or_null(call, 0), &reading, &lowered) ||
       !driver_compile_model(&lowered, &options, &files))
     return;

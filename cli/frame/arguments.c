@@ -1,6 +1,7 @@
 // Options may stand anywhere, as --name VALUE, --name=VALUE, -n VALUE or -nVALUE; "--" ends them.
 // Unlike getopt_long this takes no abbreviations, which a later option could make ambiguous.
 #include <inttypes.h>
+#include <strings.h>
 
 #include "base/format/number.h"
 #include "base/report/suggest.h"
@@ -63,11 +64,11 @@ static bool add_option(Invocation *call, const Option *option, const char *value
 static bool add_flag(Invocation *call, const Option *option, const char *attached) {
   if (attached && !option->takes_truth)
     return usage_error(call, "--%s takes no value", option->name);
-  Span truth = span_of(attached ? attached : "true");
-  if (span_is(truth, "true") || span_is(truth, "1")) return add_option(call, option, "");
-  return span_is(truth, "false") || span_is(truth, "0") ||
+  if (!attached || strcasecmp(attached, "true") == 0 || strcmp(attached, "1") == 0)
+    return add_option(call, option, "");
+  return strcasecmp(attached, "false") == 0 || strcmp(attached, "0") == 0 ||
          usage_error(call, "--%s is true or false, not %s", option->name,
-                     quoted(call->context, truth));
+                     quoted(call->context, span_of(attached)));
 }
 
 static bool parse_option(Invocation *call, const char *word, Words *rest) {

@@ -38,8 +38,7 @@ static bool is_for_driver(const Option *option) {
   return false;
 }
 
-bool read_model_options(Invocation *call, ModelOptions *options) {
-  *options = model_options_new(call->arena, call->command->name);
+bool set_model_options(Invocation *call, ModelOptions *options) {
   Form form;
   if (!input_form(call, FORM_PBTXT, &form)) return false;
   for (size_t i = 0; i < call->options.count; i++) {
@@ -54,6 +53,11 @@ bool read_model_options(Invocation *call, ModelOptions *options) {
   return options->keep_variables || options->keeps_state ||
          (options->config && options->config->variables.count) ||
          usage_error(call, "--variables-out needs --keep-variables or --keep-state");
+}
+
+bool read_model_options(Invocation *call, ModelOptions *options) {
+  *options = model_options_new(call->arena, call->command->name);
+  return set_model_options(call, options);
 }
 
 static bool write_kept_values(Invocation *call, const KeptValues *values) {

@@ -21,6 +21,8 @@ extern const Option variables_out_option, config_out_option, remapping_out_optio
 
 // Each of these returns false after reporting.
 
+// The command line's options for reading a model: added to `options`, or to new ones.
+bool set_model_options(Invocation *call, ModelOptions *options);
 bool read_model_options(Invocation *call, ModelOptions *options);
 
 // Takes the model from `path`, or from standard input for NULL, and queues --variables-out and

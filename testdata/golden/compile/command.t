@@ -79,3 +79,8 @@ All that cannot be compiled is refused in one run, and nothing is written.
   refused.hlo:4:3: error: cannot compile the custom-call "a": it calls code outside the module
   refused.hlo:5:8: error: cannot compile the custom-call "b": it calls code outside the module
   refused.hlo
+
+It keeps the state unasked, so that is all that --variables-out needs.
+
+  $ tfprep compile "$TESTDATA/saved/module" --signature step --feed 'x=f32[1,2]' -o step --variables-out kept; ls kept
+  count.npy

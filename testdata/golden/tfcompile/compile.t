@@ -33,7 +33,7 @@ The line that tf_library writes. The weights are in the object, whatever lies in
   $ echo stale > model.weights
   $ tfprep compile "${inputs[@]}" --entry_point=__pkg__model --cpp_class=pkg::Model --out_header=model.h \
   >   --target_triple="$(cc -dumpmachine)" --out_metadata_object=meta.o --out_function_object=model.o --weights file \
-  >   --out_session_module=model.pb --mlir_components=None --gen_name_to_index --gen_program_shape=false
+  >   --out_session_module=model.pb --mlir_components=None --gen_name_to_index --gen_program_shape=False
   $ rm model.weights; ls; nm -g --defined-only model.o | grep -c ' T __pkg__model_run$'; tfprep hlo verify model.pb -o /dev/null
   meta.o
   model.h
