@@ -41,7 +41,7 @@ static bool compile(const HloModule *module, Ports ports, const CompileOptions *
   if (!options->aot.becomes_object) add_sources(options, files, &made);
   else if (!add_objects(options, files, &made)) return false;
   if (!options->hlo_path) return true;
-  Form form = form_of_path(options->hlo_path, FORM_HLO);
+  FileForm form = form_of_path(options->hlo_path, FORM_HLO);
   if (is_module_text(form)) made.module->buffer_assignment = (Span){0};
   return driver_write_module(add_file(options, files, options->hlo_path, ""), made.module,
                              (HloWriteOptions){hlo_form(form)});

@@ -1,6 +1,6 @@
 #include "driver/form.h"
 
-Form form_named(const char *name, Form text) {
+FileForm form_named(const char *name, FileForm text) {
   if (!name) return FORM_UNKNOWN;
   if (strcmp(name, "pb") == 0) return FORM_PB;
   if (strcmp(name, "pbtxt") == 0) return FORM_PBTXT;
@@ -10,13 +10,13 @@ Form form_named(const char *name, Form text) {
 }
 
 // MLIR has dialects for graphs too, so its suffix says nothing of what is not a module.
-Form form_of_path(const char *path, Form text) {
+FileForm form_of_path(const char *path, FileForm text) {
   const char *dot = strrchr(path, '.');
-  Form form = form_named(dot ? dot + 1 : NULL, text);
+  FileForm form = form_named(dot ? dot + 1 : NULL, text);
   return form == FORM_STABLEHLO && text != FORM_HLO ? FORM_UNKNOWN : form;
 }
 
-HloForm hlo_form(Form form) {
+HloForm hlo_form(FileForm form) {
   static const HloForm forms[] = {[FORM_UNKNOWN] = HLO_FORM_DETECT,
                                   [FORM_PB] = HLO_FORM_PB,
                                   [FORM_PBTXT] = HLO_FORM_PBTXT,

@@ -7,24 +7,24 @@
 typedef struct {
   const HloInstruction *instruction;
   const char *problem;
-} Fault;
+} VerifierError;
 
-// A parameter takes its sharding from a node, and the result from both, faults included. So each
+// A parameter takes its sharding from a node, and the result from both, errors included. So each
 // of these is blamed only if none before it is.
 enum { OF_NODE, OF_PARAMETER, OF_RESULT, BLAME_COUNT };
 
 typedef struct {
   Arena *arena;
-  Vec(Fault) by_blame[BLAME_COUNT];
-} Faults;
+  Vec(VerifierError) by_blame[BLAME_COUNT];
+} VerifierErrors;
 
-static void note_fault(void *state, const HloInstruction *instruction, const char *problem) {
-  Faults *faults = state;
+static void note_error(void *state, const HloInstruction *instruction, const char *problem) {
+  VerifierErrors *errors = state;
   const HloComputation *entry = instruction->parent->module->entry;
   bool is_parameter = instruction->parent == entry && instruction->opcode == HLO_PARAMETER;
   size_t blame = instruction == entry->root ? OF_RESULT : is_parameter ? OF_PARAMETER : OF_NODE;
-  vec_push(faults->arena, &faults->by_blame[blame],
-           (Fault){instruction, arena_copy_span(faults->arena, span_of(problem)).data});
+  vec_push(errors->arena, &errors->by_blame[blame],
+           (VerifierError){instruction, arena_copy_span(errors->arena, span_of(problem)).data});
 }
 
 Location driver_locate_node(const Graph *graph, Span name, Span op) {
@@ -45,27 +45,27 @@ Location driver_locate_node(const Graph *graph, Span name, Span op) {
   return found ? graph_locate(graph, found) : location_of_file(graph->file.source);
 }
 
-static void report_faults(const Graph *graph, const Fault *faults, size_t count) {
+static void report_errors(const Graph *graph, const VerifierError *errors, size_t count) {
   Context *context = graph->context;
   Table blamed = {.arena = graph->arena};
   for (size_t i = 0; i < count; i++) {
-    Span metadata = faults[i].instruction->metadata;
+    Span metadata = errors[i].instruction->metadata;
     if (table_get(&blamed, metadata)) continue;
     table_set(&blamed, metadata, &blamed);
     Span name = hlo_metadata_op_name(metadata), op = wire_get_bytes(metadata, OpMetadata_op_type);
     Location where =
         report_has_room(context, SEVERITY_ERROR) ? driver_locate_node(graph, name, op) : NOWHERE;
     report_error(context, where, "node %s (%.*s) lowers to HLO that XLA would refuse: %s",
-                 quoted(context, name), SPAN_ARGS(op), faults[i].problem);
+                 quoted(context, name), SPAN_ARGS(op), errors[i].problem);
   }
 }
 
 static bool verify_lowered(const Model *model, const HloModule *module) {
-  Faults faults = {model->arena};
-  bool is_valid = hlo_verify_built(model->context, module, (HloBlame){note_fault, &faults});
+  VerifierErrors errors = {model->arena};
+  bool is_valid = hlo_verify_built(model->context, module, (HloBlame){note_error, &errors});
   for (size_t i = 0; i < BLAME_COUNT; i++) {
-    if (!faults.by_blame[i].count) continue;
-    report_faults(model->graph, faults.by_blame[i].items, faults.by_blame[i].count);
+    if (!errors.by_blame[i].count) continue;
+    report_errors(model->graph, errors.by_blame[i].items, errors.by_blame[i].count);
     return false;
   }
   return is_valid;

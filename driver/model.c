@@ -47,7 +47,7 @@ static bool has_changes(const ModelOptions *options) {
 static void feed_needed_placeholders(Graph *graph, Config *config, int64_t batch) {
   Model *model = model_new(graph);
   model_attach_config(model, config);
-  Needs needs = model_needs(model);
+  FetchNeeds needs = model_needs(model);
   config->has_implied_feeds = true;
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);

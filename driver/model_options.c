@@ -90,7 +90,7 @@ static bool add_op_defs(ModelOptions *options, Span path) {
 }
 
 static bool set_format(ModelOptions *options, Span name) {
-  Form form = form_named(name.data, FORM_PBTXT);
+  FileForm form = form_named(name.data, FORM_PBTXT);
   options->form = proto_form(form);
   return form == FORM_PB || form == FORM_PBTXT ||
          refuse_value(options->arena, name, "--format takes pb or pbtxt");

@@ -10,26 +10,26 @@
 #include "base/table.h"
 
 // The class lists its arguments, and its results, in this order.
-typedef enum { GROUP_PLAIN, GROUP_VARIABLES, GROUP_SIZES, GROUP_UNCOUNTED, GROUP_COUNT } Group;
+typedef enum { GROUP_PLAIN, GROUP_VARIABLES, GROUP_SIZES, GROUP_UNCOUNTED, GROUP_COUNT } ArrayGroup;
 
 typedef struct {
   const Port *port;
   size_t position; // In NAME_invoke's list.
-  Group group;
+  ArrayGroup group;
   size_t order;
   bool is_written; // Of a variable.
-} Member;
+} ClassArray;
 
 typedef struct {
-  Member *items;
+  ClassArray *items;
   size_t count, in_group[GROUP_COUNT];
   size_t *index_at; // By position.
-} Members;
+} ClassArrays;
 
 typedef struct {
   Buffer *out;
   const CompiledModel *model;
-  Members arguments, results;
+  ClassArrays arguments, results;
   Table methods; // Each accessor so far, as its name and its number of parameters.
 } ClassWriter;
 
@@ -70,19 +70,19 @@ const char *identifier_of_cpp_class(Arena *arena, Span name) {
 // The order of the arrays.
 
 static int compare_members(const void *left, const void *right) {
-  const Member *a = left, *b = right;
+  const ClassArray *a = left, *b = right;
   if (a->group != b->group) return a->group < b->group ? -1 : 1;
   if (a->order != b->order) return a->order < b->order ? -1 : 1;
   return a->position < b->position ? -1 : a->position > b->position;
 }
 
 // `arguments` is NULL for the arguments themselves.
-static Members list_members(Arena *arena, PortList ports, const Members *arguments) {
-  Members members = {NEW_ARRAY(arena, Member, ports.count), ports.count,
-                     .index_at = NEW_ARRAY(arena, size_t, ports.count)};
+static ClassArrays list_members(Arena *arena, PortList ports, const ClassArrays *arguments) {
+  ClassArrays members = {NEW_ARRAY(arena, ClassArray, ports.count), ports.count,
+                         .index_at = NEW_ARRAY(arena, size_t, ports.count)};
   for (size_t i = 0; i < ports.count; i++) {
     const Port *port = &ports.items[i];
-    Member member = {port, i, port->kind == PORT_SIZES ? GROUP_SIZES : GROUP_PLAIN};
+    ClassArray member = {port, i, port->kind == PORT_SIZES ? GROUP_SIZES : GROUP_PLAIN};
     if (port->kind == PORT_STATE && arguments) {
       member.order = arguments->index_at[port->partner];
       member.group = arguments->items[member.order].group;
@@ -100,7 +100,7 @@ static Members list_members(Arena *arena, PortList ports, const Members *argumen
   return members;
 }
 
-static size_t counted(const Members *members) {
+static size_t counted(const ClassArrays *members) {
   return members->count - members->in_group[GROUP_UNCOUNTED];
 }
 
@@ -128,7 +128,7 @@ static void append_element_accessor(Buffer *out, const char *type, const char *s
   buffer_append_text(out, "];\n  }\n");
 }
 
-static void append_accessors(Buffer *out, const char *stem, const Member *member, size_t index,
+static void append_accessors(Buffer *out, const char *stem, const ClassArray *member, size_t index,
                              bool is_result) {
   const Shape *shape = member->port->shape;
   const char *type = cpp_type(out->arena, shape->type);
@@ -178,7 +178,7 @@ static const char *claim_stem(Table *methods, const char *kind, const Port *port
   return stem;
 }
 
-static void append_all_accessors(ClassWriter *writer, const Members *members, bool is_result) {
+static void append_all_accessors(ClassWriter *writer, const ClassArrays *members, bool is_result) {
   const char *kind = is_result ? "result" : "arg";
   Buffer *out = writer->out;
   for (size_t i = 0; i < members->in_group[GROUP_PLAIN]; i++)
@@ -200,12 +200,12 @@ static void append_all_accessors(ClassWriter *writer, const Members *members, bo
 
 // The class.
 
-static void append_arrays(const ClassWriter *writer, const Members *members, bool is_result) {
+static void append_arrays(const ClassWriter *writer, const ClassArrays *members, bool is_result) {
   Buffer *out = writer->out;
   buffer_format(out, "    static const XlaCompiledCpuFunction::Array %s[] = {\n",
                 is_result ? "results" : "args");
   for (size_t i = 0; i < members->count; i++) {
-    const Member *member = &members->items[i];
+    const ClassArray *member = &members->items[i];
     const Port *port = member->port;
     bool is_variable = port->kind == PORT_STATE;
     buffer_append_text(out, "        {");

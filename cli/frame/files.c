@@ -36,18 +36,19 @@ const Source *open_path(Invocation *call, const char *path) {
 
 const Source *open_input(Invocation *call) { return open_path(call, operand_or_null(call, 0)); }
 
-static bool form_of_option(const Invocation *call, const Option *option, Form text, Form *form) {
+static bool form_of_option(const Invocation *call, const Option *option, FileForm text,
+                           FileForm *form) {
   *form = form_named(option_value(call, option), text);
   if (!is_module_text(*form) || text == FORM_HLO) return true;
   return usage_error(call, "--%s %s is only for HLO modules: use pb or pbtxt", option->name,
                      option_value(call, option));
 }
 
-bool input_form(const Invocation *call, Form text, Form *form) {
+bool input_form(const Invocation *call, FileForm text, FileForm *form) {
   return form_of_option(call, &format_option, text, form);
 }
 
-bool output_form(const Invocation *call, Form text, Form otherwise, Form *form) {
+bool output_form(const Invocation *call, FileForm text, FileForm otherwise, FileForm *form) {
   if (!form_of_option(call, &to_option, text, form)) return false;
   if (*form == FORM_UNKNOWN) *form = form_of_path(output_path(call), text);
   if (is_module_text(*form) && text != FORM_HLO)
@@ -81,7 +82,7 @@ const char *output_path(const Invocation *call) {
   return path ? path : "-";
 }
 
-void write_message(Invocation *call, const char *path, ProtoType type, Span wire, Form form) {
+void write_message(Invocation *call, const char *path, ProtoType type, Span wire, FileForm form) {
   Rope message = {.arena = call->arena}, content = {.arena = call->arena};
   rope_append_view(&message, wire);
   if (proto_encode(type, &message, proto_form(form), &content))

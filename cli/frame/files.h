@@ -19,10 +19,10 @@ const Source *open_input(Invocation *call); // The first operand, or standard in
 // Those that return a bool have reported if it is false.
 
 // What --format says, or FORM_UNKNOWN.
-bool input_form(const Invocation *call, Form text, Form *form);
+bool input_form(const Invocation *call, FileForm text, FileForm *form);
 
 // What --to says, else the suffix of -o, else text on a terminal, else `otherwise`.
-bool output_form(const Invocation *call, Form text, Form otherwise, Form *form);
+bool output_form(const Invocation *call, FileForm text, FileForm otherwise, FileForm *form);
 
 // For a command that writes a proto: warns if the suffix of -o promises another kind of file.
 void warn_of_suffix(const Invocation *call, const char *what);
@@ -35,7 +35,7 @@ static inline bool writes_to_stdout(const Invocation *call) {
 }
 
 // Queues a small message for `path`.
-void write_message(Invocation *call, const char *path, ProtoType type, Span wire, Form form);
+void write_message(Invocation *call, const char *path, ProtoType type, Span wire, FileForm form);
 
 // Queues text for the output.
 void write_text(Invocation *call, const Buffer *text);

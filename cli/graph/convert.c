@@ -5,15 +5,15 @@
 static const Option kind_option = {"kind", 0, "graph|config",
                                    "the kind of input (default: detected)"};
 
-static void convert_config(Invocation *call, const Source *source, Form from) {
-  Form to;
+static void convert_config(Invocation *call, const Source *source, FileForm from) {
+  FileForm to;
   if (!output_form(call, FORM_PBTXT, FORM_PBTXT, &to)) return;
   Config *config = config_read(call->arena, source, proto_form(from));
   if (config) write_message(call, output_path(call), &tf__config__descriptor, config->wire, to);
 }
 
 // As a stream with this state, if the output is standard output.
-static void write_graph(Invocation *call, const Rope *graph, Span state, Form form) {
+static void write_graph(Invocation *call, const Rope *graph, Span state, FileForm form) {
   warn_of_suffix(call, "the graph");
   Rope content = {.arena = call->arena};
   bool is_encoded = writes_to_stdout(call) ? stream_encode(graph, state, proto_form(form), &content)
@@ -21,8 +21,8 @@ static void write_graph(Invocation *call, const Rope *graph, Span state, Form fo
   if (is_encoded) outputs_add(&call->outputs, output_path(call), &content);
 }
 
-static void convert_graph(Invocation *call, const Source *source, Form from) {
-  Form to;
+static void convert_graph(Invocation *call, const Source *source, FileForm from) {
+  FileForm to;
   Stream stream;
   if (!output_form(call, FORM_PBTXT, FORM_PB, &to) ||
       !stream_read(call->arena, source, proto_form(from), &stream))
@@ -34,7 +34,7 @@ static void convert_graph(Invocation *call, const Source *source, Form from) {
 
 // With its variables still variables: `freeze` is the command that makes them constants.
 static void convert_meta_graph(Invocation *call, const Source *source) {
-  Form to;
+  FileForm to;
   ModelOptions options;
   OpenedModel opened;
   if (!output_form(call, FORM_PBTXT, FORM_PB, &to) || !read_model_options(call, &options) ||
@@ -45,7 +45,7 @@ static void convert_meta_graph(Invocation *call, const Source *source) {
 }
 
 static void run(Invocation *call) {
-  Form from;
+  FileForm from;
   const char *path =
       input_form(call, FORM_PBTXT, &from) ? claim_input(call, operand_or_null(call, 0)) : NULL;
   const Source *source = path ? driver_open_source(call->arena, path, proto_form(from)) : NULL;

@@ -39,7 +39,7 @@ static bool is_for_driver(const Option *option) {
 }
 
 bool set_model_options(Invocation *call, ModelOptions *options) {
-  Form form;
+  FileForm form;
   if (!input_form(call, FORM_PBTXT, &form)) return false;
   for (size_t i = 0; i < call->options.count; i++) {
     GivenOption given = call->options.items[i];
@@ -114,7 +114,7 @@ static void write_config_out(Invocation *call, const Model *model, const char *p
     usage_error(call, "--config-out needs a Config to start from");
     return;
   }
-  Form form = form_of_path(path, FORM_PBTXT) == FORM_PB ? FORM_PB : FORM_PBTXT;
+  FileForm form = form_of_path(path, FORM_PBTXT) == FORM_PB ? FORM_PB : FORM_PBTXT;
   write_message(call, path, &tf__config__descriptor, config_write(model_fitted_config(model)),
                 form);
 }

@@ -4,7 +4,7 @@
 #include "tf2xla/ops/kernel_list.h"
 
 static void list_ops(Invocation *call) {
-  Form form;
+  FileForm form;
   if (!output_form(call, FORM_LISTING, FORM_LISTING, &form)) return;
   if (form != FORM_LISTING) {
     write_message(call, output_path(call), &tf__kernel_list__descriptor, kernel_list(call->arena),

@@ -4,7 +4,7 @@
 
 // `stage` may be NULL.
 static void run_stage(Invocation *call, OpenMode mode, bool (*stage)(Invocation *, Model *)) {
-  Form form;
+  FileForm form;
   Model *model =
       output_form(call, FORM_PBTXT, FORM_PB, &form) ? read_model(call, mode, true) : NULL;
   if (!model || (stage && !stage(call, model))) return;

@@ -19,15 +19,15 @@ const Option strict_math_option = {"strict-math", 0, NULL,
                                    "preserve rounding, NaNs and infinities"};
 
 bool module_load_options(const Invocation *call, HloLoadOptions *options) {
-  Form form;
+  FileForm form;
   if (!input_form(call, FORM_HLO, &form)) return false;
   *options = (HloLoadOptions){.form = hlo_form(form)};
   return option_integer(call, &replicas_option, 1, &options->replica_count) &&
          option_integer(call, &partitions_option, 1, &options->partition_count);
 }
 
-bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options) {
-  Form form;
+bool module_write_options(const Invocation *call, FileForm otherwise, HloWriteOptions *options) {
+  FileForm form;
   *options = (HloWriteOptions){0};
   bool elides = option_given(call, &elide_option);
   if (!output_form(call, FORM_HLO, elides ? FORM_HLO : otherwise, &form)) return false;

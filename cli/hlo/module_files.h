@@ -17,7 +17,7 @@ extern const Option strict_math_option;
 // Each follows those of the options above that were given. Those that return a bool have reported
 // if it is false.
 bool module_load_options(const Invocation *call, HloLoadOptions *options);
-bool module_write_options(const Invocation *call, Form otherwise, HloWriteOptions *options);
+bool module_write_options(const Invocation *call, FileForm otherwise, HloWriteOptions *options);
 RunnableOptions module_runnable_options(const Invocation *call);
 
 // The modules of the command's input, or NULL.

@@ -31,10 +31,10 @@ void describe_tensor_json(Buffer *out, DataType type, TensorShape shape) {
   if (!shape.unknown_rank) buffer_append_byte(out, ']');
 }
 
-typedef Vec(Node) Nodes;
+typedef Vec(Node) NodeCopies;
 
-static Nodes matching_nodes(const Graph *graph, const char *pattern) {
-  Nodes nodes = {0};
+static NodeCopies matching_nodes(const Graph *graph, const char *pattern) {
+  NodeCopies nodes = {0};
   Buffer name = {.arena = graph->arena};
   for (NodeId id = 0; id < graph_size(graph); id++) {
     name.size = 0;
@@ -124,7 +124,7 @@ static void describe_node(const Model *model, const Node *node, bool as_json, Bu
 }
 
 void describe_nodes(Model *model, int64_t batch, const char *pattern, bool as_json, Buffer *out) {
-  Nodes nodes = matching_nodes(model->graph, pattern);
+  NodeCopies nodes = matching_nodes(model->graph, pattern);
   Table shapes = {.arena = model->arena};
   if (model->config) infer_shapes(model, batch, &shapes);
   if (as_json) buffer_append_text(out, "[\n");

@@ -12,7 +12,7 @@
 enum { MOST_ALTERNATIVES = 8 };
 
 // Returns how many of the candidates it took.
-static size_t choose_fetches(Config *config, Candidates outputs) {
+static size_t choose_fetches(Config *config, GuessedTensors outputs) {
   size_t taken = 0;
   while (taken < outputs.count && (outputs.items[taken].is_likely || taken == 0))
     config_add(config,
@@ -40,7 +40,7 @@ static void add_dequeued_feeds(Model *model) {
 
 // Anything but a plain read may write it, and an entry that is not read-only is never wrong.
 static ConfigEntry variable_of(const Graph *graph, NodeId id, Consumers consumers,
-                               const Needs *needs) {
+                               const FetchNeeds *needs) {
   const Node *node = graph_node(graph, id);
   ConfigEntry entry = {ROLE_VARIABLE,
                        {node->name, 0},
@@ -60,7 +60,7 @@ static ConfigEntry variable_of(const Graph *graph, NodeId id, Consumers consumer
 // Returns whether the fetches need any variable.
 static bool add_needed_entries(Model *model, bool adds_variables, ConfigEntries *optional_feeds) {
   const Graph *graph = model->graph;
-  Needs needs = model_needs(model);
+  FetchNeeds needs = model_needs(model);
   Consumers consumers = graph_consumers(graph, model->arena);
   bool has_variables = false;
   for (NodeId id = 0; id < graph_size(graph); id++) {
@@ -118,7 +118,7 @@ bool draft_config(Model *model, int64_t batch, bool will_be_frozen, Buffer *out)
   if (!model->config) model_attach_config(model, config_new(arena));
   Config *config = model->config;
   bool is_guessed = config->fetches.count == 0;
-  Candidates outputs = is_guessed ? guess_interface(model->graph).outputs : (Candidates){0};
+  GuessedTensors outputs = is_guessed ? guess_interface(model->graph).outputs : (GuessedTensors){0};
   ConfigEntries alternatives = {0}, optional_feeds = {0};
   for (size_t i = choose_fetches(config, outputs);
        i < outputs.count && alternatives.count < MOST_ALTERNATIVES; i++)

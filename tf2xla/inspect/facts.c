@@ -55,7 +55,7 @@ static bool is_in_gradient_scope(Span name) {
 }
 
 // A search rather than a pass in order, since an input may reach a loop's result by its back edge.
-static void mark_input_followers(const Graph *graph, Facts *facts) {
+static void mark_input_followers(const Graph *graph, NodeFacts *facts) {
   Consumers consumers = graph_consumers(graph, graph->arena);
   NodeIds pending = {0};
   for (NodeId id = 0; id < graph_size(graph); id++) {
@@ -76,16 +76,16 @@ static void mark_input_followers(const Graph *graph, Facts *facts) {
   }
 }
 
-static void learn_purpose(const Graph *graph, NodeId id, Facts *facts, Table *savers) {
+static void learn_purpose(const Graph *graph, NodeId id, NodeFacts *facts, Table *savers) {
   const Node *node = graph_node(graph, id);
-  Facts *own = &facts[id];
+  NodeFacts *own = &facts[id];
   own->purpose = calls_saver(graph, node, savers)   ? FOR_SAVER
                  : is_in_gradient_scope(node->name) ? FOR_OPTIMISER
                                                     : purpose_of_op(node->op);
   for (size_t i = 0; i < node->input_count; i++) {
     Edge edge = node_inputs(graph, node)[i];
     if (edge.node == NO_NODE) continue;
-    const Facts *input = &facts[edge.node];
+    const NodeFacts *input = &facts[edge.node];
     if (!own->purpose && input->purpose &&
         (!edge_is_control(edge) || input->purpose != FOR_INITIALISER || node_is(node, "NoOp")))
       own->purpose = input->purpose;
@@ -107,7 +107,7 @@ static bool is_pipeline_op(Span op) {
 
 // A Switch or an Enter leads into a branch or a loop, and a Merge or an Exit out again. A loop's
 // variable passes all four.
-static int nesting_of(const Graph *graph, const Node *node, const Facts *facts) {
+static int nesting_of(const Graph *graph, const Node *node, const NodeFacts *facts) {
   bool is_switch = span_ends_with(node->op, SPAN("Switch")) || node_is(node, "_SwitchN");
   int nesting = 0;
   for (size_t i = 0; i < node->input_count && !(is_switch && i > 0); i++) {
@@ -132,14 +132,14 @@ static bool is_accuracy(const Graph *graph, const Node *node) {
   return test && (node_is(test, "Equal") || span_starts_with(test->op, SPAN("InTopK")));
 }
 
-static void learn_kind(const Graph *graph, NodeId id, Facts *facts) {
+static void learn_kind(const Graph *graph, NodeId id, NodeFacts *facts) {
   const Node *node = graph_node(graph, id);
-  Facts *own = &facts[id];
+  NodeFacts *own = &facts[id];
   own->nesting = nesting_of(graph, node, facts);
   own->is_pipeline = !own->is_dequeue && is_pipeline_op(node->op);
   own->is_variable = node_variable_kind(node) != NOT_A_VARIABLE;
   if (!first_input(graph, node)) return;
-  const Facts *first = &facts[node_inputs(graph, node)[0].node];
+  const NodeFacts *first = &facts[node_inputs(graph, node)[0].node];
   own->is_loss = first->is_loss || span_ends_with(node->op, SPAN("CrossEntropyWithLogits")) ||
                  is_accuracy(graph, node);
   own->is_variable = node_is(node, "ReadVariableOp") ||
@@ -148,9 +148,9 @@ static void learn_kind(const Graph *graph, NodeId id, Facts *facts) {
 }
 
 // `served` holds, for each node, the purpose of one user that is set aside.
-static void learn_from_users(const Graph *graph, NodeId id, Facts *facts, Purpose *served) {
+static void learn_from_users(const Graph *graph, NodeId id, NodeFacts *facts, Purpose *served) {
   const Node *node = graph_node(graph, id);
-  Facts *own = &facts[id];
+  NodeFacts *own = &facts[id];
   // Each variable comes with a read, which must not make an optimiser's slot part of the model.
   if (own->is_variable && !own->has_user) return;
   // A loss serves only the optimiser, but it is the model's all the same.
@@ -160,7 +160,7 @@ static void learn_from_users(const Graph *graph, NodeId id, Facts *facts, Purpos
   for (size_t i = 0; i < node->input_count; i++) {
     Edge edge = node_inputs(graph, node)[i];
     if (edge.node == NO_NODE) continue;
-    Facts *input = &facts[edge.node];
+    NodeFacts *input = &facts[edge.node];
     input->has_user = true;
     input->is_loss |= node_is(node, "ScalarSummary");
     input->has_model_user |= !own->purpose;
@@ -170,7 +170,7 @@ static void learn_from_users(const Graph *graph, NodeId id, Facts *facts, Purpos
 }
 
 // A cross-entropy's logits are the model's real output, though they come through reshapes.
-static void mark_logits(const Graph *graph, const Node *node, Facts *facts) {
+static void mark_logits(const Graph *graph, const Node *node, NodeFacts *facts) {
   if (!span_ends_with(node->op, SPAN("CrossEntropyWithLogits"))) return;
   for (int steps = 0; steps < 4 && node->input_count && node_inputs(graph, node)[0].node != NO_NODE;
        steps++) {
@@ -184,7 +184,7 @@ static void mark_logits(const Graph *graph, const Node *node, Facts *facts) {
 
 // The gradient of node "a/b" is built in the scope "gradients/a/b_grad". Nothing reads a loss, so
 // it is told from a prediction by having one.
-static void mark_loss(const Graph *graph, const Node *gradient, Facts *facts) {
+static void mark_loss(const Graph *graph, const Node *gradient, NodeFacts *facts) {
   size_t start = span_find(gradient->name, SPAN("gradients"));
   if (start == SPAN_NOT_FOUND) return;
   Span name = span_drop(gradient->name, start);
@@ -195,9 +195,9 @@ static void mark_loss(const Graph *graph, const Node *gradient, Facts *facts) {
     facts[id].is_loss = true;
 }
 
-Facts *learn_facts(const Graph *graph, NodeIds order) {
+NodeFacts *learn_facts(const Graph *graph, NodeIds order) {
   Arena *arena = graph->arena;
-  Facts *facts = NEW_ARRAY(arena, Facts, order.count);
+  NodeFacts *facts = NEW_ARRAY(arena, NodeFacts, order.count);
   Purpose *served = NEW_ARRAY(arena, Purpose, order.count);
   Table savers = {.arena = arena};
   mark_input_followers(graph, facts);

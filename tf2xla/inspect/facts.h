@@ -30,9 +30,9 @@ typedef struct {
   bool reaches_output; // Left for whoever chooses the outputs to set.
   int nesting;         // In TensorFlow 1 branches and loops.
   int64_t depth;
-} Facts;
+} NodeFacts;
 
 // By node. `order` is graph_sorted's.
-Facts *learn_facts(const Graph *graph, NodeIds order);
+NodeFacts *learn_facts(const Graph *graph, NodeIds order);
 
 #endif

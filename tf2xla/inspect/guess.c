@@ -29,7 +29,7 @@ static bool is_named_as_output(const Node *node) {
 }
 
 // Above 0 for a likely output.
-static int64_t score_output(const Node *node, const Facts *facts) {
+static int64_t score_output(const Node *node, const NodeFacts *facts) {
   static const struct {
     const char *word;
     int points;
@@ -50,24 +50,26 @@ static int64_t score_output(const Node *node, const Facts *facts) {
   return score;
 }
 
-static Candidate candidate_at(const Graph *graph, const Node *node, int64_t port, int64_t score) {
-  return (Candidate){{node->name, port}, node, input_tensor(graph, node, port), score, score > 0};
+static GuessedTensor candidate_at(const Graph *graph, const Node *node, int64_t port,
+                                  int64_t score) {
+  return (GuessedTensor){
+      {node->name, port}, node, input_tensor(graph, node, port), score, score > 0};
 }
 
 static int compare_candidates(const void *left, const void *right) {
-  const Candidate *a = left, *b = right;
+  const GuessedTensor *a = left, *b = right;
   if (a->score != b->score) return a->score > b->score ? -1 : 1;
   if (a->node != b->node) return a->node < b->node ? -1 : 1;
   return (a->id.port > b->id.port) - (a->id.port < b->id.port);
 }
 
-static void rank(Candidates *candidates) {
+static void rank(GuessedTensors *candidates) {
   if (candidates->count)
-    qsort(candidates->items, candidates->count, sizeof(Candidate), compare_candidates);
+    qsort(candidates->items, candidates->count, sizeof(GuessedTensor), compare_candidates);
 }
 
 // What TensorFlow leaves unread in a graph, and nobody means to fetch.
-static bool is_by_product(const Graph *graph, const Node *node, const Facts *facts) {
+static bool is_by_product(const Graph *graph, const Node *node, const NodeFacts *facts) {
   static const char *const ends[] = {"Switch", "Enter", "NextIteration", "LoopCond"};
   if (facts->is_dequeue || facts->is_pipeline) return true;
   for (size_t i = 0; i < COUNT_OF(ends); i++)
@@ -80,12 +82,12 @@ static bool is_by_product(const Graph *graph, const Node *node, const Facts *fac
   return facts->is_variable && !is_named_as_output(node);
 }
 
-static void add_outputs(const Graph *graph, const Node *node, const Facts *facts,
-                        Candidates *outputs) {
+static void add_outputs(const Graph *graph, const Node *node, const NodeFacts *facts,
+                        GuessedTensors *outputs) {
   bool returns_several =
       span_ends_with(node->op, SPAN("PartitionedCall")) || node_is(node, "IdentityN");
   for (int64_t port = 0; port == 0 || returns_several; port++) {
-    Candidate output = candidate_at(graph, node, port, score_output(node, facts));
+    GuessedTensor output = candidate_at(graph, node, port, score_output(node, facts));
     if (output.declared.status == OUTPUT_NO_SUCH_PORT ||
         (port && output.declared.status != OUTPUT_FOUND))
       return;
@@ -95,14 +97,15 @@ static void add_outputs(const Graph *graph, const Node *node, const Facts *facts
   }
 }
 
-static void add_unread_outputs(const Graph *graph, const Facts *facts, Candidates *outputs) {
-  Candidates by_products = {0};
+static void add_unread_outputs(const Graph *graph, const NodeFacts *facts,
+                               GuessedTensors *outputs) {
+  GuessedTensors by_products = {0};
   bool has_merge = false; // Optimisers leave Switches without one, and then nothing is nested.
   for (NodeId id = 0; id < graph_size(graph); id++)
     has_merge |= span_ends_with(graph_node(graph, id)->op, SPAN("Merge"));
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
-    const Facts *own = &facts[id];
+    const NodeFacts *own = &facts[id];
     if (own->purpose || (own->is_read && !own->is_logits) || node->input_count == 0) continue;
     bool is_unmeant = (has_merge && own->nesting) || is_by_product(graph, node, own);
     add_outputs(graph, node, own, is_unmeant ? &by_products : outputs);
@@ -111,7 +114,8 @@ static void add_unread_outputs(const Graph *graph, const Facts *facts, Candidate
 }
 
 // Marks what the likely outputs need, or else the first, short of what lies behind a dequeue.
-static void mark_needed(const Graph *graph, NodeIds order, Candidates outputs, Facts *facts) {
+static void mark_needed(const Graph *graph, NodeIds order, GuessedTensors outputs,
+                        NodeFacts *facts) {
   for (size_t i = 0; i < outputs.count && (i == 0 || outputs.items[i].is_likely); i++)
     facts[outputs.items[i].node - graph->nodes.items].reaches_output = true;
   for (size_t i = order.count; i-- > 0;) {
@@ -140,7 +144,7 @@ static bool is_product(const Node *node) {
   return node_is(node, "Mul") || node_is(node, "Einsum") || span_contains(node->op, SPAN("MatMul"));
 }
 
-static void follow_probabilities(const Graph *graph, NodeId id, const Facts *facts,
+static void follow_probabilities(const Graph *graph, NodeId id, const NodeFacts *facts,
                                  Probabilities *all) {
   const Node *node = graph_node(graph, id);
   const Edge *inputs = node_inputs(graph, node);
@@ -170,8 +174,8 @@ static void follow_probabilities(const Graph *graph, NodeId id, const Facts *fac
 }
 
 // Probabilities are an output even where a second head, an ArgMax or a loss goes on from them.
-static void add_read_probabilities(const Graph *graph, NodeIds order, const Facts *facts,
-                                   Candidates *outputs) {
+static void add_read_probabilities(const Graph *graph, NodeIds order, const NodeFacts *facts,
+                                   GuessedTensors *outputs) {
   Probabilities *all = NEW_ARRAY(graph->arena, Probabilities, order.count);
   for (NodeId id = 0; id < order.count; id++) all[id].source = NO_NODE;
   for (size_t i = 0; i < order.count; i++) follow_probabilities(graph, order.items[i], facts, all);
@@ -184,7 +188,7 @@ static void add_read_probabilities(const Graph *graph, NodeIds order, const Fact
 }
 
 // Where only a loss is left, what the model predicts is the last node that looks like an output.
-static void add_inner_output(const Graph *graph, const Facts *facts, Candidates *outputs) {
+static void add_inner_output(const Graph *graph, const NodeFacts *facts, GuessedTensors *outputs) {
   NodeId best = NO_NODE;
   for (NodeId id = 0; id < graph_size(graph); id++)
     if (!facts[id].purpose && facts[id].is_read && !facts[id].is_logits && !facts[id].nesting &&
@@ -195,7 +199,8 @@ static void add_inner_output(const Graph *graph, const Facts *facts, Candidates 
 }
 
 // Each output of a dequeue that the model reads. Labels come from the same node as the examples.
-static void add_dequeued_inputs(const Graph *graph, const Facts *facts, Candidates *inputs) {
+static void add_dequeued_inputs(const Graph *graph, const NodeFacts *facts,
+                                GuessedTensors *inputs) {
   Table seen = {.arena = graph->arena}; // An edge to its place in `inputs`.
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *user = graph_node(graph, id);
@@ -208,19 +213,19 @@ static void add_dequeued_inputs(const Graph *graph, const Facts *facts, Candidat
         vec_push(graph->arena, inputs,
                  candidate_at(graph, graph_node(graph, edge.node), edge.port, 0));
       }
-      Candidate *input = &inputs->items[*(size_t *)slot->value];
+      GuessedTensor *input = &inputs->items[*(size_t *)slot->value];
       input->is_likely |= facts[id].reaches_output;
       input->score = input->is_likely ? 2 : 0;
     }
   }
 }
 
-static void add_placeholders(const Graph *graph, const Facts *facts, Candidates *inputs) {
+static void add_placeholders(const Graph *graph, const NodeFacts *facts, GuessedTensors *inputs) {
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
     bool is_required = node_is_placeholder(node), is_needed = facts[id].reaches_output;
     if (facts[id].purpose || (!is_required && !node_is(node, "PlaceholderWithDefault"))) continue;
-    Candidate input = candidate_at(graph, node, 0, 2LL * ((2 * is_required) + is_needed - 2));
+    GuessedTensor input = candidate_at(graph, node, 0, 2LL * ((2 * is_required) + is_needed - 2));
     if (node_is_training_flag(graph, node)) {
       input.inference_value = training_flag_off(graph, node);
       input.score--;
@@ -232,7 +237,7 @@ static void add_placeholders(const Graph *graph, const Facts *facts, Candidates 
 Guess guess_interface(const Graph *graph) {
   Arena *arena = graph->arena;
   NodeIds order = graph_sorted(arena, graph);
-  Facts *facts = learn_facts(graph, order);
+  NodeFacts *facts = learn_facts(graph, order);
   Guess guess = {0};
   for (NodeId id = 0; id < order.count; id++) guess.counts[facts[id].purpose]++;
   add_unread_outputs(graph, facts, &guess.outputs);

@@ -12,12 +12,12 @@ typedef struct {
   int64_t score;
   bool is_likely;
   const char *inference_value; // Of a training flag, and else NULL.
-} Candidate;
+} GuessedTensor;
 
-typedef Vec(Candidate) Candidates;
+typedef Vec(GuessedTensor) GuessedTensors;
 
 typedef struct {
-  Candidates inputs, outputs; // The likeliest first.
+  GuessedTensors inputs, outputs; // The likeliest first.
   size_t counts[PURPOSE_COUNT];
 } Guess;
 

@@ -7,12 +7,12 @@
 #include "graph/traversal.h"
 #include "tf2xla/placement.h"
 
-static bool is_fed_edge(const Model *model, const Needs *needs, Edge edge) {
+static bool is_fed_edge(const Model *model, const FetchNeeds *needs, Edge edge) {
   return (needs->flags[edge.node] & IS_FED) && !edge_is_control(edge) &&
          model_find_feed(model, (TensorId){graph_node(model->graph, edge.node)->name, edge.port});
 }
 
-static void need(const Model *model, Needs *needs, NodeIds *queue, Edge edge, NodeId user) {
+static void need(const Model *model, FetchNeeds *needs, NodeIds *queue, Edge edge, NodeId user) {
   if (edge.node == NO_NODE || (needs->flags[edge.node] & IS_NEEDED)) return;
   if (is_fed_edge(model, needs, edge)) { // Its value is needed, but not its node's inputs.
     if (!(needs->flags[edge.node] & IS_FED_TO_A_FETCH)) needs->needed_by[edge.node] = user;
@@ -24,10 +24,10 @@ static void need(const Model *model, Needs *needs, NodeIds *queue, Edge edge, No
   vec_push(model->arena, queue, edge.node);
 }
 
-Needs model_needs(const Model *model) {
+FetchNeeds model_needs(const Model *model) {
   const Graph *graph = model->graph;
-  Needs needs = {NEW_ARRAY(model->arena, uint8_t, graph_size(graph)),
-                 NEW_ARRAY(model->arena, NodeId, graph_size(graph))};
+  FetchNeeds needs = {NEW_ARRAY(model->arena, uint8_t, graph_size(graph)),
+                      NEW_ARRAY(model->arena, NodeId, graph_size(graph))};
   NodeIds queue = {0};
   for (Role role = ROLE_FEED; model->config && role <= ROLE_FETCH; role++) {
     for (size_t i = 0; i < model->config->by_role[role].count; i++) {
@@ -87,7 +87,7 @@ static bool takes_data_from(const Graph *graph, NodeId user, NodeId producer) {
   return false;
 }
 
-static void append_path(const Model *model, const Needs *needs, NodeId id, Buffer *out) {
+static void append_path(const Model *model, const FetchNeeds *needs, NodeId id, Buffer *out) {
   NodeIds path = {0};
   for (; id != NO_NODE; id = needs->needed_by[id]) vec_push(model->arena, &path, id);
   for (NodeId user = NO_NODE; path.count; user = id) {
@@ -103,7 +103,7 @@ static void append_path(const Model *model, const Needs *needs, NodeId id, Buffe
   }
 }
 
-static bool is_reached(const Needs *needs, NodeId id) {
+static bool is_reached(const FetchNeeds *needs, NodeId id) {
   return id != NO_NODE && needs->flags[id] & (IS_NEEDED | IS_FED_TO_A_FETCH);
 }
 
@@ -116,7 +116,7 @@ bool explain_need(const Model *model, Span name, Buffer *out) {
     graph_report_missing(model->graph, location_of_file(model->graph->file.source), name);
     return false;
   }
-  Needs needs = model_needs(model);
+  FetchNeeds needs = model_needs(model);
   if (!is_reached(&needs, id)) id = placeholder;
   if (is_reached(&needs, id)) append_path(model, &needs, id, out);
   else buffer_format(out, "no fetch needs %s\n", quoted(model->context, name));
@@ -141,7 +141,7 @@ static Box box_of(const Model *model, const Node *node, uint8_t flags) {
 
 Picture model_picture(const Model *model) {
   const Graph *graph = model->graph;
-  Needs needs = model_needs(model);
+  FetchNeeds needs = model_needs(model);
   Picture picture = {.arena = model->arena};
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);

@@ -11,10 +11,10 @@ enum { IS_FED = 1, IS_FETCHED = 2, IS_NEEDED = 4, IS_FED_TO_A_FETCH = 8 };
 typedef struct {
   uint8_t *flags;
   NodeId *needed_by; // The next node on a shortest path to a fetch; NO_NODE for a fetch.
-} Needs;
+} FetchNeeds;
 
 // The walk stops at fed tensors. The model may have no Config, and then needs nothing.
-Needs model_needs(const Model *model);
+FetchNeeds model_needs(const Model *model);
 
 // The unfed outputs of dequeues that the fetches need, short of what lies behind those, in the
 // graph's order.

@@ -12,7 +12,7 @@ typedef struct {
   Arena *arena;
   Table ops, devices, shardings, functions; // Each to a size_t.
   uint64_t weight_bytes;
-} Counter;
+} Census;
 
 static void count(Table *table, Span name, size_t more) {
   TableEntry *slot = table_entry(table, name);
@@ -37,26 +37,26 @@ static Span sharding_text(Arena *arena, Span wire) {
   return text.size ? buffer_span(&text) : SPAN("type: REPLICATED");
 }
 
-static void count_node(Counter *counter, Span node) {
-  Arena *arena = counter->arena;
+static void count_node(Census *census, Span node) {
+  Arena *arena = census->arena;
   Span op = wire_get_bytes(node, NodeDef_op), device = wire_get_bytes(node, NodeDef_device);
   Attr sharding = attr_find(arena, node, NodeDef_attr, SPAN("_XlaSharding"));
-  count(&counter->ops, op, 1);
-  if (device.size) count(&counter->devices, device, 1);
+  count(&census->ops, op, 1);
+  if (device.size) count(&census->devices, device, 1);
   if (sharding.kind == ATTR_STRING)
-    count(&counter->shardings, sharding_text(arena, sharding.bytes), 1);
+    count(&census->shardings, sharding_text(arena, sharding.bytes), 1);
   if (!span_is(op, "Const")) return;
   uint64_t bytes = tensor_bytes(arena, attr_find(arena, node, NodeDef_attr, SPAN("value")).bytes);
-  if (__builtin_add_overflow(counter->weight_bytes, bytes, &counter->weight_bytes))
-    counter->weight_bytes = UINT64_MAX;
+  if (__builtin_add_overflow(census->weight_bytes, bytes, &census->weight_bytes))
+    census->weight_bytes = UINT64_MAX;
 }
 
-static void count_function(Counter *counter, const Function *function) {
+static void count_function(Census *census, const Function *function) {
   Span rest = function->wire;
   size_t nodes = 0;
   for (WireField node; wire_next_of(&rest, FunctionDef_node_def, WIRE_BYTES, &node); nodes++)
-    count_node(counter, node.bytes);
-  count(&counter->functions, function->name, nodes);
+    count_node(census, node.bytes);
+  count(&census->functions, function->name, nodes);
 }
 
 static int compare_tallies(const void *left, const void *right) {
@@ -75,20 +75,20 @@ static Tallies tallies_of(const Table *table) {
 Summary summarise(const MetaGraph *meta) {
   const Graph *graph = meta->graph;
   Arena *arena = graph->arena;
-  Counter counter = {arena, {arena}, {arena}, {arena}, {arena}};
+  Census census = {arena, {arena}, {arena}, {arena}, {arena}};
   for (NodeId id = 0; id < graph_size(graph); id++)
-    count_node(&counter, graph_node(graph, id)->wire);
+    count_node(&census, graph_node(graph, id)->wire);
   for (TableEntry *each = NULL; (each = table_next(graph->functions, each));)
-    count_function(&counter, each->value);
+    count_function(&census, each->value);
   return (Summary){
       .producer = graph->producer,
       .min_consumer = graph->min_consumer,
       .node_count = graph_size(graph),
-      .weight_bytes = counter.weight_bytes,
-      .ops = tallies_of(&counter.ops),
-      .devices = tallies_of(&counter.devices),
-      .shardings = tallies_of(&counter.shardings),
-      .functions = tallies_of(&counter.functions),
+      .weight_bytes = census.weight_bytes,
+      .ops = tallies_of(&census.ops),
+      .devices = tallies_of(&census.devices),
+      .shardings = tallies_of(&census.shardings),
+      .functions = tallies_of(&census.functions),
       .signatures = meta_graph_signatures(meta),
       .guess = guess_interface(graph),
   };

@@ -20,10 +20,10 @@ static void print_tallies(const char *heading, Tallies tallies, size_t shown, Bu
   print_overflow(tallies.count, shown, out);
 }
 
-static void print_candidates(const char *heading, Candidates candidates, Buffer *out) {
+static void print_candidates(const char *heading, GuessedTensors candidates, Buffer *out) {
   buffer_format(out, "\n%s\n%s", heading, candidates.count ? "" : "  none\n");
   for (size_t i = 0; i < candidates.count && i < MOST_LINES; i++) {
-    const Candidate *each = &candidates.items[i];
+    const GuessedTensor *each = &candidates.items[i];
     buffer_append_text(out, "  ");
     buffer_append_name(out, tensor_id_text(out->arena, each->id));
     buffer_append_text(out, "  ");
@@ -87,10 +87,10 @@ static void json_tallies(const char *key, Tallies tallies, Buffer *out) {
   buffer_append_byte(out, '}');
 }
 
-static void json_candidates(const char *key, Candidates candidates, Buffer *out) {
+static void json_candidates(const char *key, GuessedTensors candidates, Buffer *out) {
   buffer_format(out, ",\n  \"%s\": [", key);
   for (size_t i = 0; i < candidates.count; i++) {
-    const Candidate *each = &candidates.items[i];
+    const GuessedTensor *each = &candidates.items[i];
     buffer_append_text(out, i ? ",\n    {\"tensor\": " : "\n    {\"tensor\": ");
     buffer_append_json(out, tensor_id_text(out->arena, each->id));
     buffer_append_text(out, ", \"node\": ");

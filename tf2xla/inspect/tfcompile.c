@@ -73,9 +73,9 @@ typedef struct {
     const char *attr;
     uint64_t types;
   } limits[4];
-} Kernel;
+} TfcompileKernel;
 
-static const Kernel kernels[] = {
+static const TfcompileKernel kernels[] = {
 #include "tf2xla/inspect/tfcompile_kernels.def"
 };
 
@@ -102,7 +102,7 @@ typedef struct {
   Table kernels;   // By op.
   Table reported;  // The reasons that have been given, each of which may hold for many nodes.
   Table variables; // The Config's, by node_name.
-} Checker;
+} TfcompileCheck;
 
 static const char *refused_type(const Graph *graph, const Node *node, const char *name,
                                 uint64_t allowed) {
@@ -149,9 +149,9 @@ static const char *refused_input(const Graph *graph, const Node *node) {
 }
 
 // Why tfcompile refuses the node, or NULL.
-static const char *refusal(const Checker *checker, const Graph *graph, const Node *node) {
+static const char *refusal(const TfcompileCheck *checker, const Graph *graph, const Node *node) {
   if (!has_only(node->name, "_.-/>")) return "its name has a character that TensorFlow forbids";
-  const Kernel *kernel = table_get(&checker->kernels, node->op);
+  const TfcompileKernel *kernel = table_get(&checker->kernels, node->op);
   if (!kernel && !graph_find_function(graph, node->op))
     return "it has no kernel for this op, which only tfprep lowers";
   const char *reason = NULL;
@@ -166,7 +166,7 @@ static const char *refusal(const Checker *checker, const Graph *graph, const Nod
   return reason ? reason : refused_input(graph, node);
 }
 
-static void check_handle(const Checker *checker, const Graph *graph, const Node *node) {
+static void check_handle(const TfcompileCheck *checker, const Graph *graph, const Node *node) {
   Span shared_name = node_attr(graph, node, "shared_name").bytes;
   if (shared_name.size && table_get(&checker->variables, shared_name)) return;
   Context *context = graph->context;
@@ -178,7 +178,7 @@ static void check_handle(const Checker *checker, const Graph *graph, const Node 
 }
 
 // `function` is NULL for the model's own graph.
-static void check_nodes(Checker *checker, const Graph *graph, const Function *function) {
+static void check_nodes(TfcompileCheck *checker, const Graph *graph, const Function *function) {
   Context *context = graph->context;
   for (NodeId id = 0; id < graph_size(graph); id++) {
     const Node *node = graph_node(graph, id);
@@ -196,10 +196,10 @@ static void check_nodes(Checker *checker, const Graph *graph, const Function *fu
 }
 
 static void check_graph(const Model *model) {
-  static const Kernel unlimited = {0};
+  static const TfcompileKernel unlimited = {0};
   Arena *arena = model->arena;
   const Graph *graph = model->graph;
-  Checker checker = {{arena}, {arena}, {arena}};
+  TfcompileCheck checker = {{arena}, {arena}, {arena}};
   for (size_t i = 0; i < COUNT_OF(kernels); i++)
     table_set(&checker.kernels, span_of(kernels[i].op), (void *)&kernels[i]);
   for (size_t i = 0; i < COUNT_OF(rewritten_ops); i++)
