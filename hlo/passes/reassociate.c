@@ -132,6 +132,8 @@ static Value raise_to(Value x, Value exponent) {
   const Literal *literal = repeated_literal(exponent);
   double power = literal ? literal_double(literal, 0) : 0;
   if (power == -1) return divide(full_like(x, 1), x);
+  if (power == 0.5) return square_root(x);
+  if (power == -0.5) return reciprocal_root(x);
   if (!(power > 2 && power <= GREATEST_POWER) || power != floor(power)) return NULL;
   Value result = NULL;
   for (unsigned bits = (unsigned)power; bits; bits >>= 1, x = square(x))

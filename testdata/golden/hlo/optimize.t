@@ -36,7 +36,7 @@ Strict math keeps the division, and --passes runs only what it names.
   2
   $ tfprep hlo optimize m.hlo --passes inline,unroll-everything
   tfprep: error: there is no pass "unroll-everything"
-    hint: the passes are dead, inline, tuples, movement, sink, fold, algebra, products, windows, merge, loops, branches, ranges, reassociate, weights, subsample, last-row, recurrence, hoist, unrolled, siblings, lanes
+    hint: the passes are dead, inline, tuples, movement, sink, fold, algebra, products, windows, merge, loops, branches, ranges, reassociate, weights, dequantize, gelu, top-k, subsample, last-row, recurrence, hoist, unrolled, siblings, lanes
   [2]
 
 A module that does not verify is refused.

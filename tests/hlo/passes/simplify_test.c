@@ -147,6 +147,8 @@ static void regroups_constants_where_no_decision_hangs_on_it(void **state) {
       {X ALL(k, f32, 3) "a = divide(x, k)", NULL, true},
       {X ALL(k, f32, 49) "a = divide(x, k)  f = floor(a)", NULL},
       {X ALL(k, f32, 3) "a = power(x, k)", "multiply(x,multiply(x,x))"},
+      {X ALL(k, f32, 0.5) "a = power(x, k)", "sqrt(x)"},
+      {X ALL(k, f32, -0.5) "a = power(x, k)", "rsqrt(x)"},
       {X ALL(k, f32, 3) "a = add(x, k)  b = multiply(a, k)  c = subtract(b, k)  d = divide(c, k)\n"
                         "e = multiply(d, k)  f = add(e, k)",
        "add(multiply(x,c),c)"},
