@@ -53,6 +53,9 @@ def main() -> None:
     p, q = fit(x * x, ratio, 1 / ratio, 5, 5)
     table("erf_numerator", "erf(x) / x is a ratio of polynomials in x^2, for |x| up to 4.", p)
     table("erf_denominator", "The other half of that ratio.", q)
+    x = np.sqrt(nodes(0, (math.pi / 2 + 0.001)**2))
+    table("sine_coefficients", "(sin(x) - x) / x^3 is a polynomial in x^2, for |x| up to pi / 2.",
+          fit(x * x, (np.sin(x) - x) / x**3, x**3 / np.sin(x), 3)[0])
     print("#endif")
 
 

@@ -26,4 +26,9 @@ static const float erf_denominator[6] = {
     1.00000000e+00f,
 };
 
+// (sin(x) - x) / x^3 is a polynomial in x^2, for |x| up to pi / 2.
+static const float sine_coefficients[4] = {
+    2.60559023e-06f, -1.98095207e-04f, 8.33306555e-03f, -1.66666597e-01f,
+};
+
 #endif

@@ -69,7 +69,11 @@ static inline uint8_t rt_less_c128(rt_c128 a, rt_c128 b) {
   return a.re < b.re || (a.re == b.re && a.im < b.im);
 }
 
-static inline double rt_abs_c128(rt_c128 z) { return hypot(z.re, z.im); }
+// hypot is slow, and is needed only where a square would leave the range of a double.
+static inline double rt_abs_c128(rt_c128 z) {
+  double square = z.re * z.re + z.im * z.im;
+  return square > 1e-280 && square < 1e280 ? sqrt(square) : hypot(z.re, z.im);
+}
 
 static inline rt_c64 rt_times_i_c64(rt_c64 z) { return rt_complex_f32(-z.im, z.re); }
 

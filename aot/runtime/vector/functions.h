@@ -93,6 +93,31 @@ static VEC_FUNCTION vec_f32 vec_erf(vec_f32 x) {
   return vec_or_sign(y, x);
 }
 
+// sin(x + quarters * pi / 2), for 0 or 1 quarters. That is plus or minus the sine of what is left
+// of x after a multiple of pi / 2, whose parts have so few bits that their products are exact.
+static TFP_INLINE vec_f32 vec_sine_wave(vec_f32 x, float quarters) {
+  vec_u32 halves = vec_bits(vec_fma(x, vec_splat(0.318309886f), vec_splat(quarters / 2)) + 0x1.8p23f);
+  vec_f32 n = vec_from_s32(halves - 0x4B400000u) * -2.0f + quarters;
+  vec_f32 r = vec_fma(n, vec_splat(-0x1.2aep-18f), vec_fma(n, vec_splat(0x1.922p0f), x));
+  r = vec_fma(n, vec_splat(0x1.184698p-44f), vec_fma(n, vec_splat(-0x1.deap-31f), r));
+  vec_f32 square = r * r, y = vec_fma(vec_polynomial(square, sine_coefficients, 4) * square, r, r);
+  return vec_from_bits(vec_bits(y) ^ halves << 31);
+}
+
+// The C library takes the lanes that are too far out for that.
+static TFP_INLINE vec_f32 vec_unless_far(vec_f32 y, float (*function)(float), vec_f32 x) {
+  vec_pred is_far = ~VEC_TEST(vec_abs(x) <= 4096.0f);
+  return vec_reduce_u32('|', is_far) ? vec_select(is_far, vec_apply(function, x), y) : y;
+}
+
+static VEC_FUNCTION vec_f32 vec_sin(vec_f32 x) {
+  return vec_unless_far(vec_select(VEC_TEST(x == 0.0f), x, vec_sine_wave(x, 0)), sinf, x);
+}
+
+static VEC_FUNCTION vec_f32 vec_cos(vec_f32 x) {
+  return vec_unless_far(vec_sine_wave(x, 1), cosf, x);
+}
+
 static TFP_INLINE vec_f32 vec_rsqrt(vec_f32 x) { return 1.0f / vec_sqrt(x); }
 
 #endif
