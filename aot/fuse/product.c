@@ -1,7 +1,8 @@
 #include "aot/fuse/product.h"
 
 // Below this many multiply-adds for each matrix of a batch, a call costs more than it saves.
-enum { LEAST_WORK = 64 };
+// That is more where there are many matrices, each of which must be packed.
+enum { LEAST_WORK = 64, LEAST_BATCHED_WORK = 512 };
 
 enum { MOST_MOVES = 6 }; // How many transposes, slices and reshapes in a row are looked through.
 
@@ -123,7 +124,8 @@ static bool dot_has_kernel(const HloInstruction *dot) {
   DotOperand left = dot_operand(dot, 0), right = dot_operand(dot, 1);
   int64_t depth = strides_size(&left.contracted);
   int64_t results = strides_size(&left.free) * strides_size(&right.free);
-  return depth > 1 && results >= (LEAST_WORK + depth - 1) / depth;
+  int64_t least = strides_size(&left.batch) > 1 ? LEAST_BATCHED_WORK : LEAST_WORK;
+  return depth > 1 && results >= (least + depth - 1) / depth;
 }
 
 static bool counts_from(Ints axes, int64_t first) {

@@ -2,6 +2,9 @@
 // in registers. Its taps along the line are written out, so that each input is loaded once, and so
 // that those in the padding are simply left out. The last vector of channels overlaps the one
 // before.
+//
+// Groups of a few channels take the same code once for each channel of a group. In turn t, input
+// channel c adds to output channel c ^ t, so between turns the sums only change lanes.
 #include <math.h>
 
 #include "aot/c/product/parts.h"
@@ -13,6 +16,7 @@ typedef struct {
   size_t outer_rank;
   Axis across;
   int64_t block_pixels;
+  int64_t turns; // The channels of a group.
   bool loops_over_taps;
   int64_t ring_lines; // Of the input, in a chain; else 0.
   const char *input, *weights, *lanes;
@@ -34,7 +38,6 @@ static bool reads_padding(Axis axis, int64_t first, int64_t count) {
 
 static const char *load(Kernel *kernel, const Depthwise *depthwise, const char *array,
                         const char *start, int64_t pixel) {
-
   return TEXT("vec_load(&%s[%s], %s)", array,
               moved(kernel, start, TEXT(D, pixel), depthwise->convolution->columns),
               depthwise->lanes);
@@ -94,7 +97,12 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
     LINE("for (ptrdiff_t k_%zu = first_%zu; k_%zu < end_%zu; k_%zu++) {", i, i, i, i, i);
     tap = moved(kernel, TEXT("k_%zu", i), tap, convolution->axes[i].taps);
   }
-  const char *at = TEXT("corner + %s * " D " + c", block.x, across.stride * convolution->columns);
+  const char *channel = depthwise->turns > 1 ? "(c ^ (turn & -LANES))" : "c";
+  const char *at =
+      TEXT("corner + %s * " D " + %s", block.x, across.stride * convolution->columns, channel);
+  if (depthwise->turns > 1)
+    channel = moved(kernel, channel, "turn",
+                    shape_element_count(convolution->weights->shape) / depthwise->turns);
   int64_t step = across.in * convolution->columns;
   if (depthwise->ring_lines) {
     const char *line = moved(kernel, "top_0", "k_0", convolution->axes[0].dilation);
@@ -104,10 +112,19 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
       at = moved(kernel, at, TEXT("k_%zu", i), convolution->axes[i].dilation * step);
   }
   LINE("ptrdiff_t at = %s, tap = %s;", at,
-       moved(kernel, "c", tap, across.taps * convolution->columns));
+       moved(kernel, channel, tap, across.taps * convolution->columns));
   if (depthwise->loops_over_taps) loop_over_taps(kernel, depthwise, block);
   else write_taps(kernel, depthwise, block);
   for (size_t i = 0; i < depthwise->outer_rank; i++) LINE("}");
+}
+
+static void write_turns(Kernel *kernel, const Depthwise *depthwise, Block block) {
+  LINE("for (ptrdiff_t turn = 0; turn < " D "; turn++) {", depthwise->turns);
+  write_window(kernel, depthwise, block);
+  LINE("uint32_t distance = (uint32_t)(turn ^ (turn + 1) %% " D ") %% LANES;", depthwise->turns);
+  for (int64_t i = 0; i < block.count; i++)
+    LINE("sum_" D " = vec_from_bits(vec_swap_lanes(vec_bits(sum_" D "), distance));", i, i);
+  LINE("}");
 }
 
 static void write_block(Kernel *kernel, const Depthwise *depthwise, Block block) {
@@ -123,7 +140,7 @@ static void write_block(Kernel *kernel, const Depthwise *depthwise, Block block)
        finish->bias ? load(kernel, depthwise, kernel_input(kernel, finish->bias), "c", 0)
                     : "vec_splat(0)",
        buffer_text(&sums));
-  write_window(kernel, depthwise, block);
+  (depthwise->turns > 1 ? write_turns : write_window)(kernel, depthwise, block);
   for (int64_t i = 0; i < block.count; i++) {
     const char *sum = TEXT("sum_" D, i);
     if (finish->addend)
@@ -197,12 +214,36 @@ static void repeat_channels(Kernel *kernel, const Depthwise *depthwise, int64_t 
   if (bands->starts_image) LINE("}");
 }
 
+bool has_small_groups(const Kernel *kernel, const Convolution *convolution) {
+  int64_t size = convolution->channels / convolution->groups;
+  return (size == 2 || size == 4 || size == 8) && convolution->columns == convolution->channels &&
+         convolution->columns >= PANEL && convolution->sources.count == 1 &&
+         kernel_constant(kernel, convolution->weights);
+}
+
+// As [turn][tap][input channel].
+static const char *weights_by_turn(Kernel *kernel, const Convolution *convolution, int64_t turns) {
+  const Literal *literal = kernel_constant(kernel, convolution->weights);
+  int64_t columns = convolution->columns, taps = (int64_t)literal->count / turns / columns;
+  void *fill;
+  const char *name = kernel_weights(kernel, literal, TEXT("turns " D "x" D, turns, columns),
+                                    TYPE_F32, (int64_t)literal->count, &fill);
+  float *to = fill;
+  for (int64_t i = 0; to && i < turns * taps; i++) {
+    int64_t turn = i / taps, tap = i % taps;
+    for (int64_t c = 0; c < columns; c++)
+      memcpy(to++, literal->data + 4 * ((tap * turns + c % turns) * columns + (c ^ turn)), 4);
+  }
+  return name;
+}
+
 static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) {
   size_t rank = convolution->rank;
   int64_t columns = convolution->columns;
   Axis across = rank ? convolution->axes[rank - 1] : (Axis){1, 1, 1, 1, 1, 0};
   Depthwise depthwise = {convolution, rank ? rank - 1 : 0, across,
-                         divide_up(across.out, divide_up(across.out, MOST_PIXELS))};
+                         divide_up(across.out, divide_up(across.out, MOST_PIXELS)),
+                         convolution->channels / convolution->groups};
   int64_t edge_blocks = 0, pixels = depthwise.block_pixels;
   for (int64_t first = 0; first < across.out; first += pixels)
     edge_blocks += reads_padding(across, first, least_of(pixels, across.out - first));
@@ -210,7 +251,8 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
   // Blocks that lie wholly in the padding would leave the written-out code's variables unused.
   depthwise.loops_over_taps |= next_pixel(across, (Block){NULL, 0, pixels}, -1) < 0;
   depthwise.ring_lines = convolution->stage ? convolution->stage->input_lines : 0;
-  depthwise.weights = kernel_input(kernel, convolution->weights);
+  depthwise.weights = depthwise.turns > 1 ? weights_by_turn(kernel, convolution, depthwise.turns)
+                                          : kernel_input(kernel, convolution->weights);
   depthwise.lanes = columns >= PANEL ? "LANES" : TEXT("lanes_left(" D ", 0)", columns);
   depthwise.finish = finish_in_registers(kernel, columns);
   // A multiply-add here costs several of a matrix product's.

@@ -161,6 +161,8 @@ int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows)
 void emit_dot(Kernel *kernel);
 void emit_chain(Kernel *kernel);
 void emit_direct(Kernel *kernel, const Convolution *convolution);
+// Whether emit_depthwise is also the best for this one, whose groups have several channels.
+bool has_small_groups(const Kernel *kernel, const Convolution *convolution);
 void emit_depthwise(Kernel *kernel, const Convolution *convolution);
 // The side of the tiles with which Winograd's algorithm is fastest, or 0 if the direct one is.
 int winograd_side(const Convolution *convolution);
