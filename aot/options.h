@@ -18,6 +18,7 @@ typedef struct {
   WeightsForm weights;
   int threads; // At least 1.
   bool strict_math;
+  bool splits_small_kernels; // For tests: threads share even what is too little to gain.
   bool self_test;
   bool profile;
   const char *cpp_class; // Such as "ns::Model", or NULL.

@@ -1,6 +1,7 @@
 #include "aot/prepare.h"
 
 #include "aot/expand/expand.h"
+#include "aot/fuse/lengthen.h"
 #include "hlo/build/movement.h"
 #include "hlo/passes/passes.h"
 #include "hlo/passes/static_shapes/static_shapes.h"
@@ -118,7 +119,7 @@ bool aot_prepare(Arena *arena, const HloModule *module, PassOptions options,
   if (next && shape_is_dynamic(declared)) return_sizes(next, declared);
   if (next) next = hlo_run_passes(arena, next, hlo_back_end_passes(), options);
   if (next) next = aot_expand(arena, next, &prepared->has_generator);
-  if (next) next = hlo_run_passes(arena, next, PASSES(&narrow_pass), options);
+  if (next) next = hlo_run_passes(arena, next, PASSES(&narrow_pass, &lengthen_pass), options);
   prepared->module = next;
   return next != NULL;
 }

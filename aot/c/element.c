@@ -319,16 +319,15 @@ static Element assemble_lanes(ElementWriter *writer, const HloInstruction *instr
   IndexTerm lane = *index_lane_term(index);
   const char *first = lane.variable->name, *lanes = kernel_name(nests->kernel, "lanes");
   LoopLevel *outer = level_of(writer, index), *inner = outer;
-  const char *end = kernel_text(nests->kernel, "%s + %s", first, lane.variable->lane_count);
-  IndexVariable *each = loop_level_open(nests, &inner, first, end, lane.variable->extent);
+  Index each = lane_loop_open(nests, &inner, lane.variable);
   index = index_plus(nests, index, index_of(nests, lane.variable), -lane.factor);
-  index = index_plus(nests, index, index_of(nests, each), lane.factor);
-  level_line(inner, "%s[%s - %s] = %s;", lanes, each->name, first,
+  index = index_plus(nests, index, each, lane.factor);
+  level_line(inner, "%s[%s - %s] = %s;", lanes, index_text(nests, each), first,
              element_at(writer, instruction, index).text);
   level_line(outer, "%s %s[LANES] = {0};", scalar_type(type), lanes);
   loop_levels_close(inner, outer);
-  Element vector = element_declare(writer, outer, type, true,
-                                   vector_load(arena_of(writer), type, lanes, "LANES"));
+  Element vector =
+      element_declare(writer, outer, type, true, vector_of_lanes(arena_of(writer), type, lanes));
   vector.is_assembled = true;
   return vector;
 }

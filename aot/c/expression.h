@@ -44,6 +44,9 @@ const char *vector_load(Arena *arena, ElementType type, const char *address, con
 const char *vector_store(Arena *arena, ElementType type, const char *address, const char *vector,
                          const char *count);
 
+// A vector of the elements in an array of LANES, which were stored one by one.
+const char *vector_of_lanes(Arena *arena, ElementType type, const char *array);
+
 // `first`, `first + step` and so on, where `first` is a ptrdiff_t that fits an int32_t.
 const char *vector_iota(Arena *arena, ElementType type, const char *first, int64_t step);
 
@@ -56,6 +59,10 @@ const char *vector_expression(Arena *arena, const HloInstruction *instruction,
                               const char *const *operands);
 const char *vector_binary(Arena *arena, HloOpcode opcode, ElementType type, const char *a,
                           const char *b);
+
+// As vector_binary, for a step of a reduction that need not order the two zeros.
+const char *vector_step(Arena *arena, HloOpcode opcode, ElementType type, const char *total,
+                        const char *term);
 
 // All the lanes combined into one scalar by add, multiply, maximum, minimum, and or or; else NULL.
 const char *vector_reduce(Arena *arena, HloOpcode opcode, ElementType type, const char *vector);

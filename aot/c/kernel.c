@@ -116,7 +116,7 @@ const Literal *kernel_constant(const Kernel *kernel, const HloInstruction *instr
 }
 
 int kernel_threads(const Kernel *kernel, int64_t work) {
-  int64_t useful = work / WORK_FOR_A_THREAD;
+  int64_t useful = kernel->options->splits_small_kernels ? work : work / WORK_FOR_A_THREAD;
   return useful < 2                          ? 1
          : useful < kernel->options->threads ? (int)useful
                                              : kernel->options->threads;

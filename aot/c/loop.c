@@ -2,6 +2,8 @@
 // for each of its pieces, so no loop has to test where it is.
 #include "aot/c/loop.h"
 
+#include <inttypes.h>
+
 #include "aot/c/element.h"
 #include "aot/c/expression.h"
 #include "aot/fuse/cost.h"
@@ -26,18 +28,31 @@ typedef struct {
   // Of an epilogue.
   int64_t row_length;
   const char *first_row, *row_count;
+  bool is_flat; // Its rows are run together, so that only the last has a partial vector.
 } Loops;
 
 static Kernel *kernel_of(const Loops *loops) { return loops->writer.nests.kernel; }
 
+// What is computed in vectors for the sake of `source`: itself, or what it converts to a type that
+// has none. NULL if neither can be.
+static const HloInstruction *vector_part(const HloInstruction *source) {
+  if (!shape_is_array(source->shape)) return NULL;
+  if (vector_type(source->shape->type)) return source;
+  while (source->opcode == HLO_RESHAPE) source = source->operands[0];
+  if (source->opcode != HLO_CONVERT) return NULL;
+  source = source->operands[0];
+  bool is_computed = hlo_opcode_is(source->opcode, OPCODE_ELEMENTWISE);
+  return is_computed && vector_type(source->shape->type) ? source : NULL;
+}
+
 static void store_lanes(Loops *loops, LoopLevel *level, Element element, ElementType type,
-                        const IndexVariable *lane) {
+                        ElementType stored_type, const IndexVariable *lane) {
   Kernel *kernel = kernel_of(loops);
   Index at = loops->writer.output;
   const char *out = kernel_output(kernel, 0), *offset = index_text(&loops->writer.nests, at);
   const char *vector = element_text(&loops->writer, element, type, true);
   int64_t step = index_lane_term(at)->factor;
-  if (step == 1) {
+  if (step == 1 && type == stored_type) {
     const char *address = kernel_text(kernel, "&%s[%s]", out, offset);
     level_line(level, "%s;", vector_store(kernel->arena, type, address, vector, lane->lane_count));
     return;
@@ -45,8 +60,11 @@ static void store_lanes(Loops *loops, LoopLevel *level, Element element, Element
   const char *lanes = kernel_name(kernel, "lanes");
   level_line(level, "%s %s[LANES];", scalar_type(type), lanes);
   level_line(level, "%s;", vector_store(kernel->arena, type, lanes, vector, "LANES"));
-  level_line(level, "for (ptrdiff_t lane = 0; lane < %s; lane++) %s[%s + lane * %lld] = %s[lane];",
-             lane->lane_count, out, offset, (long long)step, lanes);
+  level_line(level, "for (ptrdiff_t lane = 0; lane < %s; lane++) {", lane->lane_count);
+  level_line(level, "const %s value = %s[lane];", scalar_type(type), lanes);
+  level_line(level, "%s[%s + lane * %lld] = %s;", out, offset, (long long)step,
+             scalar_convert(kernel->arena, stored_type, type, "value"));
+  level_line(level, "}");
 }
 
 // Computes `source` at `from`, and stores it at the writer's `output`.
@@ -59,20 +77,21 @@ static void store(Loops *loops, LoopLevel *level, const HloInstruction *source, 
     nest_forbid_vectors(&writer->nests, lane->variable);
     return;
   }
-  const Element *elements = elements_at(writer, source, from);
   if (lane) {
-    if (elements->is_assembled) nest_forbid_vectors(&writer->nests, lane->variable);
-    store_lanes(loops, level, *elements, source->shape->type, lane->variable);
+    const HloInstruction *part = vector_part(source);
+    Element vector = element_at(writer, part, from);
+    if (vector.is_assembled) nest_forbid_vectors(&writer->nests, lane->variable);
+    store_lanes(loops, level, vector, part->shape->type, source->shape->type, lane->variable);
     return;
   }
+  const Element *elements = elements_at(writer, source, from);
   for (size_t i = 0; i < shape_leaf_count(source->shape); i++)
     level_line(level, "%s[%s] = %s;", kernel_output(kernel_of(loops), i),
                index_text(&writer->nests, at), elements[i].text);
 }
 
 static NestRequest request_for(Loops *loops, const HloInstruction *source, int64_t count) {
-  return (NestRequest){loops, loops->pieces++, count,
-                       shape_is_array(source->shape) && vector_type(source->shape->type),
+  return (NestRequest){loops, loops->pieces++, count, vector_part(source) != NULL,
                        loops->has_costly_math};
 }
 
@@ -194,13 +213,37 @@ static void write_whole(Loops *loops, const HloInstruction *root) {
 static void write_rows(Loops *loops, const HloInstruction *root) {
   Nests *nests = &loops->writer.nests;
   LoopLevel *level = &loops->top;
-  int64_t rows = shape_element_count(root->shape) / loops->row_length;
+  int64_t count = shape_element_count(root->shape), length = loops->row_length;
   const char *end = kernel_text(nests->kernel, "(%s) + (%s)", loops->first_row, loops->row_count);
-  Index row = index_of(nests, loop_level_open(nests, &level, loops->first_row, end, rows));
-  Index column = nest_open(nests, &level, request_for(loops, root, loops->row_length));
-  loops->writer.output = index_plus(nests, column, row, loops->row_length);
+  NestRequest request = request_for(loops, root, loops->is_flat ? count : length);
+  Index row = {0};
+  if (loops->is_flat) {
+    request.begin = kernel_text(nests->kernel, "(%s) * %" PRId64, loops->first_row, length);
+    request.end = kernel_text(nests->kernel, "(%s) * %" PRId64, end, length);
+  } else {
+    row = index_of(nests, loop_level_open(nests, &level, loops->first_row, end, count / length));
+  }
+  Index column = nest_open(nests, &level, request);
+  loops->writer.output = index_plus(nests, column, row, length);
   store(loops, level, root, loops->writer.output, index_lane_term(column));
   loop_levels_close(level, &loops->top);
+}
+
+// Whether all that an epilogue reads after `done` is at the place that it writes, or is one value.
+static bool ignores_position(Arena *arena, const HloInstruction *root, const HloInstruction *done) {
+  const HloComputation *fused = root->parent;
+  bool *is_read = NEW_ARRAY(arena, bool, fused->instructions.count);
+  is_read[root->index] = true;
+  for (size_t i = root->index + 1; i--;) {
+    const HloInstruction *instruction = fused->instructions.items[i];
+    HloOpcode opcode = instruction->opcode;
+    if (!is_read[i] || instruction == done || opcode == HLO_PARAMETER) continue;
+    if (opcode == HLO_BROADCAST && result_count(instruction->operands[0]) == 1) continue;
+    if (opcode != HLO_RESHAPE && !hlo_opcode_is(opcode, OPCODE_ELEMENTWISE)) return false;
+    for (size_t k = 0; k < instruction->operand_count; k++)
+      is_read[instruction->operands[k]->index] = true;
+  }
+  return true;
 }
 
 static Loops *loops_new(Kernel *kernel) {
@@ -271,6 +314,8 @@ void emit_epilogue(Kernel *kernel, const HloInstruction *done, int64_t row_lengt
   loops->row_length = row_length;
   loops->first_row = first;
   loops->row_count = count;
+  loops->is_flat = row_length % MOST_LANES && result_count(kernel->root) > 1 &&
+                   ignores_position(kernel->arena, kernel->root, done);
   write_loops(loops, write_rows);
 }
 

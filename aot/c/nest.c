@@ -6,8 +6,8 @@
 #include "base/format/number.h"
 
 enum {
-  MOST_LANES = 16,
   SHORTEST_VECTOR_LOOP = 4,
+  LONGEST_UNROLLED_BODY = 512, // Bytes of text.
   LONGEST_SUM = 1024, // Terms in one partial sum, unless there would be more sums than that.
 };
 
@@ -36,7 +36,7 @@ static void open_loop(Nests *nests, LoopLevel **level, IndexVariable *variable, 
                       const char *end, const char *step) {
   const char *name = variable->name;
   LoopLevel *inner = NEW(arena_of(nests), LoopLevel);
-  *inner = (LoopLevel){*level, (*level)->depth + 1, NULL, {.arena = arena_of(nests)}};
+  *inner = (LoopLevel){*level, (*level)->depth + 1, .code = {.arena = arena_of(nests)}};
   inner->header = kernel_text(nests->kernel, "for (ptrdiff_t %s = %s; %s < %s; %s%s)", name, begin,
                               name, end, name, step);
   *level = variable->level = inner;
@@ -49,8 +49,24 @@ IndexVariable *loop_level_open(Nests *nests, LoopLevel **level, const char *begi
   return variable;
 }
 
+Index lane_loop_open(Nests *nests, LoopLevel **level, const IndexVariable *vector) {
+  const IndexVariable *lane = loop_level_open(nests, level, "0", "LANES", MOST_LANES);
+  (*level)->may_unroll = true;
+  if (strcmp(vector->lane_count, "LANES") != 0)
+    level_line(*level, "if (%s >= %s) break;", lane->name, vector->lane_count);
+  const char *value = kernel_text(nests->kernel, "%s + %s", vector->name, lane->name);
+  return index_declare(nests, *level, value, vector->extent);
+}
+
+static bool is_worth_unrolling(const LoopLevel *loop) {
+  Span body = buffer_span(&loop->code);
+  return loop->may_unroll && body.size <= LONGEST_UNROLLED_BODY &&
+         !span_contains(body, SPAN("for ("));
+}
+
 void loop_levels_close(LoopLevel *inner, const LoopLevel *outer) {
   for (; inner != outer; inner = inner->parent) {
+    if (is_worth_unrolling(inner)) level_line(inner->parent, "TFP_UNROLL");
     level_line(inner->parent, "%s {", inner->header);
     buffer_append(&inner->parent->code, buffer_span(&inner->code));
     level_line(inner->parent, "}");
@@ -93,7 +109,10 @@ static void open_planned_loop(Nests *nests, LoopLevel **level, IndexVariable *va
   Kernel *kernel = nests->kernel;
   const char *begin = "0", *extent = kernel_text(kernel, "%" PRId64, variable->extent);
   const char *end = extent;
-  if (request.is_shared && variable->stride * variable->extent == request.count) {
+  if (request.begin) {
+    begin = request.begin;
+    end = request.end;
+  } else if (request.is_shared && variable->stride * variable->extent == request.count) {
     int64_t unit = is_vector ? MOST_LANES : 1, units = (variable->extent + unit - 1) / unit;
     int64_t length = (units + kernel->parts - 1) / kernel->parts * unit;
     begin = kernel_text(kernel, "part * %" PRId64, length);
@@ -109,9 +128,10 @@ static void open_planned_loop(Nests *nests, LoopLevel **level, IndexVariable *va
   open_loop(nests, level, variable, begin, end, is_vector ? " += LANES" : "++");
   if (!is_vector) return;
   variable->lane_count = "LANES";
-  if (variable->extent % MOST_LANES == 0) return;
+  if (variable->extent % MOST_LANES == 0 && !request.begin) return;
   variable->lane_count = kernel_name(kernel, "n");
-  level_line(*level, "const int %s = lanes_left(%s, %s);", variable->lane_count, extent,
+  level_line(*level, "const int %s = %s(%s, %s);", variable->lane_count,
+             request.begin ? "lanes_until" : "lanes_left", request.begin ? end : extent,
              variable->name);
 }
 

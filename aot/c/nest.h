@@ -10,12 +10,14 @@
 #define TFPREP_AOT_C_NEST_H
 
 #include "aot/c/kernel.h"
+#include "aot/fuse/cost.h"
 #include "base/table.h"
 
 typedef struct LoopLevel {
   struct LoopLevel *parent;
   int depth;
   const char *header; // Such as "for (...)"; NULL for the code outside all loops.
+  bool may_unroll;    // It has a few iterations, whose number is a constant.
   Buffer code;
 } LoopLevel;
 
@@ -61,6 +63,9 @@ typedef struct {
   bool is_shared;       // The kernel's parts each take some of the outermost loop.
   bool is_long_sum;     // A long loop is to run in chunks, each for a partial sum.
   int64_t row_length;   // A factor of `count` at which to split before any other, or 0.
+  // Unless NULL, C expressions for the only positions that are wanted. Nothing may then divide
+  // the position, since such a nest cannot be split.
+  const char *begin, *end;
 } NestRequest;
 
 // Opens loops over `count` positions inside `*level`, which becomes the innermost.
@@ -73,6 +78,10 @@ void nest_forbid_vectors(Nests *nests, const IndexVariable *lane);
 // Opens one loop, from `begin` up to `end`, whose variable stays below `extent`.
 IndexVariable *loop_level_open(Nests *nests, LoopLevel **level, const char *begin, const char *end,
                                int64_t extent);
+
+// Opens a loop over the lanes of a vector variable that are in use, and returns the value that the
+// variable has in each.
+Index lane_loop_open(Nests *nests, LoopLevel **level, const IndexVariable *vector);
 
 // Closes the loops from `inner` outwards, until `outer` is the innermost.
 void loop_levels_close(LoopLevel *inner, const LoopLevel *outer);

@@ -7,7 +7,8 @@
 #include "aot/c/expression.h"
 
 enum {
-  SHORTEST_ROW = 8,       // Of terms that lie side by side, to be worth a vector for one result.
+  SHORTEST_ROW = 8, // Of terms that lie side by side, to be worth a vector for one result.
+  LONGEST_UNROLLED_WINDOW = 5,
   LONGEST_PLAIN_SUM = 256 // A longer one keeps a partial sum for each loop, to lose less.
 };
 
@@ -35,14 +36,26 @@ static bool is_product(const HloInstruction *instruction) {
   return instruction->opcode == HLO_DOT || instruction->opcode == HLO_CONVOLUTION;
 }
 
+// b != b ? b : maximum(a, b), or the same of a minimum, which already gives a NaN for one.
+static bool guards_an_extreme(const HloInstruction *root) {
+  if (root->opcode != HLO_SELECT) return false;
+  const HloInstruction *test = root->operands[0], *b = root->operands[1], *rest = root->operands[2];
+  return test->opcode == HLO_COMPARE && hlo_int(test, ATTR_DIRECTION) == COMPARE_NE &&
+         test->operands[0] == b && test->operands[1] == b && b->opcode == HLO_PARAMETER &&
+         (rest->opcode == HLO_MAXIMUM || rest->opcode == HLO_MINIMUM);
+}
+
 static HloOpcode combiner_of(const HloInstruction *instruction) {
   if (is_product(instruction)) return instruction->shape->type == TYPE_PRED ? HLO_OR : HLO_ADD;
   const HloComputation *reducer = instruction->callees[0];
-  const HloInstruction *root = reducer->root;
+  bool is_guarded = guards_an_extreme(reducer->root);
+  const HloInstruction *root = is_guarded ? reducer->root->operands[2] : reducer->root;
   HloOpcode opcode = root->opcode;
   bool commutes = opcode == HLO_ADD || opcode == HLO_MULTIPLY || opcode == HLO_MAXIMUM ||
                   opcode == HLO_MINIMUM || opcode == HLO_AND || opcode == HLO_OR;
-  return commutes && reducer->instructions.count == 3 && root->operands[0] != root->operands[1]
+  return commutes && reducer->parameter_count == 2 && root->operands[0]->opcode == HLO_PARAMETER &&
+                 root->operands[1]->opcode == HLO_PARAMETER &&
+                 root->operands[0] != root->operands[1]
              ? opcode
              : HLO_OPCODE_COUNT;
 }
@@ -144,6 +157,7 @@ static Index open_window_axis(Accumulation *sum, WindowDimension window, size_t 
     const char *end = kernel_text(nests->kernel, "%" PRId64, window.size);
     tap = index_of(nests, loop_level_open(nests, &sum->inner, "0", end, window.size));
     at = index_plus(nests, at, tap, window.window_dilation);
+    sum->inner->may_unroll = window.size <= LONGEST_UNROLLED_WINDOW;
   }
   sum->term_count *= window.size;
   if (is_padded && (at.is_irregular || index_lane_term(at))) {
@@ -225,7 +239,9 @@ static Element accumulate(Accumulation *sum, LoopLevel *outer, Element start, El
   Kernel *kernel = kernel_of(sum);
   const char *total = kernel_name(kernel, "total");
   const char *text = element_text(sum->writer, term, sum->type, is_vector);
-  const char *next = combined(sum, sum->combiner, is_vector, total, text);
+  const char *next = is_vector && !kernel->options->strict_math
+                         ? vector_step(arena_of(sum), sum->combiner, sum->type, total, text)
+                         : combined(sum, sum->combiner, is_vector, total, text);
   if (sum->lane && strcmp(sum->lane->lane_count, "LANES") != 0)
     next = vector_first_lanes(arena_of(sum), sum->type, sum->lane->lane_count, next, total);
   sum->lane = NULL; // Only the innermost loop steps by vectors.

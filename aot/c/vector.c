@@ -22,7 +22,7 @@ static const Forms forms[HLO_OPCODE_COUNT] = {
     [HLO_CBRT] = {"vec_apply(cbrtf, $0)"},
     [HLO_CEIL] = {"vec_ceil($0)"},
     [HLO_COPY] = {NUMBERS("$0"), .pred = "$0"},
-    [HLO_COSINE] = {"vec_apply(cosf, $0)"},
+    [HLO_COSINE] = {"vec_cos($0)"},
     [HLO_DIVIDE] = {"($0 / $1)", "vec_divide_s32($0, $1)", "vec_divide_u32($0, $1)"},
     [HLO_ERF] = {"vec_erf($0)"},
     [HLO_EXPONENTIAL] = {"vec_exp($0)"},
@@ -52,7 +52,7 @@ static const Forms forms[HLO_OPCODE_COUNT] = {
     [HLO_SHIFT_RIGHT_ARITHMETIC] = {INTEGERS("vec_shift_right_signed($0, $1)")},
     [HLO_SHIFT_RIGHT_LOGICAL] = {INTEGERS("vec_shift_right($0, $1)")},
     [HLO_SIGN] = {"vec_sign($0)", "vec_sign_s32($0)", "vec_sign_u32($0)"},
-    [HLO_SINE] = {"vec_apply(sinf, $0)"},
+    [HLO_SINE] = {"vec_sin($0)"},
     [HLO_SQRT] = {"vec_sqrt($0)"},
     [HLO_SUBTRACT] = {NUMBERS("($0 - $1)")},
     [HLO_TAN] = {"vec_apply(tanf, $0)"},
@@ -104,6 +104,12 @@ const char *vector_store(Arena *arena, ElementType type, const char *address, co
   Forms store = {"vec_store($0, $1, $2)", INTEGERS("vec_store_u32($0, $1, $2)"),
                  "vec_store_pred($0, $1, $2)"};
   return fill(arena, store, type, OPERANDS(address, vector, count));
+}
+
+const char *vector_of_lanes(Arena *arena, ElementType type, const char *array) {
+  Forms join = {"vec_of_lanes($0)", "vec_of_lanes_u32((const uint32_t *)$0)",
+                "vec_of_lanes_u32($0)", "vec_of_lanes_pred($0)"};
+  return fill(arena, join, type, &array);
 }
 
 static const char *convert(Arena *arena, ElementType to, ElementType from, const char *value) {
@@ -204,6 +210,13 @@ const char *vector_expression(Arena *arena, const HloInstruction *instruction,
 const char *vector_binary(Arena *arena, HloOpcode opcode, ElementType type, const char *a,
                           const char *b) {
   return fill(arena, forms[opcode], type, OPERANDS(a, b));
+}
+
+const char *vector_step(Arena *arena, HloOpcode opcode, ElementType type, const char *total,
+                        const char *term) {
+  if (type != TYPE_F32 || (opcode != HLO_MAXIMUM && opcode != HLO_MINIMUM))
+    return vector_binary(arena, opcode, type, total, term);
+  return TEXT("vec_running_%s(%s, %s)", hlo_opcode_name(opcode), total, term);
 }
 
 const char *vector_reduce(Arena *arena, HloOpcode opcode, ElementType type, const char *vector) {

@@ -12,7 +12,8 @@ enum {
   LARGEST_FUSION = 60,     // Instructions that compute. It bounds parameters and recursion too.
   LONGEST_SHARED_VIEW = 6, // A chain of data movement that several fusions each get a copy of.
   MOST_ACCESSES = 4,
-  MOST_OVERLAP = 3, // How often windows may compute a cheap element, rather than have it stored.
+  MOST_OVERLAP = 3,    // How often windows may compute a cheap element, rather than have it stored.
+  LONG_REDUCTION = 16, // Terms for each result, which then costs little to store.
   SMALL_REDUCTION = 256, // Terms behind a lone result that cost little to compute again.
 };
 
@@ -24,7 +25,8 @@ typedef struct Access {
   int64_t evaluations;
   const struct Access *row; // If it walks along the rows that a reduction takes: that one's access.
   int64_t row_count;
-  bool overlaps; // It is the windows' of a reduce-window.
+  bool overlaps;   // It is the windows' of a reduce-window.
+  bool is_reduced; // It is that of a reduce's terms.
   // It serves a lone value, which each thread, and each block of an epilogue, computes again.
   bool is_repeated;
 } Access;
@@ -156,6 +158,7 @@ static const Access *operand_access(Chooser *chooser, const HloInstruction *inst
                            saturated_product(access->evaluations, terms_per_element(instruction)));
   own->is_repeated = access->is_repeated;
   own->overlaps = instruction->opcode == HLO_REDUCE_WINDOW;
+  own->is_reduced = instruction->opcode == HLO_REDUCE;
   if (instruction->opcode == HLO_REDUCE &&
       are_at_end(hlo_operand_shape(instruction, 0)->dims, hlo_ints(instruction, ATTR_DIMENSIONS),
                  false)) {
@@ -244,6 +247,10 @@ static bool computes_once(const HloInstruction *instruction, const Facts *facts)
     const Access *access = facts->accesses[i];
     int64_t repeats = is_cheap && access->overlaps ? MOST_OVERLAP : 1;
     if (access->group != group || access->evaluations / repeats > result_count(instruction))
+      return false;
+    // The loops of the second reduce would decide the order in which the first one reads.
+    if (access->is_reduced && instruction->opcode == HLO_REDUCE &&
+        terms_per_element(instruction) >= LONG_REDUCTION)
       return false;
     if (access->is_repeated &&
         saturated_product(access->evaluations, terms_per_element(instruction)) > SMALL_REDUCTION)

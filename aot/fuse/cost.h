@@ -4,6 +4,8 @@
 
 #include "hlo/ir/module.h"
 
+enum { MOST_LANES = 16 }; // Of a vector, on any path.
+
 static inline int64_t saturated_product(int64_t a, int64_t b) {
   int64_t product;
   return __builtin_mul_overflow(a, b, &product) ? INT64_MAX : product;

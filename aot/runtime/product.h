@@ -113,6 +113,7 @@ static TFP_INLINE void pack_panels(float *to, const float *from, ptrdiff_t depth
       const float *row = from + k * depth_step + n * column_step;
       if (n + PANEL > columns) {
         memset(to, 0, sizeof(float) * PANEL);
+        TFP_UNROLL
         for (ptrdiff_t j = 0; j < columns % PANEL; j++) to[j] = row[j * column_step];
       } else if (column_step == 1) {
         memcpy(to, row, sizeof(float) * PANEL);

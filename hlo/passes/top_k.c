@@ -103,8 +103,8 @@ static Value select_the_first(Rewriter *rewriter, const HloInstruction *old, Val
   int64_t count = length_read(rewriter, old), length = dim(x, -1);
   if (count > length / LEAST_SAVING || !counts_along_last_axis(operands.items[1])) return NULL;
   if (descends_from_nan(old->callees[0]->root))
-    keys = choose(is_nan(x), full_like(x, NAN),
-                  choose(equal(x, full_like(x, 0)), full_like(x, 0), x));
+    keys =
+        choose(is_nan(x), full_like(x, NAN), choose(equal(x, full_like(x, 0)), full_like(x, 0), x));
   Value positions = greatest_positions(keys, count);
   return tuple(rewriter->builder,
                VALUES(with_length(take_along_last_axis(x, positions), -1, length),

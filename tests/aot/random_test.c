@@ -1,6 +1,7 @@
 // Random programs as generated C, against the evaluator. $TFPREP_TEST_SEED is the first seed, and
-// $TFPREP_TEST_PROGRAMS the number for each test.
+// $TFPREP_TEST_PROGRAMS their number for each test, of which the test of threads takes a fifth.
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "tests/support/compiled.h"
 #include "tests/support/fixture.h"
@@ -8,25 +9,43 @@
 
 enum { BATCH = 50 };
 
+static const Literals *run_compiled(Arena *arena, const RandomProgram *programs, uint64_t first,
+                                    size_t count, AotOptions options) {
+  CompiledBatch *batch = compiled_batch_new(arena, options);
+  for (size_t i = 0; i < count; i++) {
+    const char *name = arena_format(arena, "seed %" PRIu64, first + i).data;
+    if (!compiled_batch_add(batch, name, programs[i].module, programs[i].arguments))
+      fail_msg("%s: %s", name, rendered_diagnostics(arena_context(arena)));
+  }
+  // A compiler that is given may have no OpenMP, and then runs the threads' parts in turn.
+  bool has_threads = options.threads > 1 && !getenv("TFPREP_TEST_CC");
+  return compiled_batch_run_with(batch, has_threads ? "-fopenmp" : "");
+}
+
+static bool have_same_bits(Literals a, Literals b) {
+  for (size_t i = 0; i < a.count; i++)
+    if (memcmp(a.items[i]->data, b.items[i]->data, literal_byte_size(a.items[i])) != 0)
+      return false;
+  return true;
+}
+
 static size_t count_failures(uint64_t first, size_t count, AotOptions options) {
   Context *context = context_new();
   Arena *arena = context->arena;
-  CompiledBatch *batch = compiled_batch_new(arena, options);
   RandomProgram programs[BATCH];
-  for (size_t i = 0; i < count; i++) {
-    uint64_t seed = first + i;
-    programs[i] =
-        random_program(arena, seed, (RandomProgramOptions){options.strict_math, seed % 2});
-    const char *name = arena_format(arena, "seed %" PRIu64, seed).data;
-    if (!compiled_batch_add(batch, name, programs[i].module, programs[i].arguments))
-      fail_msg("%s: %s", name, rendered_diagnostics(context));
-  }
-  const Literals *found = compiled_batch_run(batch);
+  for (size_t i = 0; i < count; i++)
+    programs[i] = random_program(arena, first + i,
+                                 (RandomProgramOptions){options.strict_math, (first + i) % 2});
+  const Literals *found = run_compiled(arena, programs, first, count, options);
+  const Literals *on_one_thread =
+      options.threads > 1 ? run_compiled(arena, programs, first, count, (AotOptions){0}) : NULL;
   size_t failures = 0;
   for (size_t i = 0; i < count; i++) {
     Literals expected;
     assert_true(hlo_run(arena, programs[i].module, (RunRequest){programs[i].arguments}, &expected));
     const char *mismatch = random_program_mismatch(&programs[i], expected, found[i]);
+    if (!mismatch && on_one_thread && !have_same_bits(found[i], on_one_thread[i]))
+      mismatch = "threads change its bits";
     if (mismatch) print_error("seed %" PRIu64 ": %s\n", first + i, mismatch);
     failures += mismatch != NULL;
   }
@@ -34,9 +53,10 @@ static size_t count_failures(uint64_t first, size_t count, AotOptions options) {
   return failures;
 }
 
-static void assert_programs_agree(AotOptions options) {
+// Runs one program in `share` of those that are asked for.
+static void assert_programs_agree(AotOptions options, size_t share) {
   uint64_t first = number_from_environment("TFPREP_TEST_SEED", 1);
-  size_t count = number_from_environment("TFPREP_TEST_PROGRAMS", BATCH), failures = 0;
+  size_t count = number_from_environment("TFPREP_TEST_PROGRAMS", BATCH) / share, failures = 0;
   for (size_t done = 0; done < count; done += BATCH)
     failures += count_failures(first + done, count - done < BATCH ? count - done : BATCH, options);
   assert_int_equal(failures, 0);
@@ -44,14 +64,20 @@ static void assert_programs_agree(AotOptions options) {
 
 static void finite_programs_agree(void **state) {
   (void)state;
-  assert_programs_agree((AotOptions){0});
+  assert_programs_agree((AotOptions){0}, 1);
 }
 
 static void nans_and_infinities_agree_under_strict_math(void **state) {
   (void)state;
-  assert_programs_agree((AotOptions){.strict_math = true});
+  assert_programs_agree((AotOptions){.strict_math = true}, 1);
+}
+
+static void threads_change_no_bit(void **state) {
+  (void)state;
+  assert_programs_agree((AotOptions){.threads = 3, .splits_small_kernels = true}, 5);
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(finite_programs_agree), TEST(nans_and_infinities_agree_under_strict_math));
+  return RUN_TESTS(TEST(finite_programs_agree), TEST(nans_and_infinities_agree_under_strict_math),
+                   TEST(threads_change_no_bit));
 }

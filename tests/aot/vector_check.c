@@ -45,6 +45,8 @@ static const Function functions[] = {
     {"tanh", vec_tanh, tanh, 3},
     {"logistic", vec_logistic, logistic, 3},
     {"erf", vec_erf, erf, 8},
+    {"sin", vec_sin, sin, 3},
+    {"cos", vec_cos, cos, 3},
     {"rsqrt", vec_rsqrt, rsqrt, 1.5},
     {"sqrt", vec_sqrt, sqrt, 0.5},
     {"floor", vec_floor, floor, 0},
@@ -96,11 +98,13 @@ static bool extremes_are_exact(void) {
   for (int i = 0; i < SPECIAL_COUNT * SPECIAL_COUNT; i++) {
     float a = special_value(i / SPECIAL_COUNT), b = special_value(i % SPECIAL_COUNT);
     bool is_less = a < b || (a == b && signbit(a)), is_nan = isnan(a) || isnan(b);
-    float least = is_less ? a : b, most = is_less ? b : a;
-    if (error_in_ulps(vec_first(vec_minimum(vec_splat(a), vec_splat(b))), is_nan ? NAN : least) >
-            0 ||
-        error_in_ulps(vec_first(vec_maximum(vec_splat(a), vec_splat(b))), is_nan ? NAN : most) >
-            0) {
+    float least = is_nan ? NAN : is_less ? a : b, most = is_nan ? NAN : is_less ? b : a;
+    vec_f32 x = vec_splat(a), y = vec_splat(b);
+    // Adding 0 makes the two zeros one.
+    if (error_in_ulps(vec_first(vec_minimum(x, y)), least) > 0 ||
+        error_in_ulps(vec_first(vec_maximum(x, y)), most) > 0 ||
+        error_in_ulps(vec_first(vec_running_minimum(x, y)) + 0, least + 0) > 0 ||
+        error_in_ulps(vec_first(vec_running_maximum(x, y)) + 0, most + 0) > 0) {
       printf("wrong minimum or maximum of %a and %a\n", a, b);
       return false;
     }

@@ -32,7 +32,7 @@ CompiledBatch *compiled_batch_new(Arena *arena, AotOptions options) {
   CompiledBatch *batch = NEW(arena, CompiledBatch);
   *batch = (CompiledBatch){arena,
                            {"model", "model", WEIGHTS_SOURCE, options.threads ? options.threads : 1,
-                            options.strict_math},
+                            options.strict_math, options.splits_small_kernels},
                            .dispatch = {.arena = arena},
                            .requests = {.arena = arena}};
   batch->program = program_new(arena, &batch->options);

@@ -10,7 +10,7 @@
 
 typedef struct CompiledBatch CompiledBatch;
 
-// Of the options, only `threads` and `strict_math` count.
+// Of the options, only `threads`, `strict_math` and `splits_small_kernels` count.
 CompiledBatch *compiled_batch_new(Arena *arena, AotOptions options);
 
 // The module must last as long as the batch. Returns false after reporting that it is refused.

@@ -60,7 +60,8 @@ static void emit_convolution(Kernel *kernel) {
   for (size_t i = 0; i < convolution.rank; i++)
     is_padded |= axis_reads_padding(convolution.axes[i]);
   int side = is_strict ? 0 : winograd_side(&convolution);
-  if (convolution_is_depthwise(kernel->hero) || has_small_groups(kernel, &convolution)) emit_depthwise(kernel, &convolution);
+  if (convolution_is_depthwise(kernel->hero) || has_small_groups(kernel, &convolution))
+    emit_depthwise(kernel, &convolution);
   else if (side && is_known_finite(weights)) emit_winograd(kernel, &convolution, side);
   // The direct kernel multiplies the padding's zeros, which an infinite weight turns into NaN.
   else if (is_strict && is_padded && !is_known_finite(weights)) emit_loops(kernel);

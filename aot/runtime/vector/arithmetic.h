@@ -41,6 +41,24 @@ static TFP_INLINE vec_f32 vec_maximum(vec_f32 a, vec_f32 b) {
 #endif
 }
 
+// Steps of a reduction, in which `total` waits less than it would for the two above. Of two zeros,
+// either may come back.
+static TFP_INLINE vec_f32 vec_running_minimum(vec_f32 total, vec_f32 x) {
+#if TFP_PATH == TFP_NEON
+  return vec_at_most(total, x);
+#else
+  return vec_from_bits(vec_bits(vec_at_most(total, x)) | VEC_TEST(x != x));
+#endif
+}
+
+static TFP_INLINE vec_f32 vec_running_maximum(vec_f32 total, vec_f32 x) {
+#if TFP_PATH == TFP_NEON
+  return vec_at_least(total, x);
+#else
+  return vec_from_bits(vec_bits(vec_at_least(total, x)) | VEC_TEST(x != x));
+#endif
+}
+
 // Adding 2^23 leaves no bits for a fraction.
 static TFP_INLINE vec_f32 vec_round_even(vec_f32 x) {
 #if TFP_PATH == TFP_PLAIN

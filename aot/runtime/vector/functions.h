@@ -96,7 +96,8 @@ static VEC_FUNCTION vec_f32 vec_erf(vec_f32 x) {
 // sin(x + quarters * pi / 2), for 0 or 1 quarters. That is plus or minus the sine of what is left
 // of x after a multiple of pi / 2, whose parts have so few bits that their products are exact.
 static TFP_INLINE vec_f32 vec_sine_wave(vec_f32 x, float quarters) {
-  vec_u32 halves = vec_bits(vec_fma(x, vec_splat(0.318309886f), vec_splat(quarters / 2)) + 0x1.8p23f);
+  vec_u32 halves =
+      vec_bits(vec_fma(x, vec_splat(0.318309886f), vec_splat(quarters / 2)) + 0x1.8p23f);
   vec_f32 n = vec_from_s32(halves - 0x4B400000u) * -2.0f + quarters;
   vec_f32 r = vec_fma(n, vec_splat(-0x1.2aep-18f), vec_fma(n, vec_splat(0x1.922p0f), x));
   r = vec_fma(n, vec_splat(0x1.184698p-44f), vec_fma(n, vec_splat(-0x1.deap-31f), r));

@@ -40,9 +40,27 @@ typedef vec_u32 vec_pred;
 #define VEC_CONVERT(type, x) __builtin_convertvector(x, type)
 #endif
 
+#if LANES == 16
+#define VEC_OF_LANES(type, x)                                                                      \
+  ((type){(x)[0], (x)[1], (x)[2], (x)[3], (x)[4], (x)[5], (x)[6], (x)[7], (x)[8], (x)[9], (x)[10], \
+          (x)[11], (x)[12], (x)[13], (x)[14], (x)[15]})
+#elif LANES == 8
+#define VEC_OF_LANES(type, x)                                                                      \
+  ((type){(x)[0], (x)[1], (x)[2], (x)[3], (x)[4], (x)[5], (x)[6], (x)[7]})
+#elif LANES == 4
+#define VEC_OF_LANES(type, x) ((type){(x)[0], (x)[1], (x)[2], (x)[3]})
+#else
+#define VEC_OF_LANES(type, x) ((type)(x)[0])
+#endif
+
 // How many lanes from `at`, a multiple of LANES, lie below `size`.
 static TFP_INLINE int lanes_left(ptrdiff_t size, ptrdiff_t at) {
   return size % LANES == 0 || at + LANES <= size ? LANES : (int)(size % LANES);
+}
+
+// How many lanes from `at` lie below `end`, where neither is known before the model runs.
+static TFP_INLINE int lanes_until(ptrdiff_t end, ptrdiff_t at) {
+  return at + LANES <= end ? LANES : (int)((size_t)(end - at) % LANES);
 }
 
 static TFP_INLINE vec_u32 vec_bits(vec_f32 x) {
@@ -109,7 +127,7 @@ static TFP_INLINE vec_f32 vec_select(vec_pred which, vec_f32 yes, vec_f32 no) {
 #endif
 }
 
-// Each lane changes places with the one whose number differs in the bit `distance`, a constant.
+// Each lane changes places with the one whose number differs in the bits of `distance`.
 static TFP_INLINE vec_u32 vec_swap_lanes(vec_u32 x, uint32_t distance) {
 #if TFP_PATH == TFP_PLAIN
   (void)distance;
@@ -233,20 +251,37 @@ static TFP_INLINE void vec_store(float *to, vec_f32 x, int count) {
   else vec_store_u32(to, vec_bits(x), count);
 }
 
-static TFP_INLINE vec_pred vec_load_pred(const void *from, int count) {
-  uint8_t bytes[LANES] = {0};
-  uint32_t words[LANES];
-  memcpy(bytes, from, (size_t)count);
-  for (int i = 0; i < LANES; i++) words[i] = bytes[i];
-  return VEC_TEST(vec_load_u32(words, LANES) != 0);
+// For elements that were just stored one by one: a load of them all would wait for those stores.
+static TFP_INLINE vec_f32 vec_of_lanes(const float *x) { return VEC_OF_LANES(vec_f32, x); }
+static TFP_INLINE vec_u32 vec_of_lanes_u32(const uint32_t *x) { return VEC_OF_LANES(vec_u32, x); }
+
+static TFP_INLINE vec_pred vec_of_lanes_pred(const uint8_t *x) {
+  return VEC_TEST(VEC_OF_LANES(vec_u32, x) != 0);
 }
 
-static TFP_INLINE void vec_store_pred(void *to, vec_pred x, int count) {
-  uint8_t bytes[LANES];
+static TFP_INLINE vec_pred vec_load_pred(const uint8_t *from, int count) {
+  uint32_t words[LANES] = {0};
+#if LANES > 1 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+  // Four lanes get the same four bytes, and each looks at its own.
+  if (count >= LANES) {
+    TFP_UNROLL
+    for (int i = 0; i < LANES; i++) memcpy(&words[i], from + (i & ~3), 4);
+    vec_u32 own_byte = vec_splat_u32(0xFF) << (vec_lane_numbers() % 4 * 8);
+    return VEC_TEST((vec_of_lanes_u32(words) & own_byte) != 0);
+  }
+#endif
+  TFP_UNROLL
+  for (int i = 0; i < LANES; i++) words[i] = i < count ? from[i] : 0;
+  return VEC_TEST(vec_of_lanes_u32(words) != 0);
+}
+
+static TFP_INLINE void vec_store_pred(uint8_t *to, vec_pred x, int count) {
   uint32_t words[LANES];
   vec_store_u32(words, x & 1, LANES);
-  for (int i = 0; i < LANES; i++) bytes[i] = (uint8_t)words[i];
-  memcpy(to, bytes, (size_t)count);
+  if (count >= LANES)
+    for (int i = 0; i < LANES; i++) to[i] = (uint8_t)words[i];
+  else
+    for (int i = 0; i < count; i++) to[i] = (uint8_t)words[i];
 }
 
 // a * b + c, rounded once where the path has an instruction for that.

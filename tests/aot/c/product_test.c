@@ -1,5 +1,6 @@
-// Random dots and convolutions at odd sizes, through a C compiler, against the evaluator. All
-// values are small multiples of 1/4, so that every sum is exact in any order, but for Winograd's.
+// Random dots, convolutions and reductions at odd sizes, through a C compiler, against the
+// evaluator. All values are small multiples of 1/4, so that every sum is exact in any order, but
+// for Winograd's.
 //
 // They run on three vector paths, or with $TFPREP_TEST_CC alone. $TFPREP_TEST_SEED chooses other
 // products, and $TFPREP_TEST_PROGRAMS how many there are of each kind.
@@ -11,6 +12,7 @@
 #include "hlo/build/elementwise.h"
 #include "hlo/build/movement.h"
 #include "hlo/build/numeric.h"
+#include "hlo/build/reduction.h"
 #include "tests/support/compiled.h"
 #include "tests/support/modules.h"
 
@@ -168,10 +170,26 @@ static Value random_depthwise(Suite *suite) {
   return convolution_of(suite, &layer);
 }
 
+static Value random_small_groups(Suite *suite) {
+  Layer layer = random_layer(suite);
+  layer.channels = layer.columns = one_of(suite, INTS(2, 4, 8));
+  layer.groups = between(suite, 16, 44) / layer.channels;
+  return convolution_of(suite, &layer);
+}
+
+// As in a group normalisation, or with one channel in a group, of an image's colours.
+static Value random_short_rows(Suite *suite) {
+  int64_t groups = between(suite, 2, 9);
+  Ints dims = INTS(between(suite, 1, 2), between(suite, 16, 24), between(suite, 8, 24), groups,
+                   one_of(suite, INTS(1, 1, 2, 3, 4)));
+  Value x = add(quarters(suite, dims, false), quarters(suite, INTS(groups, 1), one_in(suite, 2)));
+  HloOpcode opcode = (HloOpcode)one_of(suite, INTS(HLO_ADD, HLO_ADD, HLO_MAXIMUM, HLO_MINIMUM));
+  return subtract(x, reduce_keeping(opcode, x, INTS(1, 2, 4)));
+}
+
 // A deep one on a small image takes the smaller tiles, whose weights are fewer.
 static Value three_by_three(Suite *suite, bool is_deep) {
   Layer layer = {2, .groups = 1, .has_constant_weights = true};
-
   for (size_t i = 0; i < 2; i++) {
     layer.window[i] = (WindowDimension){3, 1, between(suite, 0, 2), between(suite, 0, 2), 1, 1};
     layer.sizes[i] =
@@ -268,6 +286,8 @@ static const Kind kinds[] = {{"dot", random_dot, 24},
                              {"convolution", random_convolution, 18},
                              {"depthwise", random_depthwise, 7},
                              {"long depthwise", random_long_depthwise, 2},
+                             {"small groups", random_small_groups, 6},
+                             {"short rows", random_short_rows, 6},
                              {"chain", random_chain, 3},
                              {"3x3", random_3x3, 6, 3e-4},
                              {"deep 3x3", random_deep_3x3, 1, 3e-4}};
@@ -305,7 +325,8 @@ static void products_agree(void **state) {
   Arena *arena = ((Context *)*state)->arena;
   uint64_t seed = number_from_environment("TFPREP_TEST_SEED", 1);
   CompiledBatch *batch =
-      compiled_batch_new(arena, (AotOptions){.threads = 1 + (int)((seed + 1) % 3)});
+      compiled_batch_new(arena, (AotOptions){.threads = 1 + (int)((seed + 1) % 3),
+                                             .splits_small_kernels = seed % 2 == 0});
   Vec(Case) cases = {0};
   for (const Kind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
     for (uint64_t i = 0; i < number_from_environment("TFPREP_TEST_PROGRAMS", kind->count); i++)

@@ -37,11 +37,11 @@ static void converts_weights_once(void **state) {
 // clang-format on
 
 static void writes_gelu_with_erf(void **state) {
-  SHAPES({ERFC_OF_SCALED_X(0.510791361) "y = multiply(x, erfc)", "* erf=1 exponential=0"},
-         {ERFC_OF_SCALED_X(0.510791361) "y = multiply(x, erfc)", "* erf=0", true},
-         {ERFC_OF_SCALED_X(0.510891361) "y = multiply(x, erfc)", "* erf=0"},
-         {ERFC_OF_SCALED_X(0.510791361) "v = f32[40] parameter(1)  y = multiply(v, erfc)",
-          "* erf=0"});
+  SHAPES(
+      {ERFC_OF_SCALED_X(0.510791361) "y = multiply(x, erfc)", "* erf=1 exponential=0"},
+      {ERFC_OF_SCALED_X(0.510791361) "y = multiply(x, erfc)", "* erf=0", true},
+      {ERFC_OF_SCALED_X(0.510891361) "y = multiply(x, erfc)", "* erf=0"},
+      {ERFC_OF_SCALED_X(0.510791361) "v = f32[40] parameter(1)  y = multiply(v, erfc)", "* erf=0"});
 }
 
 // The values tie often, and among them are both zeros and NaNs of both signs.
@@ -55,7 +55,7 @@ static void writes_gelu_with_erf(void **state) {
   "n = s32[30,12] iota(), iota_dimension=1\n"                                                      \
   "s = sort(v, n), dimensions={1}, is_stable=true, to_apply=before\n"                              \
   "values = get-tuple-element(s), index=0  at = get-tuple-element(s), index=1\n"                   \
-  "first = f32[30,6] slice(values), slice={[0:30], [0:6]}\n" \
+  "first = f32[30,6] slice(values), slice={[0:30], [0:6]}\n"                                       \
   "first_at = s32[30,4] slice(at), slice={[0:30], [1:5]}\n"
 #define NAN_FIRST                                                                                  \
   "g = compare(a, b), direction=GT  p = compare(a, a), direction=NE\n"                             \
