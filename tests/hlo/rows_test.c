@@ -110,6 +110,9 @@ static const char *const independent[] = {
     "to_apply=add,"
     " update_window_dims={0}, inserted_window_dims={1}, scatter_dims_to_operand_dims={1},"
     " index_vector_dim=1",
+    "i = s32[N,6] convert(x) y = scatter(x, i, x), to_apply=add, update_window_dims={},"
+    " inserted_window_dims={1}, scatter_dims_to_operand_dims={1}, input_batching_dims={0},"
+    " scatter_indices_batching_dims={0}, index_vector_dim=2",
     "i = s32[] constant(2) u = f32[N,2] dynamic-slice(x, i, i), dynamic_slice_sizes={N,2}\n"
     "j = s32[] constant(0) y = f32[N,6] dynamic-update-slice(x, u, i, j)",
     "i = f32[N,6] iota(), iota_dimension=1 y = add(x, i)",

@@ -84,6 +84,23 @@ An array with no rows is passed whole.
   > END
   10 -4 50 -6, 100 1
 
+Each row has bins of its own, as in Keras's multi_hot.
+
+  $ {
+  >   node ids Cast x "attr { key: 'DstT' value { type: DT_INT32 } }" SrcT
+  >   constant three DT_INT32 'int_val: 3'; constant none DT_FLOAT 'tensor_shape { dim { size: 0 } }'
+  >   node bins DenseBincount 'ids three none' "attr { key: 'Tidx' value { type: DT_INT32 } }"
+  > } >> small.pbtxt
+  $ small --fetch bins; run -DTFP_PATH=TFP_PLAIN s.c <<'END'
+  > static char workspace[S_WORKSPACE_BYTES];
+  > float x[] = {0, 2, 1, 1, 3, 2}, bins[9];
+  > s_run_batch(workspace, 3, x, bins);
+  > for (int i = 0; i < 9; i++) printf("%g%c", bins[i], i % 3 < 2 ? ' ' : '\n');
+  > END
+  1 0 1
+  0 2 0
+  0 0 1
+
 Lists of many arrays are kept in the workspace, not on the stack.
 
   $ small --feed 'shared=f32[2]' $(yes -- '--fetch scaled' | head -200) --self-test

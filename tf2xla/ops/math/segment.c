@@ -131,15 +131,18 @@ static void lower_bincount(Lowering *op) {
   size_output(op, 0, (Extents){&size, 1, 1});
 }
 
-// Each row of a matrix has bins of its own, which are laid end to end.
+// Each row of a matrix has bins of its own. The rows are a batch axis of the scatter, by which
+// hlo/rows can tell that they stay apart.
 static Value row_bins(Value values, Value weights, int64_t size) {
   Builder *builder = builder_of(values);
-  int64_t rows = dim(values, 0), total = size_multiply(builder, rows, size);
-  if (total > INT32_MAX || size > INT32_MAX) values = convert(values, TYPE_S64);
-  Value width = scalar_int(builder, type_of(values), size);
-  Value ids = add(values, multiply(iota(builder, type_of(values), dims_of(values), 0), width));
-  ids = replace_where(bit_or(is_below(values, 0), greater_equal(values, width)), -1, ids);
-  return reshape(reduce_segments(HLO_ADD, weights, ids, total), INTS(rows, size));
+  Value bins = full(builder, type_of(weights), INTS(dim(values, 0), size), 0);
+  if (!element_count(bins) || !element_count(values)) return bins;
+  return scatter(bins, values, weights, faithful_reducer(builder, HLO_ADD, type_of(weights)),
+                 &(ScatterDims){.inserted_window_dims = INTS(1),
+                                .scatter_dims_to_operand_dims = INTS(1),
+                                .input_batching_dims = INTS(0),
+                                .scatter_indices_batching_dims = INTS(0),
+                                .index_vector_dim = 2});
 }
 
 static void lower_dense_bincount(Lowering *op) {
