@@ -6,6 +6,7 @@
 
 #include "hlo/build/dims.h"
 #include "hlo/build/fold.h"
+#include "hlo/build/reduction.h"
 #include "hlo/build/scope.h"
 
 enum { MOST_DEPTH = 200, MOST_STEPS = 1 << 15, MOST_TERMS = 12, MOST_SUMMED = 96, MOST_SPLITS = 3 };
@@ -165,14 +166,7 @@ static Element gathered_from(Element e) {
                     size_max(0, size_min(literal_int(known, (size_t)e.item), dim(table, 0) - 1)));
 }
 
-// The opcode that a reduction or a scatter combines by, HLO_PARAMETER if it takes one of the two as
-// it is, or HLO_CALL if it does more.
-static HloOpcode combining_opcode(Value x) {
-  const HloInstruction *root = instruction_of(x)->callees[0]->root;
-  for (size_t i = 0; i < root->operand_count; i++)
-    if (root->operands[i]->opcode != HLO_PARAMETER) return HLO_CALL;
-  return root->opcode;
-}
+static HloOpcode combining_opcode(Value x) { return reducer_opcode(instruction_of(x)->callees[0]); }
 
 // A sum or a product of one element.
 static Element reduced_from(Element e) {
@@ -511,6 +505,7 @@ static Interval of_reduction(Search *search, Element e) {
   Value x = operand_of(e.value, 0);
   ElementType type = type_of(e.value);
   HloOpcode opcode = combining_opcode(e.value);
+  if (!hlo_opcode_is_commutative(opcode)) return ANY_NUMBER;
   int64_t count = element_count(x) / element_count(e.value);
   Interval total = find(search, in_operand(e, 1, 0));
   if (element_count(e.value) == 1 && count <= MOST_PINNED_ITEMS && !type_is(type, KIND_FLOAT)) {
@@ -614,7 +609,7 @@ static Interval of_opcode(Search *search, Element e) {
   case HLO_DYNAMIC_UPDATE_SLICE:
   case HLO_PAD: return of_any_in(search, e, 0, 2);
   case HLO_SCATTER:
-    if (combining_opcode(e.value) != HLO_PARAMETER) return ANY_NUMBER;
+    if (instruction_of(e.value)->callees[0]->root->opcode != HLO_PARAMETER) return ANY_NUMBER;
     return interval_join(of_any_in(search, e, 0, 1), of_any_in(search, e, 2, 1));
   case HLO_GET_TUPLE_ELEMENT: return of_tuple_element(search, e);
   default: return ANY_NUMBER;

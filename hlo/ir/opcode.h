@@ -59,4 +59,10 @@ static inline bool hlo_opcode_is(HloOpcode opcode, unsigned traits) {
 // HLO_OPCODE_COUNT if no opcode has this name.
 HloOpcode hlo_opcode_from_name(Span name);
 
+// These are also associative, but for rounding.
+static inline bool hlo_opcode_is_commutative(HloOpcode opcode) {
+  return opcode == HLO_ADD || opcode == HLO_MULTIPLY || opcode == HLO_MAXIMUM ||
+         opcode == HLO_MINIMUM || opcode == HLO_AND || opcode == HLO_OR || opcode == HLO_XOR;
+}
+
 #endif

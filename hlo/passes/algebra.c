@@ -10,11 +10,6 @@
 
 static bool is_exact(Value value) { return has_kind(value, KIND_PRED | KIND_INTEGER); }
 
-static bool is_commutative(HloOpcode opcode) {
-  return opcode == HLO_ADD || opcode == HLO_MULTIPLY || opcode == HLO_MAXIMUM ||
-         opcode == HLO_MINIMUM || opcode == HLO_AND || opcode == HLO_OR || opcode == HLO_XOR;
-}
-
 static bool repeats_bits_of(Value value, double number, int64_t integer) {
   const Literal *literal = repeated_literal(value);
   if (!literal) return false;
@@ -87,7 +82,7 @@ static Value with_constant(HloOpcode opcode, Value x, Value c) {
     return multiply(x, full_like(c, 1 / literal_double(repeated_literal(c), 0)));
   if (opcode == HLO_POWER && is_all(c, 0)) return full_like(x, 1);
   if (opcode == HLO_POWER && is_all(c, 2)) return multiply(x, x);
-  bool regroups = is_idempotent(opcode) || (is_exact(x) && is_commutative(opcode));
+  bool regroups = is_idempotent(opcode) || (is_exact(x) && hlo_opcode_is_commutative(opcode));
   if (!regroups || !is_plain(x, opcode) || !fixed_literal(operand_of(x, 1))) return NULL;
   Value both = has_one_user(x) ? combine(opcode, operand_of(x, 1), c) : NULL;
   return both ? binary(opcode, operand_of(x, 0), both) : NULL;
@@ -97,7 +92,7 @@ static Value simplify_binary(Value value) {
   HloOpcode opcode = opcode_of(value);
   Value x = operand_of(value, 0), y = operand_of(value, 1);
   if (has_kind(value, KIND_COMPLEX) || type_of(x) != type_of(value)) return NULL;
-  if (is_commutative(opcode) && fixed_literal(x) && !fixed_literal(y)) return binary(opcode, y, x);
+  if (hlo_opcode_is_commutative(opcode) && fixed_literal(x) && !fixed_literal(y)) return binary(opcode, y, x);
   if (fixed_literal(y)) return with_constant(opcode, x, y);
   if (x == y && is_idempotent(opcode)) return x;
   if (x == y && is_exact(x) && (opcode == HLO_SUBTRACT || opcode == HLO_XOR))
@@ -232,7 +227,7 @@ static Value simplify_reduce(const Rewriter *rewriter, Value value) {
   if (element_count(x) != element_count(value)) return NULL;
   HloOpcode opcode = reducer_opcode(instruction_of(value)->callees[0]);
   bool adds_zero = opcode == HLO_ADD && is_all(initial, 0) && !rewriter->strict_math;
-  bool is_idle = is_commutative(opcode) && (adds_zero || is_identity(opcode, initial));
+  bool is_idle = hlo_opcode_is_commutative(opcode) && (adds_zero || is_identity(opcode, initial));
   return is_idle ? reshape(x, dims_of(value)) : NULL;
 }
 

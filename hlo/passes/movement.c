@@ -333,6 +333,7 @@ static Value drop_idle_indices(Value value, Value joined, Ints map) {
   Value indices = concatenate(VALUES_OF(parts), axes_of(joined).items[0]);
   Value result = value_start_like(value, VALUES(x, indices), NULL);
   hlo_set_ints(instruction_of(result), ATTR_START_INDEX_MAP, INTS_OF(kept));
+  hlo_unset(instruction_of(result), ATTR_INDICES_ARE_SORTED);
   return value_finish(result);
 }
 

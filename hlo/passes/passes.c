@@ -1,6 +1,7 @@
 // The runner. At any time it holds the instructions of two modules, the last one and the next.
 #include "hlo/passes/passes.h"
 
+#include "hlo/passes/undeclared_sizes.h"
 #include "hlo/verify/verify.h"
 
 // Real modules need under ten. The limit keeps the time in step with the size of any other.
@@ -50,6 +51,7 @@ typedef struct {
   size_t *change_counts; // For each of them.
   const HloModule *module;
   Arena *nodes; // Of `module`.
+  bool has_undeclared_sizes;
 } Runner;
 
 static bool still_verifies(Runner *runner, const Pass *pass) {
@@ -83,6 +85,7 @@ static size_t total(const size_t *counts, size_t count) {
 typedef enum { FAILED, UNCHANGED, CHANGED } Outcome;
 
 static Outcome run_group(Runner *runner, Passes group, size_t *change_counts) {
+  if (runner->has_undeclared_sizes && !group.items[0]->takes_irregular) return UNCHANGED;
   RewriteOptions options = {runner->arena, arena_new(arena_context(runner->arena)),
                             runner->options.strict_math, runner->options.options,
                             runner->options.batch_rows};
@@ -133,6 +136,7 @@ HloModule *hlo_run_passes(Arena *arena, const HloModule *module, Passes passes,
   Runner runner = {arena, options, passes, NEW_ARRAY(arena, size_t, passes.count),
                    .nodes = arena_new(arena_context(arena))};
   runner.module = hlo_import(module, arena, runner.nodes);
+  runner.has_undeclared_sizes = hlo_has_undeclared_sizes(runner.nodes, runner.module);
   tell(&options, &dead_pass, hlo_instruction_count(module) - hlo_instruction_count(runner.module));
   bool done = run_rounds(&runner);
   for (size_t i = 0; done && i < passes.count; i++)

@@ -29,8 +29,13 @@ static bool is_decided_by_last_bits(const HloInstruction *old) {
   case HLO_SIGN:
   case HLO_ATAN2:
   case HLO_BITCAST_CONVERT:
+  case HLO_REDUCE_PRECISION:
   case HLO_SORT:
+  case HLO_TOPK:
   case HLO_WHILE: // Any of those may be inside.
+  case HLO_MAP:
+  case HLO_SCAN:
+  case HLO_FUSION:
   case HLO_CONDITIONAL:
   case HLO_CALL: return true;
   default: return false;

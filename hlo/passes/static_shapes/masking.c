@@ -158,6 +158,15 @@ static Value mask_dynamic_slice(Masking *m) {
   return run_padded(m);
 }
 
+// The start of an update on an axis, which has an operand of its own or is an item of one vector.
+static Value update_start(const Masking *m, int64_t axis) {
+  Value first = m->operands[2].data;
+  Value start = rank_of(first) ? reshape(slice_axis(first, 0, axis, axis + 1), NO_INTS)
+                               : m->operands[2 + axis].data;
+  if (type_of(start) == TYPE_U64) start = minimum(start, int_like(start, INT64_MAX));
+  return convert(start, TYPE_S64);
+}
+
 // Only the part in use is written, and a start is clamped so that that part fits. So the array is
 // made longer for a while, to take the update's padding too.
 static Value mask_update(Masking *m) {
@@ -167,7 +176,7 @@ static Value mask_update(Masking *m) {
   Value wide = m->operands[0].data, *starts = NEW_ARRAY(m->builder->arena, Value, m->dims.count);
   for (int64_t axis = 0; axis < length_of(m->dims); axis++) {
     Value last = convert(subtract(number(m, m->dims.items[axis]), size_of(update, axis)), TYPE_S64);
-    starts[axis] = clamp(int_like(last, 0), convert(m->operands[2 + axis].data, TYPE_S64), last);
+    starts[axis] = clamp(int_like(last, 0), update_start(m, axis), last);
     if (is_bounded_on(update, axis))
       wide = with_length(wide, axis, m->dims.items[axis] + dim(update.data, axis));
   }
@@ -349,10 +358,22 @@ static Value mask_sort(Masking *m) {
   return m->count == 1 ? sorted.items[0] : tuple(m->builder, (Values){sorted.items, m->count});
 }
 
+// The first or the last value in the total order, which for most floating-point types is a NaN.
+static Value end_of_total_order(Builder *builder, ElementType type, bool is_first) {
+  if (!type_is(type, KIND_FLOAT)) return (is_first ? lowest_value : highest_value)(builder, type);
+  uint64_t sign = (uint64_t)1 << (type_bits(type) - 1), all_ones = sign | (sign - 1);
+  uint64_t bits = is_first ? all_ones : sign - 1;
+  if (element_types[type].specials == SPECIALS_SCALE) bits = is_first ? 0 : all_ones;
+  if (element_types[type].specials == SPECIALS_NAN_AT_ZERO && is_first) bits = sign;
+  void *element;
+  const Literal *literal = literal_new(builder->arena, shape_scalar(type), &element);
+  element_store_bits(type, element, bits);
+  return constant(builder, literal);
+}
+
 static Value mask_top_k(Masking *m) {
   Bounded *x = &m->operands[0];
-  Value worst =
-      (hlo_int(m->old, ATTR_LARGEST) ? lowest_value : highest_value)(m->builder, type_of(x->data));
+  Value worst = end_of_total_order(m->builder, type_of(x->data), hlo_bool(m->old, ATTR_LARGEST));
   x->data = bounded_fill(*x, INTS(rank_of(x->data) - 1), worst);
   for (int64_t axis = 0; axis + 1 < length_of(m->dims); axis++) carry_over(m, 0, axis, axis);
   return run_padded(m);

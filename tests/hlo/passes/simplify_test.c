@@ -146,6 +146,10 @@ static void regroups_constants_where_no_decision_hangs_on_it(void **state) {
       {X ALL(k, f32, 3) "a = divide(x, k)", "multiply(x,c)"},
       {X ALL(k, f32, 3) "a = divide(x, k)", NULL, true},
       {X ALL(k, f32, 49) "a = divide(x, k)  f = floor(a)", NULL},
+      {"f { p = f32[] parameter(0)  ROOT r = floor(p) }\n"
+       "ENTRY e { " X ALL(k, f32, 41) "a = divide(x, k)  m = map(a), dimensions={0,1}, to_apply=f }",
+       NULL},
+      {X ALL(k, f32, 41) "a = divide(x, k)  t = (f32[4,2], s32[4,2]) topk(a), k=2", NULL},
       {X ALL(k, f32, 3) "a = power(x, k)", "multiply(x,multiply(x,x))"},
       {X ALL(k, f32, 0.5) "a = power(x, k)", "sqrt(x)"},
       {X ALL(k, f32, -0.5) "a = power(x, k)", "rsqrt(x)"},
@@ -157,8 +161,21 @@ static void regroups_constants_where_no_decision_hangs_on_it(void **state) {
        NULL});
 }
 
+#define SHORTENED                                                                                  \
+  "x = f32[4] parameter(0)  n = s32[] constant(2)\n"                                               \
+  "v = f32[<=4] set-dimension-size(x, n), dimensions={0}\n"
+
+static void trusts_no_static_shape_that_a_dynamic_size_reaches(void **state) {
+  SIMPLIFIES({"f { p = f32[4] parameter(0)  ROOT s = get-dimension-size(p), dimensions={0} }\n"
+              "ENTRY e { " SHORTENED "c = s32[] call(v), to_apply=f }",
+              NULL},
+             {SHORTENED "w = f32[4] negate(v)  s = get-dimension-size(w), dimensions={0}", NULL},
+             {SHORTENED "s = get-dimension-size(x), dimensions={0}  t = tuple(v, s)",
+              "tuple(set-dimension-size(x,c),c)"});
+}
+
 int main(void) {
   return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement), TEST(works_before_moving),
                    TEST(folds_without_growing), TEST(applies_identities),
-                   TEST(regroups_constants_where_no_decision_hangs_on_it));
+                   TEST(regroups_constants_where_no_decision_hangs_on_it), TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
 }

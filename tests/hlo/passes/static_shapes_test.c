@@ -10,6 +10,7 @@ enum { BOUND = 4 };
 // The padding of `v`, `w` and `rows` is NaN. `v` and `rows` have the length n, and `w` has m.
 static const char prelude[] =
     "sum { a = f32[] parameter(0) b = f32[] parameter(1) ROOT c = f32[] add(a, b) }\n"
+    "doubled { a = s32[] parameter(0) b = s32[] parameter(1) ROOT c = s32[] add(a, a) }\n"
     "falls { a = f32[] parameter(0) b = f32[] parameter(1) ROOT c = pred[] compare(a, b), "
     "direction=GE }\n"
     "rises { a = f32[] parameter(0) b = f32[] parameter(1) c = s32[] parameter(2) d = s32[] "
@@ -59,6 +60,8 @@ static const char *const cases[] = {
     "f32[<=2,<=3] slice(box), slice={[1:4:2], [0:3]}",
     "f32[<=4,2] dynamic-slice(rows, n, m), dynamic_slice_sizes={4,2}",
     "f32[4] dynamic-update-slice(all, v, m)",
+    "k = s32[2] constant({3, 1})\n|f32[4,4] dynamic-update-slice(scale, box, k)",
+    "k = u64[] constant(18446744073709551615)\n|f32[4] dynamic-update-slice(all, v, k)",
     "f32[<=16] reshape(box)",
     "f32[<=8,2] reshape(rows)",
     "f32[<=4,<=4] dynamic-reshape(box, m, n)",
@@ -83,6 +86,13 @@ static const char *const cases[] = {
     "|f32[<=4] select-and-scatter(v, s, zero), window={size=2 stride=2 pad=0_1}, select=falls, "
     "scatter=sum",
     "(f32[<=4,2], s32[<=4,2]) topk(rows), k=2, largest=true",
+    "x = f32[<=12] concatenate(nans, nans, v), dimensions={0}\n"
+    "|(f32[6], s32[6]) topk(x), k=6, largest=false",
+    "y = f32[4] negate(nans) x = f32[<=12] concatenate(y, y, v), dimensions={0}\n"
+    "|(f32[6], s32[6]) topk(x), k=6, largest=true",
+    "k = s32[1] constant({4}) j = s32[1] broadcast(n), dimensions={} c = s32[1] clamp(k, j, k)\n"
+    "z = s32[] constant(0) s = s32[] reduce(c, z), dimensions={0}, to_apply=doubled\n"
+    "x = f32[<=4] set-dimension-size(all, s), dimensions={0}\n|f32[<=4] negate(x)",
 };
 
 // What stands before a bar comes ahead of the root.
