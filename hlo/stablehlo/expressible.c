@@ -50,11 +50,19 @@ static bool lists_groups(const HloInstruction *collective) {
   return groups && (groups->lists.count || groups->iota.dims.count);
 }
 
+// Whether negation, or for integers the complement, puts all values in the opposite order.
+static bool has_reversible_order(ElementType type) {
+  if (!type_is(type, KIND_FLOAT)) return type_is(type, KIND_PRED | KIND_INTEGER);
+  return element_types[type].specials != SPECIALS_NAN_AT_ZERO &&
+         element_types[type].specials != SPECIALS_SCALE;
+}
+
 static const char *opcode_gap(const HloInstruction *instruction) {
   switch (instruction->opcode) {
   case HLO_ADD_DEPENDENCY:
   case HLO_COPY:
   case HLO_DOMAIN:
+  case HLO_DYNAMIC_RESHAPE:
   case HLO_FUSION:
   case HLO_PARAMETER: return NULL;
   case HLO_BITCAST:
@@ -76,7 +84,12 @@ static const char *opcode_gap(const HloInstruction *instruction) {
   case HLO_DOT: return instruction->operand_count == 2 ? NULL : "its sparsity";
   case HLO_SELECT_AND_SCATTER:
     return has_dilation(hlo_get(instruction, ATTR_WINDOW).window) ? "a dilated window" : NULL;
-  case HLO_TOPK: return hlo_bool(instruction, ATTR_LARGEST) ? NULL : "largest=false";
+  case HLO_TOPK:
+    return hlo_bool(instruction, ATTR_LARGEST) || has_reversible_order(hlo_operand_shape(instruction, 0)->type)
+               ? NULL : "the smallest of this type";
+  case HLO_CONVERT: // StableHLO would look only at the real part.
+    return instruction->shape->type == TYPE_PRED && type_is(hlo_operand_shape(instruction, 0)->type, KIND_COMPLEX)
+               ? "a complex number as a boolean" : NULL;
   default:
     return stablehlo_op_for(instruction->opcode) || chlo_op_for(instruction->opcode)
                ? NULL

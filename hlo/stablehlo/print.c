@@ -197,22 +197,107 @@ static Leaves operand_leaves(const Printer *printer, const HloInstruction *instr
   return operands;
 }
 
-static Leaves print_op(Printer *printer, const HloInstruction *instruction, const Leaves *values) {
-  HloOpcode opcode = instruction->opcode == HLO_BITCAST ? HLO_RESHAPE : instruction->opcode;
-  const StablehloOp *row = stablehlo_op_for(opcode);
-  const char *dialect = row ? "stablehlo." : "chlo.";
-  if (!row) row = &chlo_op_for(opcode)->op;
+// Where StableHLO has no op of the instruction's form, other ops go around the nearest one.
+
+// One of those, with one result. `attribute` may be NULL.
+static Leaves print_extra_op(const Printer *printer, Span name, const char *op, Leaves operands,
+                             const Shape *shape, const char *attribute) {
+  Leaves results = named_leaves(printer, name, shape, "#");
+  MlirDictionary attributes = {printer->out};
+  start_op(printer, name, 1, "stablehlo.", op, operands);
+  if (attribute) mlir_entry(&attributes, attribute);
+  mlir_close(&attributes);
+  end_op(printer, operands, results, (Span){0});
+  return results;
+}
+
+static Leaves only(Leaf *leaf) { return (Leaves){leaf, 1, 1}; }
+
+// The starts of a slice or an update are scalars, where HLO also allows one vector.
+static void split_starts(const Printer *printer, Span name, Leaves *operands) {
+  Arena *arena = printer->arena;
+  Leaf starts = vec_pop(operands);
+  ElementType type = starts.shape->type;
+  for (size_t i = 0; i < (size_t)shape_dim(starts.shape, 0); i++) {
+    Span range = arena_format(arena,
+                              "limit_indices = array<i64: %zu>, start_indices = array<i64: %zu>, "
+                              "strides = array<i64: 1>",
+                              i + 1, i);
+    Leaves item = print_extra_op(printer, derived_name(printer, name, "item", i), "slice",
+                                 only(&starts), shape_array(arena, type, INTS(1)), range.data);
+    append_leaves(arena, operands,
+                  print_extra_op(printer, derived_name(printer, name, "start", i), "reshape", item,
+                                 shape_scalar(type), NULL));
+  }
+}
+
+// The sizes of a dynamic reshape are one vector, where HLO has scalars.
+static void join_sizes(const Printer *printer, Span name, Leaves *operands) {
+  Arena *arena = printer->arena;
+  Leaves items = {0};
+  for (size_t i = 1; i < operands->count; i++)
+    append_leaves(arena, &items,
+                  print_extra_op(printer, derived_name(printer, name, "size", i - 1), "reshape",
+                                 only(&operands->items[i]), shape_array(arena, TYPE_S32, INTS(1)),
+                                 NULL));
+  operands->count = 1;
+  append_leaves(arena, operands,
+                print_extra_op(printer, derived_name(printer, name, "sizes", 0), "concatenate", items,
+                               shape_array(arena, TYPE_S32, INTS((int64_t)items.count)),
+                               "dimension = 0 : i64"));
+}
+
+// The smallest are the largest in the opposite order, which this gives, and also undoes.
+static Leaf reverse_order(const Printer *printer, Span name, size_t step, Leaf x) {
+  const char *op = type_is(x.shape->type, KIND_FLOAT) ? "negate" : "not";
+  Span own = derived_name(printer, name, "reversed", step);
+  return print_extra_op(printer, own, op, only(&x), x.shape, NULL).items[0];
+}
+
+static bool takes_smallest(const HloInstruction *instruction) {
+  return instruction->opcode == HLO_TOPK && !hlo_bool(instruction, ATTR_LARGEST);
+}
+
+static Leaves adapted_operands(const Printer *printer, const HloInstruction *instruction,
+                               const Leaves *values) {
+  HloOpcode opcode = instruction->opcode;
+  Span name = instruction->name;
   Leaves operands = operand_leaves(printer, instruction, values,
                                    opcode == HLO_CONDITIONAL ? 1 : instruction->operand_count);
+  size_t first_start = opcode == HLO_DYNAMIC_SLICE ? 1 : 2;
+  if ((opcode == HLO_DYNAMIC_SLICE || opcode == HLO_DYNAMIC_UPDATE_SLICE) &&
+      operands.count > first_start && shape_rank(operands.items[first_start].shape))
+    split_starts(printer, name, &operands);
+  if (opcode == HLO_DYNAMIC_RESHAPE && operands.count > 1) join_sizes(printer, name, &operands);
+  if (takes_smallest(instruction)) operands.items[0] = reverse_order(printer, name, 0, operands.items[0]);
   if (opcode == HLO_RNG) {
     const Literal *dims = literal_from_ints(printer->arena, TYPE_S64, instruction->shape->dims);
-    append_leaves(
-        printer->arena, &operands,
-        print_constant(printer, derived_name(printer, instruction->name, "dims", 0), dims, NULL));
+    append_leaves(printer->arena, &operands,
+                  print_constant(printer, derived_name(printer, name, "dims", 0), dims, NULL));
   }
+  return operands;
+}
+
+// The name of the op, where it is not that of the opcode's row; else NULL.
+static const char *other_op_name(const HloInstruction *instruction) {
+  switch (instruction->opcode) {
+  // StableHLO defines the sum of booleans as HLO does, but XLA runs it as an exclusive or.
+  case HLO_ADD: return instruction->shape->type == TYPE_PRED ? "or" : NULL;
+  case HLO_CONDITIONAL: return hlo_operand_shape(instruction, 0)->type == TYPE_PRED ? "if" : NULL;
+  case HLO_DYNAMIC_RESHAPE: return shape_rank(instruction->shape) ? "dynamic_reshape" : NULL;
+  default: return NULL;
+  }
+}
+
+static Leaves print_op(Printer *printer, const HloInstruction *instruction, const Leaves *values) {
+  HloOpcode opcode = instruction->opcode;
+  if (opcode == HLO_BITCAST || opcode == HLO_DYNAMIC_RESHAPE) opcode = HLO_RESHAPE;
+  const StablehloOp *row = stablehlo_op_for(opcode);
+  const char *dialect = row ? "stablehlo." : "chlo.", *name = other_op_name(instruction);
+  if (!row) row = &chlo_op_for(opcode)->op;
+  Leaves operands = adapted_operands(printer, instruction, values);
   Leaves results = named_leaves(printer, instruction->name, instruction->shape, "#");
-  bool is_if = opcode == HLO_CONDITIONAL && hlo_operand_shape(instruction, 0)->type == TYPE_PRED;
-  start_op(printer, instruction->name, results.count, dialect, is_if ? "if" : row->name, operands);
+  start_op(printer, instruction->name, results.count, dialect, name ? name : row->name, operands);
   print_regions(printer, instruction, values);
   MlirDictionary attributes = {printer->out};
   mlir_add_fields(&attributes, row, instruction);
@@ -229,6 +314,8 @@ static Leaves print_op(Printer *printer, const HloInstruction *instruction, cons
                                hlo_get(instruction, ATTR_FRONTEND_ATTRIBUTES).frontend);
   mlir_close(&attributes);
   end_op(printer, operands, results, instruction->metadata);
+  if (takes_smallest(instruction))
+    results.items[0] = reverse_order(printer, instruction->name, 1, results.items[0]);
   return results;
 }
 
@@ -275,11 +362,11 @@ static Leaves print_instruction(Printer *printer, const HloInstruction *instruct
   case HLO_DOMAIN:
     return with_sharding(printer, instruction, values[instruction->operands[0]->index]);
   case HLO_CALL:
-  case HLO_FUSION:
+  case HLO_FUSION: // It may have operands to spare.
     return with_sharding(
         printer, instruction,
         print_call(printer, instruction->name, instruction->callees[0],
-                   operand_leaves(printer, instruction, values, instruction->operand_count)));
+                   operand_leaves(printer, instruction, values, instruction->callees[0]->parameter_count)));
   default: return print_op(printer, instruction, values);
   }
 }

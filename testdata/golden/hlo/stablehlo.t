@@ -84,6 +84,31 @@ Tuples are flattened, a computation that two calls share is a function, and cons
   $ tfprep lower "$TESTDATA"/demo/graph.pbtxt -c "$TESTDATA"/demo/config.pbtxt --to stablehlo | grep dot_general
       %dot.11 = "stablehlo.dot_general"(%x.9, %constant.10) {dot_dimension_numbers = #stablehlo.dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [0]>} : (tensor<2x4xf32>, tensor<4x3xf32>) -> tensor<2x3xf32> loc("dense/MatMul")
 
+Some instructions take several ops, or another one.
+
+  $ ops() { echo "ENTRY e { $1 }" | tfprep hlo convert --to stablehlo | sed -n 's/^    //; s/ : (.*//p'; }
+  $ ops 'x = f32[4] parameter(0)  t = (f32[2], s32[2]) topk(x), k=2, largest=false'
+  %t$reversed0 = "stablehlo.negate"(%x)
+  %t:2 = "chlo.top_k"(%t$reversed0) {k = 2 : i64}
+  %t$reversed1 = "stablehlo.negate"(%t#0)
+  "func.return"(%t$reversed1, %t#1)
+  $ ops 'x = u8[4] parameter(0)  t = (u8[2], s32[2]) topk(x), k=2, largest=false' | grep -c stablehlo.not
+  2
+  $ ops 'x = f32[<=6] parameter(0)  m = s32[] parameter(1)  n = s32[] parameter(2)  r = f32[<=3,2] dynamic-reshape(x, m, n)'
+  %r$size0 = "stablehlo.reshape"(%m)
+  %r$size1 = "stablehlo.reshape"(%n)
+  %r$sizes0 = "stablehlo.concatenate"(%r$size0, %r$size1) {dimension = 0 : i64}
+  %r = "stablehlo.dynamic_reshape"(%x, %r$sizes0)
+  "func.return"(%r)
+  $ ops 'x = f32[4] parameter(0)  i = s32[1] parameter(1)  s = f32[2] dynamic-slice(x, i), dynamic_slice_sizes={2}'
+  %s$item0 = "stablehlo.slice"(%i) {limit_indices = array<i64: 1>, start_indices = array<i64: 0>, strides = array<i64: 1>}
+  %s$start0 = "stablehlo.reshape"(%s$item0)
+  %s = "stablehlo.dynamic_slice"(%x, %s$start0) {slice_sizes = array<i64: 2>}
+  "func.return"(%s)
+  $ ops 'p = pred[2] parameter(0)  s = add(p, p)'
+  %s = "stablehlo.or"(%p, %p)
+  "func.return"(%s)
+
 What cannot be read or written is named.
 
   $ tfprep hlo verify any_batch.mlirbc
@@ -114,6 +139,10 @@ What cannot be read or written is named.
   $ echo 'ENTRY e { x = f32[2] parameter(0)  y = f32[2] all-to-all(x), replica_groups={}, dimensions={0} }' |
   >   tfprep hlo convert --to stablehlo 2>&1 | grep -o 'no place.*'
   no place for groups that are not listed
+  $ ops 'x = c64[2] parameter(0)  p = pred[2] convert(x)' 2>&1 | grep -o 'no place.*'
+  no place for a complex number as a boolean
+  $ ops 'x = f8e8m0fnu[4] parameter(0)  t = (f8e8m0fnu[2], s32[2]) topk(x), k=2, largest=false' 2>&1 | grep -o 'no place.*'
+  no place for the smallest of this type
   $ tfprep prune "$TESTDATA"/demo/graph.pbtxt -c "$TESTDATA"/demo/config.pbtxt --to stablehlo
   tfprep: error: --to stablehlo is only for HLO modules: use pb or pbtxt
     hint: see tfprep prune --help
