@@ -10,7 +10,6 @@
 #include "hlo/build/scope.h"
 
 enum { MOST_DEPTH = 200, MOST_STEPS = 1 << 15, MOST_TERMS = 12, MOST_SUMMED = 96, MOST_SPLITS = 3 };
-#define LARGEST_EXACT 0x1p53
 
 // A call that is being looked into, or else what interval_given has been told.
 typedef struct Frame {
@@ -38,16 +37,6 @@ typedef struct {
 } Search;
 
 #define KEY(variable) ((Span){(const char *)&(variable), sizeof(variable)})
-
-static Interval point(double value) { return (Interval){value, value}; }
-static Interval negated(Interval x) { return (Interval){-x.most, -x.least}; }
-static double product(double a, double b) { return a == 0 || b == 0 ? 0 : a * b; }
-
-Interval interval_multiply(Interval a, Interval b) {
-  return interval_join(
-      interval_join(point(product(a.least, b.least)), point(product(a.least, b.most))),
-      interval_join(point(product(a.most, b.least)), point(product(a.most, b.most))));
-}
 
 static Assumption *assumption_of(Value x) {
   Builder *builder = builder_of(x);
@@ -218,44 +207,36 @@ static Element origin_of(Element e) {
 
 // What a type can hold.
 
-static Interval limits_of(ElementType type) {
-  if (type == TYPE_PRED) return (Interval){0, 1};
-  if (!type_is(type, KIND_INTEGER)) return ANY_NUMBER;
-  bool is_signed = type_is(type, KIND_SIGNED);
-  double beyond = ldexp(1, type_bits(type) - is_signed);
-  return (Interval){is_signed ? -beyond : 0, beyond - 1};
-}
-
 static bool is_wide_integer(ElementType type) {
   return type_is(type, KIND_INTEGER) && type_bits(type) >= 32;
 }
 
 static Interval unknown(ElementType type) {
-  if (!is_wide_integer(type)) return limits_of(type);
+  if (!is_wide_integer(type)) return interval_of_type(type);
   return (Interval){type_is(type, KIND_SIGNED) ? -INFINITY : 0, INFINITY};
 }
 
-// What becomes of exact results in a type that rounds or wraps. `is_modest` says that an infinite
-// upper end comes of adding to an unknown number, and not of something that may well overflow.
-static Interval held_in(ElementType type, Interval x, bool is_modest) {
+// What becomes of exact results in a type that rounds or wraps. `is_small_step` says that an
+// infinite upper end comes of adding to an unknown number, and not of something that may well
+// overflow.
+static Interval held_in(ElementType type, Interval x, bool is_small_step) {
   if (isnan(x.least) || isnan(x.most)) return unknown(type);
   if (type == TYPE_F32) return (Interval){(float)x.least, (float)x.most};
   if (type == TYPE_F64) return x;
   if (!type_is(type, KIND_INTEGER | KIND_PRED)) return ANY_NUMBER;
-  Interval limits = limits_of(type), open = unknown(type);
+  Interval limits = interval_of_type(type), open = unknown(type);
   bool low_fits = x.least == -INFINITY ? open.least == -INFINITY : x.least >= limits.least;
-  bool high_fits = x.most == INFINITY ? is_modest && is_wide_integer(type) : x.most <= limits.most;
+  bool high_fits =
+      x.most == INFINITY ? is_small_step && is_wide_integer(type) : x.most <= limits.most;
   if (!low_fits || !high_fits) return open;
-  return (Interval){fabs(x.least) < LARGEST_EXACT ? x.least : open.least,
-                    fabs(x.most) < LARGEST_EXACT ? x.most : open.most};
+  return (Interval){fabs(x.least) < EXACT_INTEGER_LIMIT ? x.least : open.least,
+                    fabs(x.most) < EXACT_INTEGER_LIMIT ? x.most : open.most};
 }
 
 static Interval of_literal(const Literal *literal, int64_t item) {
-  ElementType type = literal->shape->type;
-  Interval all = point(literal_double(literal, item == ANY_ITEM ? 0 : (size_t)item));
-  for (size_t i = 1; item == ANY_ITEM && i < literal->count; i++)
-    all = interval_join(all, point(literal_double(literal, i)));
-  return held_in(type, all, true);
+  Interval exact = item == ANY_ITEM ? interval_of_literal(literal)
+                                    : interval_point(literal_double(literal, (size_t)item));
+  return held_in(literal->shape->type, exact, true);
 }
 
 // Integer sums.
@@ -326,7 +307,7 @@ static void add_term(Search *search, Sum *sum, Element e, double factor) {
     }
     add_unknown(sum, e, factor);
   }
-  sum->is_full |= fabs(sum->offset) >= LARGEST_EXACT;
+  sum->is_full |= fabs(sum->offset) >= EXACT_INTEGER_LIMIT;
 }
 
 static Interval of_sum(Search *search, const Sum *sum, int splits);
@@ -349,10 +330,10 @@ static Interval of_cases(Search *search, const Sum *sum, size_t index, int split
 
 static Interval of_sum(Search *search, const Sum *sum, int splits) {
   if (sum->is_full) return ANY_NUMBER;
-  Interval total = point(sum->offset);
+  Interval total = interval_point(sum->offset);
   for (size_t i = 0; i < sum->count; i++)
-    total = interval_add(
-        total, interval_multiply(point(sum->terms[i].factor), find(search, sum->terms[i].element)));
+    total = interval_add(total, interval_multiply(interval_point(sum->terms[i].factor),
+                                                  find(search, sum->terms[i].element)));
   for (size_t i = 0; sum->count > 1 && splits < MOST_SPLITS && i < sum->count; i++) {
     HloOpcode opcode = opcode_of(sum->terms[i].element.value);
     if ((opcode == HLO_MINIMUM || opcode == HLO_MAXIMUM) && !interval_is_point(total) &&
@@ -377,34 +358,16 @@ static Interval of_pair(Search *search, Element a, Element b, double sign) {
     if (interval_is_point(whole)) return whole;
   }
   Interval first = find(search, a);
-  return interval_meet(whole, interval_add(first, interval_multiply(point(sign), find(search, b))));
+  return interval_meet(
+      whole, interval_add(first, interval_multiply(interval_point(sign), find(search, b))));
 }
 
 // Conditions.
 
-static int64_t mirrored(int64_t direction) {
-  switch (direction) {
-  case COMPARE_LT: return COMPARE_GT;
-  case COMPARE_LE: return COMPARE_GE;
-  case COMPARE_GT: return COMPARE_LT;
-  case COMPARE_GE: return COMPARE_LE;
-  default: return direction;
-  }
-}
-
 static Interval of_comparison(Search *search, Element e) {
   if (!has_kind(operand_of(e.value, 0), KIND_INTEGER | KIND_PRED)) return (Interval){0, 1};
   Interval gap = of_pair(search, in_operand(e, 0, e.item), in_operand(e, 1, e.item), -1);
-  bool can_be_below = gap.least<0, can_be_above = gap.most> 0;
-  bool can_be_equal = gap.least <= 0 && gap.most >= 0;
-  switch (hlo_int(instruction_of(e.value), ATTR_DIRECTION)) {
-  case COMPARE_LT: return (Interval){!can_be_equal && !can_be_above, can_be_below};
-  case COMPARE_LE: return (Interval){!can_be_above, can_be_below || can_be_equal};
-  case COMPARE_GT: return (Interval){!can_be_equal && !can_be_below, can_be_above};
-  case COMPARE_GE: return (Interval){!can_be_below, can_be_above || can_be_equal};
-  case COMPARE_EQ: return (Interval){!can_be_below && !can_be_above, can_be_equal};
-  default: return (Interval){!can_be_equal, can_be_below || can_be_above};
-  }
+  return interval_of_comparison(hlo_int(instruction_of(e.value), ATTR_DIRECTION), gap);
 }
 
 // What it says of `x` that a predicate is true, or false.
@@ -422,7 +385,7 @@ static Interval implied(Search *search, Element predicate, bool holds, Element x
   for (size_t side = 0; opcode == HLO_COMPARE && side < 2; side++) {
     if (!same_element(origin_of(in_operand(predicate, side, predicate.item)), x)) continue;
     int64_t direction = hlo_int(instruction_of(predicate.value), ATTR_DIRECTION);
-    if (side) direction = mirrored(direction);
+    if (side) direction = comparison_mirrored(direction);
     if (direction == COMPARE_EQ || direction == COMPARE_NE) break;
     Interval other = find(search, in_operand(predicate, 1 - side, predicate.item));
     bool is_strict = (direction == COMPARE_LT || direction == COMPARE_GT) == holds;
@@ -449,33 +412,10 @@ static Interval of_choice(Search *search, Element e) {
 
 // Opcodes.
 
-static Interval of_quotient(Interval a, Interval b, bool truncates) {
-  if (b.least <= 0 && b.most >= 0) return ANY_NUMBER;
-  if (b.most < 0) return of_quotient(negated(a), negated(b), truncates);
-  Interval q = {a.least / (a.least < 0 ? b.least : b.most),
-                a.most / (a.most > 0 ? b.least : b.most)};
-  return truncates ? (Interval){trunc(q.least), trunc(q.most)} : q;
-}
-
 static Interval of_arithmetic(HloOpcode opcode, ElementType type, Interval a, Interval b) {
-  bool is_whole = !type_is(type, KIND_FLOAT), is_natural = a.least >= 0 && b.least >= 0;
-  double reach = fmax(-b.least, b.most) - is_whole;
-  switch (opcode) {
-  case HLO_ADD: return held_in(type, interval_add(a, b), true);
-  case HLO_MULTIPLY: return held_in(type, interval_multiply(a, b), false);
-  case HLO_DIVIDE: return held_in(type, of_quotient(a, b, is_whole), true);
-  case HLO_MINIMUM: return (Interval){fmin(a.least, b.least), fmin(a.most, b.most)};
-  case HLO_MAXIMUM: return (Interval){fmax(a.least, b.least), fmax(a.most, b.most)};
-  case HLO_REMAINDER:
-    if (b.least <= 0 && b.most >= 0) return interval_join(a, point(0));
-    return interval_meet(interval_join(a, point(0)), (Interval){-reach, reach});
-  case HLO_AND:
-    if (type == TYPE_PRED) return of_arithmetic(HLO_MINIMUM, type, a, b);
-    if (a.least < 0 && b.least < 0) return unknown(type);
-    return (Interval){0, is_natural ? fmin(a.most, b.most) : a.least >= 0 ? a.most : b.most};
-  case HLO_OR: return type == TYPE_PRED ? of_arithmetic(HLO_MAXIMUM, type, a, b) : unknown(type);
-  default: return unknown(type);
-  }
+  Interval exact = interval_of_binary(opcode, type, a, b);
+  bool may_leave_type = opcode == HLO_ADD || opcode == HLO_MULTIPLY || opcode == HLO_DIVIDE;
+  return may_leave_type ? held_in(type, exact, opcode != HLO_MULTIPLY) : exact;
 }
 
 static Interval of_conversion(ElementType from, ElementType to, Interval x) {
@@ -489,16 +429,10 @@ static Interval of_conversion(ElementType from, ElementType to, Interval x) {
 
 static Interval of_unary(Element e, Interval x) {
   ElementType type = type_of(e.value);
-  switch (opcode_of(e.value)) {
-  case HLO_CONVERT: return of_conversion(type_of(operand_of(e.value, 0)), type, x);
-  case HLO_NEGATE: return held_in(type, negated(x), true);
-  case HLO_ABS:
-    return held_in(type, (Interval){fmax(0, fmax(x.least, -x.most)), fmax(-x.least, x.most)}, true);
-  case HLO_FLOOR: return (Interval){floor(x.least), floor(x.most)};
-  case HLO_CEIL: return (Interval){ceil(x.least), ceil(x.most)};
-  case HLO_NOT: return type == TYPE_PRED ? (Interval){1 - x.most, 1 - x.least} : unknown(type);
-  default: return (Interval){floor(x.least), ceil(x.most)}; // It rounds to the nearest.
-  }
+  HloOpcode opcode = opcode_of(e.value);
+  if (opcode == HLO_CONVERT) return of_conversion(type_of(operand_of(e.value, 0)), type, x);
+  Interval exact = interval_of_unary(opcode, type, x);
+  return opcode == HLO_NEGATE || opcode == HLO_ABS ? held_in(type, exact, true) : exact;
 }
 
 static Interval of_reduction(Search *search, Element e) {
@@ -521,7 +455,7 @@ static Interval of_reduction(Search *search, Element e) {
   bool is_exact =
       !type_is(type, KIND_FLOAT) ||
       (opcode_of(x) == HLO_CONVERT && type_of(operand_of(x, 0)) == TYPE_PRED && count <= 1 << 24);
-  Interval sum = interval_multiply(each, point((double)count));
+  Interval sum = interval_multiply(each, interval_point((double)count));
   double slack = is_exact ? 0 : fmax(-sum.least, sum.most) * (double)count * 0x1p-22;
   return held_in(type, interval_add(total, interval_add(sum, (Interval){-slack, slack})), false);
 }
@@ -563,8 +497,8 @@ static Interval of_argument(Search *search, Element e) {
 static Interval of_iota(Element e) {
   size_t axis = (size_t)hlo_int(instruction_of(e.value), ATTR_IOTA_DIMENSION);
   Interval all = {0, (double)dims_of(e.value).items[axis] - 1};
-  return held_in(type_of(e.value), e.item == ANY_ITEM ? all : point((double)position_on(e, axis)),
-                 true);
+  return held_in(type_of(e.value),
+                 e.item == ANY_ITEM ? all : interval_point((double)position_on(e, axis)), true);
 }
 
 static Interval of_opcode(Search *search, Element e) {
@@ -593,9 +527,7 @@ static Interval of_opcode(Search *search, Element e) {
   case HLO_NOT:
   case HLO_ROUND_NEAREST_AFZ:
   case HLO_ROUND_NEAREST_EVEN: return of_unary(e, OPERAND(0));
-  case HLO_CLAMP:
-    return of_arithmetic(HLO_MINIMUM, type,
-                         of_arithmetic(HLO_MAXIMUM, type, OPERAND(0), OPERAND(1)), OPERAND(2));
+  case HLO_CLAMP: return interval_of_clamp(OPERAND(0), OPERAND(1), OPERAND(2));
   case HLO_LOGISTIC: return (Interval){0, 1};
   case HLO_COMPARE: return of_comparison(search, e);
   case HLO_SELECT: return of_choice(search, e);
@@ -618,7 +550,6 @@ static Interval of_opcode(Search *search, Element e) {
 }
 
 static Interval assumed_of(Element e) {
-
   const Interval *given =
       e.frame && !e.frame->call ? table_get(&e.frame->given, KEY(e.value)) : NULL;
   Assumption *assumption = find_assumption(e.value);
@@ -629,7 +560,7 @@ static Interval assumed_of(Element e) {
 static Interval find(Search *search, Element e) {
   ElementType type = type_of(e.value);
   if (!type_is(type, KIND_INTEGER | KIND_PRED | KIND_FLOAT)) return ANY_NUMBER;
-  if (!element_count(e.value)) return point(0);
+  if (!element_count(e.value)) return interval_point(0);
   const Interval *kept = table_get(&search->builder->intervals, KEY(e));
   if (kept) return *kept;
   Interval found = interval_meet(unknown(type), assumed_of(e));
@@ -663,7 +594,7 @@ Interval interval_of(Value x) {
 }
 
 Interval interval_of_difference(Value a, Value b) {
-  if (a == b) return point(0);
+  if (a == b) return interval_point(0);
   return of_pair(&(Search){builder_of(a)}, element_of(a, 0, NULL), element_of(b, 0, NULL), -1);
 }
 

@@ -1,36 +1,11 @@
-// What can be told about numbers that are known only at run time.
+// What can be told about numbers that are known only at run time, while a module is being built. It
+// is assumed that adding a little to a 32- or 64-bit integer that may be anything does not wrap it
+// round, and that no real number is NaN.
 #ifndef TFPREP_HLO_BUILD_INTERVAL_H
 #define TFPREP_HLO_BUILD_INTERVAL_H
 
-#include <math.h>
-
+#include "hlo/analysis/interval_arithmetic.h"
 #include "hlo/build/builder.h"
-
-// An end is infinite where nothing is known. It is taken that adding a little to a 32- or 64-bit
-// integer that may be anything does not wrap it round, and that no real number is NaN.
-typedef struct {
-  double least, most;
-} Interval;
-
-#define ANY_NUMBER ((Interval){-INFINITY, INFINITY})
-
-static inline bool interval_is_point(Interval x) { return x.least == x.most; }
-
-static inline Interval interval_join(Interval a, Interval b) {
-  return (Interval){fmin(a.least, b.least), fmax(a.most, b.most)};
-}
-
-static inline Interval interval_add(Interval a, Interval b) {
-  return (Interval){a.least + b.least, a.most + b.most};
-}
-
-// Two that have nothing in common speak of code that never runs, so then any answer is right.
-static inline Interval interval_meet(Interval a, Interval b) {
-  double least = fmax(a.least, b.least);
-  return (Interval){least, fmax(least, fmin(a.most, b.most))};
-}
-
-Interval interval_multiply(Interval a, Interval b);
 
 enum { ANY_ITEM = -1 };
 

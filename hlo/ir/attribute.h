@@ -16,6 +16,15 @@ typedef enum {
 
 // The values of the attributes that are enumerations.
 enum { COMPARE_EQ, COMPARE_NE, COMPARE_GE, COMPARE_GT, COMPARE_LE, COMPARE_LT };
+
+// The direction that says the same with the operands swapped.
+static inline int64_t comparison_mirrored(int64_t direction) {
+  static const uint8_t mirrored[] = {
+      [COMPARE_EQ] = COMPARE_EQ, [COMPARE_NE] = COMPARE_NE, [COMPARE_GE] = COMPARE_LE,
+      [COMPARE_GT] = COMPARE_LT, [COMPARE_LE] = COMPARE_GE, [COMPARE_LT] = COMPARE_GT};
+  return mirrored[direction];
+}
+
 enum { COMPARE_FLOAT = 1, COMPARE_TOTAL_ORDER, COMPARE_SIGNED, COMPARE_UNSIGNED };
 enum { FUSION_LOOP, FUSION_INPUT, FUSION_OUTPUT, FUSION_CUSTOM };
 enum { FFT_FORWARD, FFT_INVERSE, FFT_REAL, FFT_INVERSE_REAL };

@@ -92,7 +92,8 @@ static Value simplify_binary(Value value) {
   HloOpcode opcode = opcode_of(value);
   Value x = operand_of(value, 0), y = operand_of(value, 1);
   if (has_kind(value, KIND_COMPLEX) || type_of(x) != type_of(value)) return NULL;
-  if (hlo_opcode_is_commutative(opcode) && fixed_literal(x) && !fixed_literal(y)) return binary(opcode, y, x);
+  if (hlo_opcode_is_commutative(opcode) && fixed_literal(x) && !fixed_literal(y))
+    return binary(opcode, y, x);
   if (fixed_literal(y)) return with_constant(opcode, x, y);
   if (x == y && is_idempotent(opcode)) return x;
   if (x == y && is_exact(x) && (opcode == HLO_SUBTRACT || opcode == HLO_XOR))
@@ -112,13 +113,10 @@ static bool is_usual_comparison(Value value) {
 }
 
 static Value simplify_compare(Value value) {
-  static const int64_t mirrored[] = {
-      [COMPARE_EQ] = COMPARE_EQ, [COMPARE_NE] = COMPARE_NE, [COMPARE_GE] = COMPARE_LE,
-      [COMPARE_GT] = COMPARE_LT, [COMPARE_LE] = COMPARE_GE, [COMPARE_LT] = COMPARE_GT};
   Value x = operand_of(value, 0), y = operand_of(value, 1);
   int64_t direction = direction_of(value);
   if (!is_usual_comparison(value)) return NULL;
-  if (fixed_literal(x) && !fixed_literal(y)) return compare(mirrored[direction], y, x);
+  if (fixed_literal(x) && !fixed_literal(y)) return compare(comparison_mirrored(direction), y, x);
   if (x != y || !is_exact(x)) return NULL;
   return full_like(value,
                    direction == COMPARE_EQ || direction == COMPARE_GE || direction == COMPARE_LE);

@@ -22,11 +22,12 @@ static bool is_only_updated(const OpenLoop *loop, const HloUsers *users, size_t 
 }
 
 // Where the last turn's update starts; false if that is not known.
-static bool find_last_starts(Value update, const HloRange *last_turn, int64_t *starts) {
+static bool find_last_starts(Value update, const Interval *last_turn, int64_t *starts) {
   for (int64_t i = 0; i < rank_of(update); i++) {
-    HloRange start = last_turn[instruction_of(operand_of(update, 2 + (size_t)i))->index];
-    if (!start.is_known || start.least != start.most) return false;
-    starts[i] = size_max(0, size_min(start.least, dim(update, i) - dim(operand_of(update, 1), i)));
+    Interval start = last_turn[instruction_of(operand_of(update, 2 + (size_t)i))->index];
+    if (!interval_is_point(start)) return false;
+    starts[i] =
+        size_max(0, size_min((int64_t)start.least, dim(update, i) - dim(operand_of(update, 1), i)));
   }
   return true;
 }
@@ -47,7 +48,7 @@ static bool is_read_within(const HloUsers *users, const HloInstruction *result,
 static int64_t **find_last_rows(const OpenLoop *loop, int64_t turns) {
   Arena *scratch = loop->rewriter->scratch;
   const HloUsers *inside = hlo_find_users(scratch, loop->body);
-  const HloRange *last_turn = hlo_find_loop_ranges(scratch, &loop->loop, turns - 1, turns - 1);
+  const Interval *last_turn = hlo_find_loop_ranges(scratch, &loop->loop, turns - 1, turns - 1);
   size_t *reads = NEW_ARRAY(scratch, size_t, loop->count);
   size_t *writes = NEW_ARRAY(scratch, size_t, loop->body->instructions.count);
   count_reads(loop->body, reads);

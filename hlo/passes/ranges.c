@@ -16,11 +16,10 @@ static bool can_be_decided(const HloInstruction *old) {
 
 // The operand that an instruction always gives, or one of the two above. A select whose predicate
 // is decided falls to the algebra.
-static int decide(const HloInstruction *instruction, const HloRange *ranges) {
+static int decide(const HloInstruction *instruction, const Interval *ranges) {
   if (!can_be_decided(instruction)) return UNDECIDED;
-  HloRange a = ranges[instruction->operands[0]->index], b = ranges[instruction->operands[1]->index];
-  if (!a.is_known) return UNDECIDED;
-  if (ranges[instruction->index].least == ranges[instruction->index].most) return CONSTANT;
+  Interval a = ranges[instruction->operands[0]->index], b = ranges[instruction->operands[1]->index];
+  if (interval_is_point(ranges[instruction->index])) return CONSTANT;
   switch (instruction->opcode) {
   case HLO_MAXIMUM: return a.least >= b.most ? 0 : b.least >= a.most ? 1 : UNDECIDED;
   case HLO_MINIMUM: return a.most <= b.least ? 0 : b.most <= a.least ? 1 : UNDECIDED;
@@ -33,9 +32,9 @@ static int decide(const HloInstruction *instruction, const HloRange *ranges) {
 }
 
 static Value decided_constant(Builder *builder, const HloInstruction *instruction,
-                              const HloRange *ranges) {
+                              const Interval *ranges) {
   const Shape *shape = instruction->shape;
-  return broadcast_to(scalar_int(builder, shape->type, ranges[instruction->index].least),
+  return broadcast_to(scalar_int(builder, shape->type, (int64_t)ranges[instruction->index].least),
                       shape->dims);
 }
 
@@ -49,7 +48,7 @@ static Value decide_in_loop(Rewriter *rewriter, const HloInstruction *old, Value
   const OpenLoop *loop = open_loop(rewriter, old, start);
   int64_t turns = loop ? hlo_trip_bound(&loop->loop) : -1;
   if (turns < 1) return NULL;
-  HloRange *ranges = hlo_find_loop_ranges(rewriter->scratch, &loop->loop, 0, turns - 1);
+  Interval *ranges = hlo_find_loop_ranges(rewriter->scratch, &loop->loop, 0, turns - 1);
   bool decides = false;
   for (size_t i = 0; i < loop->body->instructions.count; i++)
     decides |= decide(loop->body->instructions.items[i], ranges) != UNDECIDED;
@@ -68,7 +67,7 @@ static Value apply_ranges(Rewriter *rewriter, const HloInstruction *old, Values 
 }
 
 static bool enter(Rewriter *rewriter, const HloComputation *old) {
-  rewriter->state = hlo_find_ranges(rewriter->scratch, old, NULL);
+  rewriter->state = hlo_find_ranges(rewriter->scratch, old);
   return true;
 }
 

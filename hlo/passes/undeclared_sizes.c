@@ -35,8 +35,9 @@ static bool result_hides_size(Arena *arena, const HloInstruction *instruction) {
 
 static bool instruction_hides_size(Arena *arena, const HloInstruction *instruction) {
   if (instruction->opcode == HLO_GET_TUPLE_ELEMENT)
-    return hides_size(instruction->shape,
-                      hlo_operand_shape(instruction, 0)->elements[hlo_int(instruction, ATTR_INDEX)]);
+    return hides_size(
+        instruction->shape,
+        hlo_operand_shape(instruction, 0)->elements[hlo_int(instruction, ATTR_INDEX)]);
   for (size_t slot = 0; slot < instruction->callee_count; slot++)
     if (callee_hides_size(instruction, slot)) return true;
   return result_hides_size(arena, instruction);

@@ -85,11 +85,15 @@ static const char *opcode_gap(const HloInstruction *instruction) {
   case HLO_SELECT_AND_SCATTER:
     return has_dilation(hlo_get(instruction, ATTR_WINDOW).window) ? "a dilated window" : NULL;
   case HLO_TOPK:
-    return hlo_bool(instruction, ATTR_LARGEST) || has_reversible_order(hlo_operand_shape(instruction, 0)->type)
-               ? NULL : "the smallest of this type";
+    return hlo_bool(instruction, ATTR_LARGEST) ||
+                   has_reversible_order(hlo_operand_shape(instruction, 0)->type)
+               ? NULL
+               : "the smallest of this type";
   case HLO_CONVERT: // StableHLO would look only at the real part.
-    return instruction->shape->type == TYPE_PRED && type_is(hlo_operand_shape(instruction, 0)->type, KIND_COMPLEX)
-               ? "a complex number as a boolean" : NULL;
+    return instruction->shape->type == TYPE_PRED &&
+                   type_is(hlo_operand_shape(instruction, 0)->type, KIND_COMPLEX)
+               ? "a complex number as a boolean"
+               : NULL;
   default:
     return stablehlo_op_for(instruction->opcode) || chlo_op_for(instruction->opcode)
                ? NULL

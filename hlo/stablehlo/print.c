@@ -242,8 +242,8 @@ static void join_sizes(const Printer *printer, Span name, Leaves *operands) {
                                  NULL));
   operands->count = 1;
   append_leaves(arena, operands,
-                print_extra_op(printer, derived_name(printer, name, "sizes", 0), "concatenate", items,
-                               shape_array(arena, TYPE_S32, INTS((int64_t)items.count)),
+                print_extra_op(printer, derived_name(printer, name, "sizes", 0), "concatenate",
+                               items, shape_array(arena, TYPE_S32, INTS((int64_t)items.count)),
                                "dimension = 0 : i64"));
 }
 
@@ -269,7 +269,8 @@ static Leaves adapted_operands(const Printer *printer, const HloInstruction *ins
       operands.count > first_start && shape_rank(operands.items[first_start].shape))
     split_starts(printer, name, &operands);
   if (opcode == HLO_DYNAMIC_RESHAPE && operands.count > 1) join_sizes(printer, name, &operands);
-  if (takes_smallest(instruction)) operands.items[0] = reverse_order(printer, name, 0, operands.items[0]);
+  if (takes_smallest(instruction))
+    operands.items[0] = reverse_order(printer, name, 0, operands.items[0]);
   if (opcode == HLO_RNG) {
     const Literal *dims = literal_from_ints(printer->arena, TYPE_S64, instruction->shape->dims);
     append_leaves(printer->arena, &operands,
@@ -363,10 +364,10 @@ static Leaves print_instruction(Printer *printer, const HloInstruction *instruct
     return with_sharding(printer, instruction, values[instruction->operands[0]->index]);
   case HLO_CALL:
   case HLO_FUSION: // It may have operands to spare.
-    return with_sharding(
-        printer, instruction,
-        print_call(printer, instruction->name, instruction->callees[0],
-                   operand_leaves(printer, instruction, values, instruction->callees[0]->parameter_count)));
+    return with_sharding(printer, instruction,
+                         print_call(printer, instruction->name, instruction->callees[0],
+                                    operand_leaves(printer, instruction, values,
+                                                   instruction->callees[0]->parameter_count)));
   default: return print_op(printer, instruction, values);
   }
 }

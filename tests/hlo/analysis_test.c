@@ -1,7 +1,9 @@
-// Users, effects, liveness and equality.
+// Users, effects, liveness, equality and ranges.
 #include "hlo/analysis/equality.h"
 #include "hlo/analysis/liveness.h"
+#include "hlo/analysis/ranges.h"
 #include "hlo/analysis/users.h"
+#include "hlo/eval/eval.h"
 #include "tests/support/modules.h"
 
 static HloInstruction *named(const HloModule *module, const char *name) {
@@ -82,8 +84,75 @@ static void finds_equal_computations(void **state) {
   assert_ptr_equal(hlo_intern_computation(&interner, all[2]), all[2]);
 }
 
+static const char *const opcodes[] = {"add(a, b)",
+                                      "subtract(a, b)",
+                                      "multiply(a, b)",
+                                      "divide(a, b)",
+                                      "remainder(a, b)",
+                                      "maximum(a, b)",
+                                      "minimum(a, b)",
+                                      "and(a, b)",
+                                      "or(a, b)",
+                                      "not(a)",
+                                      "clamp(a, b, a)",
+                                      "compare(a, b), direction=LT",
+                                      "compare(a, b), direction=EQ",
+                                      "compare(a, b), direction=GE",
+                                      "s8[] convert(a)",
+                                      "u64[] convert(a)",
+                                      "s64[] convert(a)",
+                                      "pred[] convert(a)"};
+static const struct {
+  ElementType type;
+  const char *edges[6];
+} types[] = {
+    {TYPE_S8, {"-128", "-1", "0", "1", "7", "127"}},
+    {TYPE_S64,
+     {"-9223372036854775808", "-1", "3", "9007199254740992", "9007199254740993",
+      "9223372036854775807"}},
+    {TYPE_U64,
+     {"0", "1", "4294967296", "9007199254740991", "9007199254740993", "18446744073709551615"}},
+};
+
+// Each operand is one of two values, near which its type wraps or a double rounds, and the
+// evaluator tries all four pairs.
+static void ranges_hold_at_the_edges_of_each_type(void **state) {
+  size_t decided = 0;
+  for (uint32_t trial = 0, seed = 1; trial < 4000; trial++) {
+    Arena *arena = arena_new(*state);
+    seed = seed * 1664525 + 1013904223;
+    const char *const *edges = types[trial % 3].edges,
+                      *opcode = opcodes[trial / 3 % COUNT_OF(opcodes)];
+    size_t a = (seed >> 8) % 6, b = (seed >> 12) % 6;
+    Span text =
+        arena_format(arena,
+                     "ENTRY e { p = pred[] parameter(0) q = pred[] parameter(1)\n"
+                     "a0 = %1$s[] constant(%2$s) a1 = %1$s[] constant(%3$s) a = select(p, a0, a1)\n"
+                     "b0 = %1$s[] constant(%4$s) b1 = %1$s[] constant(%5$s) b = select(q, b0, b1) "
+                     "ROOT r = %6$s }",
+                     type_name(types[trial % 3].type), edges[a], edges[(a + (seed >> 16) % 3) % 6],
+                     edges[b], edges[(b + (seed >> 20) % 3) % 6], opcode);
+    const HloModule *module = module_of(*state, text);
+    const HloInstruction *root = module->entry->root;
+    Interval range = hlo_find_ranges(arena, module->entry)[root->index];
+    decided += interval_is_point(range);
+    for (int corner = 0; corner < 4; corner++) {
+      const Literal *picks[] = {literal_from_int(arena, TYPE_PRED, corner & 1),
+                                literal_from_int(arena, TYPE_PRED, corner >> 1)};
+      Literals results;
+      assert_true(hlo_run(arena, module, (RunRequest){{picks, 2}}, &results));
+      double value = literal_double(results.items[0], 0);
+      if (value < range.least || value > range.most)
+        fail_msg("%g is outside [%g, %g]: %s", value, range.least, range.most, text.data);
+    }
+    arena_free(arena);
+  }
+  assert_in_range(decided, 300, 4000);
+}
+
 int main(void) {
   return RUN_TESTS(TEST(lists_each_user_once_and_in_order),
                    TEST(an_effect_reaches_callers_and_keeps_them_alive),
-                   TEST(tells_instructions_apart_by_meaning_alone), TEST(finds_equal_computations));
+                   TEST(tells_instructions_apart_by_meaning_alone), TEST(finds_equal_computations),
+                   TEST(ranges_hold_at_the_edges_of_each_type));
 }

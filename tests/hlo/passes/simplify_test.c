@@ -147,7 +147,8 @@ static void regroups_constants_where_no_decision_hangs_on_it(void **state) {
       {X ALL(k, f32, 3) "a = divide(x, k)", NULL, true},
       {X ALL(k, f32, 49) "a = divide(x, k)  f = floor(a)", NULL},
       {"f { p = f32[] parameter(0)  ROOT r = floor(p) }\n"
-       "ENTRY e { " X ALL(k, f32, 41) "a = divide(x, k)  m = map(a), dimensions={0,1}, to_apply=f }",
+       "ENTRY e { " X ALL(k, f32,
+                          41) "a = divide(x, k)  m = map(a), dimensions={0,1}, to_apply=f }",
        NULL},
       {X ALL(k, f32, 41) "a = divide(x, k)  t = (f32[4,2], s32[4,2]) topk(a), k=2", NULL},
       {X ALL(k, f32, 3) "a = power(x, k)", "multiply(x,multiply(x,x))"},
@@ -177,5 +178,6 @@ static void trusts_no_static_shape_that_a_dynamic_size_reaches(void **state) {
 int main(void) {
   return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement), TEST(works_before_moving),
                    TEST(folds_without_growing), TEST(applies_identities),
-                   TEST(regroups_constants_where_no_decision_hangs_on_it), TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
+                   TEST(regroups_constants_where_no_decision_hangs_on_it),
+                   TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
 }
