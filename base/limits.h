@@ -23,6 +23,7 @@ enum {
   LIMIT_PUSHED_BYTES = 1 << 28,     // That a loop may push on a list with no greatest length.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
+  LIMIT_UNSHARED = 1 << 20, // Instructions added by giving each loop and branch its own body.
   LIMIT_REDUCER_SIZE = 1 << 16,     // Likewise of a reducer or a comparator that is compiled.
   LIMIT_INFERRED_TUPLE = 1 << 16,   // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17, // Copies of functions that freezing makes.

@@ -79,7 +79,7 @@ static Branch copy_branch(Rewriter *rewriter, const HloInstruction *old, size_t 
 }
 
 static Value simplify_branches(Rewriter *rewriter, const HloInstruction *old, Values operands) {
-  if (!can_rebuild_callees(old)) return NULL;
+  if (!rewrite_may_copy_callees(rewriter, old) || !can_rebuild_callees(old)) return NULL;
   size_t count = old->callee_count;
   const Literal *selector = constant_literal(operands.items[0]);
   if (selector || count == 1) {

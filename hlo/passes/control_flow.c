@@ -93,6 +93,7 @@ Value remake_inside(Value value) {
 }
 
 OpenLoop *open_loop(Rewriter *rewriter, const HloInstruction *old, Value start) {
+  if (!rewrite_may_copy_callees(rewriter, old)) return NULL;
   OpenLoop *loop = NEW(rewriter->scratch, OpenLoop);
   for (size_t i = 0; i < COUNT_OF(loop->callees); i++)
     loop->callees[i] = rewrite_callee(rewriter, old->callees[i]);

@@ -173,7 +173,7 @@ static Value trim_state(const OpenLoop *loop) {
 
 static Value simplify_loop(Rewriter *rewriter, const HloInstruction *old, Values operands) {
   Value start = operands.items[0];
-  if (!can_rebuild_callees(old)) return NULL;
+  if (!rewrite_may_copy_callees(rewriter, old) || !can_rebuild_callees(old)) return NULL;
   const OpenLoop *loop = open_loop(rewriter, old, start);
   if (!loop) return flatten_state(rewriter, old, start);
   int64_t turns = loop->condition->has_effect ? -1 : hlo_trip_count(&loop->loop);

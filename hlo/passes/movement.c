@@ -4,8 +4,9 @@
 #include "hlo/passes/match.h"
 #include "hlo/passes/passes.h"
 
-// Concatenations are not joined past this, or a long chain of them would cost its square.
-enum { MOST_PARTS = 64 };
+// Concatenations are neither joined nor looked through past these, or a long chain of them would
+// cost its square.
+enum { MOST_PARTS = 64, MOST_LEVELS = 64 };
 
 static Value simplify_reshape(Value value) {
   Value x = operand_of(value, 0);
@@ -116,11 +117,26 @@ static size_t part_at(const int64_t *starts, size_t count, int64_t position) {
   return first;
 }
 
+// Whether a range lies within one part at each of too many levels of concatenations.
+static bool lies_too_deep(Rewriter *rewriter, Value joined, int64_t axis, SliceDimension range) {
+  for (int level = 0; level < MOST_LEVELS; level++) {
+    if (!is_plain(joined, HLO_CONCATENATE) || axes_of(joined).items[0] != axis) return false;
+    const int64_t *starts = part_starts(rewriter, joined);
+    size_t part = part_at(starts, operands_of(joined).count, range.start);
+    if (range.limit > starts[part + 1]) return false;
+    range.start -= starts[part];
+    range.limit -= starts[part];
+    joined = operand_of(joined, part);
+  }
+  return true;
+}
+
 static Value slice_of_concatenation(Rewriter *rewriter, Value value, Value joined) {
   Values parts = operands_of(joined);
   int64_t axis = axes_of(joined).items[0];
   const int64_t *starts = part_starts(rewriter, joined);
   SliceDimension *ranges = tight_ranges(value);
+  if (lies_too_deep(rewriter, joined, axis, ranges[axis])) return NULL;
   size_t first = part_at(starts, parts.count, ranges[axis].start);
   size_t count = part_at(starts, parts.count, ranges[axis].limit - 1) + 1 - first;
   if (count == parts.count || (count > 1 && (count > MOST_PARTS || !has_one_user(joined))))

@@ -1,17 +1,20 @@
 // The walk over the old module, and the maps from its parts to the new one's.
 #include "hlo/passes/rewrite.h"
 
+#include "base/limits.h"
+#include "hlo/analysis/sharing.h"
 #include "hlo/build/scope.h"
 
 typedef struct {
   Rewriter rewriter; // First, so that a pass's view leads back here.
   Passes passes;
-  const Pass
-      *pass; // The first of them, or NULL for an import, whose old instructions are no values.
+  // The first of them, or NULL for an import, whose old instructions are no values.
+  const Pass *pass;
   size_t *change_counts;
   Table memos;
   bool *is_asked; // By an old computation's index, as is the next.
   HloComputation **callees;
+  HloSharing sharing; // Of the old module, once a pass has asked.
 
   // Of the computation at hand.
   Value *values;
@@ -32,6 +35,14 @@ HloComputation *rewrite_callee(const Rewriter *rewriter, const HloComputation *o
 }
 
 const HloUsers *rewrite_users(const Rewriter *rewriter) { return walk_of(rewriter)->users; }
+
+bool rewrite_may_copy_callees(const Rewriter *rewriter, const HloInstruction *old) {
+  HloSharing *sharing = &walk_of(rewriter)->sharing;
+  if (!sharing->is_shared) *sharing = hlo_find_sharing(rewriter->scratch, rewriter->old);
+  for (size_t i = 0; sharing->added > LIMIT_UNSHARED && i < old->callee_count; i++)
+    if (sharing->is_shared[old->callees[i]->index]) return false;
+  return true;
+}
 
 void **rewrite_memo(Rewriter *rewriter, Value value) {
   return &table_entry(&walk_of(rewriter)->memos, ADDRESS_KEY(value))->value;

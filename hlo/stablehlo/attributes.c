@@ -219,8 +219,21 @@ MlirEntries mlir_items(Artifact *artifact, MlirEntry *attribute) {
   return (MlirEntries){items, count};
 }
 
+// Many ops may share one large dictionary. Of equal keys, the first counts.
+static const Table *index_by_key(Artifact *artifact, MlirEntry *dictionary, MlirEntries items) {
+  if (dictionary->by_key) return dictionary->by_key;
+  Table *table = arena_copy(artifact->arena, &(Table){.arena = artifact->arena}, sizeof *table);
+  for (size_t i = 0; i + 1 < items.count; i += 2) {
+    TableEntry *entry = table_entry(table, mlir_string(artifact, items.items[i]));
+    if (!entry->value) entry->value = items.items[i + 1];
+  }
+  return dictionary->by_key = table;
+}
+
 MlirEntry *mlir_find(Artifact *artifact, MlirEntry *dictionary, const char *key) {
+  enum { MOST_SCANNED = 16 };
   MlirEntries items = dictionary ? mlir_items(artifact, dictionary) : (MlirEntries){0};
+  if (items.count > MOST_SCANNED) return table_get(index_by_key(artifact, dictionary, items), span_of(key));
   for (size_t i = 0; i + 1 < items.count; i += 2)
     if (span_is(mlir_string(artifact, items.items[i]), key)) return items.items[i + 1];
   return NULL;

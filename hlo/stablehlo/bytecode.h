@@ -17,8 +17,11 @@ typedef struct MlirEntry {
   int height;          // and how deep they go.
   struct MlirEntry **items;
   size_t item_count;
+  Table *by_key; // Of a large dictionary.
   const Literal *elements;
   Span metadata; // Of a location.
+  const Sharding *sharding;
+  const FrontendAttributes *frontend;
 } MlirEntry;
 
 typedef struct {

@@ -205,6 +205,7 @@ static void parse_whole_sharding(Parser *parser, void *result) {
 const Sharding *find_sharding(Importer *importer, MlirEntry *dictionary) {
   MlirEntry *attribute = mlir_find(&importer->artifact, dictionary, "mhlo.sharding");
   if (!attribute) return NULL;
+  if (attribute->sharding) return attribute->sharding;
   Span text = mlir_string(&importer->artifact, attribute);
   Arena *arena = importer->builder->arena;
   const Sharding *sharding = NULL;
@@ -217,30 +218,36 @@ const Sharding *find_sharding(Importer *importer, MlirEntry *dictionary) {
   }
   if (!sharding)
     builder_fail(importer->builder, "%s is not a sharding", quoted(arena_context(arena), text));
-  return sharding;
+  return attribute->sharding = sharding;
 }
 
 // A proto's strings must be UTF-8.
 static Span text_or_nothing(Span bytes) { return is_utf8(bytes) ? bytes : (Span){0}; }
 
-void set_annotations(Importer *importer, MlirEntry *dictionary, HloInstruction *instruction) {
-  Artifact *artifact = &importer->artifact;
-  Arena *arena = importer->builder->arena;
-  const Sharding *sharding = find_sharding(importer, dictionary);
-  if (sharding)
-    hlo_set(instruction, ATTR_SHARDING,
-            (HloValue){.sharding = sharding_for_shape(arena, sharding, instruction->shape)});
-  MlirEntry *frontend = mlir_find(artifact, dictionary, "mhlo.frontend_attributes");
-  if (!frontend) return;
-  MlirEntries items = mlir_items(artifact, frontend);
+static FrontendAttributes frontend_attributes_of(Artifact *artifact, MlirEntry *dictionary) {
+  if (dictionary->frontend) return *dictionary->frontend;
+  Arena *arena = artifact->builder->arena;
+  MlirEntries items = mlir_items(artifact, dictionary);
   Vec(FrontendAttribute) all = {0};
   for (size_t i = 0; i + 1 < items.count; i += 2)
     if (mlir_is_string(artifact, items.items[i + 1]))
       vec_push(arena, &all,
                (FrontendAttribute){text_or_nothing(mlir_string(artifact, items.items[i])),
                                    text_or_nothing(mlir_string(artifact, items.items[i + 1]))});
-  hlo_set(instruction, ATTR_FRONTEND_ATTRIBUTES,
-          (HloValue){.frontend = frontend_attributes_sort(arena, all.items, all.count)});
+  FrontendAttributes sorted = frontend_attributes_sort(arena, all.items, all.count);
+  dictionary->frontend = arena_copy(artifact->arena, &sorted, sizeof sorted);
+  return sorted;
+}
+
+void set_annotations(Importer *importer, MlirEntry *dictionary, HloInstruction *instruction) {
+  Artifact *artifact = &importer->artifact;
+  const Sharding *sharding = find_sharding(importer, dictionary);
+  if (sharding)
+    hlo_set(instruction, ATTR_SHARDING,
+            (HloValue){.sharding = sharding_for_shape(importer->builder->arena, sharding, instruction->shape)});
+  MlirEntry *frontend = mlir_find(artifact, dictionary, "mhlo.frontend_attributes");
+  if (frontend)
+    hlo_set(instruction, ATTR_FRONTEND_ATTRIBUTES, (HloValue){.frontend = frontend_attributes_of(artifact, frontend)});
 }
 
 // Under a graph's node, a name starts with the node's.

@@ -27,23 +27,32 @@ static bool deals_in_sizes(const HloInstruction *old) {
          old->opcode == HLO_SET_DIMENSION_SIZE || old->opcode == HLO_DYNAMIC_RESHAPE;
 }
 
-static bool only_ends_result(const HloInstruction *old, const HloModule *module) {
-  return old->parent == module->entry && shape_is_dynamic(old->shape) &&
+static bool only_ends_result(const HloInstruction *old) {
+  return old->parent == old->parent->module->entry && shape_is_dynamic(old->shape) &&
          (old->opcode == HLO_SET_DIMENSION_SIZE || old->opcode == HLO_TUPLE);
 }
 
-bool hlo_needs_static_shapes(const HloModule *module) {
-  for (size_t c = 0; c < module->computations.count; c++) {
-    const HloComputation *computation = module->computations.items[c];
-    for (size_t i = 0; i < computation->instructions.count; i++) {
-      const HloInstruction *old = computation->instructions.items[i];
-      if (only_ends_result(old, module)) continue;
-      if (deals_in_sizes(old)) return true;
-      for (size_t k = 0; k < old->operand_count; k++)
-        if (shape_is_dynamic(old->operands[k]->shape)) return true;
-    }
+// `ends_result` has room for a flag for each instruction.
+static bool needs_static_shapes(const HloComputation *computation, bool *ends_result) {
+  for (size_t i = 0; i < computation->instructions.count; i++) {
+    const HloInstruction *old = computation->instructions.items[i];
+    if ((ends_result[i] = only_ends_result(old))) continue;
+    if (deals_in_sizes(old)) return true;
+    for (size_t k = 0; k < old->operand_count; k++)
+      if (ends_result[old->operands[k]->index]) return true;
   }
   return false;
+}
+
+bool hlo_needs_static_shapes(const HloModule *module) {
+  Arena *scratch = arena_new(arena_context(module->arena));
+  bool needs = false;
+  for (size_t c = 0; !needs && c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    needs = needs_static_shapes(computation, NEW_ARRAY(scratch, bool, computation->instructions.count));
+  }
+  arena_free(scratch);
+  return needs;
 }
 
 static Part element_of(Part part, size_t index) {
@@ -197,6 +206,8 @@ static bool has_size_in(Part part, const Shape *shape) {
 
 static Part translate(Rewriter *rewriter, const HloInstruction *old, const Part *parts) {
   const State *state = rewriter->state;
+  if (old->opcode == HLO_GET_TUPLE_ELEMENT)
+    return element_of(parts[old->operands[0]->index], (size_t)hlo_int(old, ATTR_INDEX));
   Part *operands = NEW_ARRAY(rewriter->scratch, Part, old->operand_count + 1);
   bool has_sizes = old->opcode == HLO_GET_DIMENSION_SIZE || old->opcode == HLO_SET_DIMENSION_SIZE ||
                    old->opcode == HLO_DYNAMIC_RESHAPE,
@@ -207,8 +218,6 @@ static Part translate(Rewriter *rewriter, const HloInstruction *old, const Part 
   }
   for (size_t i = 0; i < old->callee_count; i++)
     calls_with_sizes |= state->has_sizes[old->callees[i]->index];
-  if (old->opcode == HLO_GET_TUPLE_ELEMENT)
-    return element_of(operands[0], (size_t)hlo_int(old, ATTR_INDEX));
   if (!has_sizes && !calls_with_sizes) {
     Value *values = NEW_ARRAY(rewriter->scratch, Value, old->operand_count);
     for (size_t i = 0; i < old->operand_count; i++)

@@ -98,6 +98,22 @@ static void drops_a_variable_from_a_chain_of_loops_at_once(void **state) {
   check_rewrites(context, hlo_simplifying_passes(), &chain, 1);
 }
 
+// Each body runs the one before it in two loops, so copies of them all would be 2^40 bodies.
+static void leaves_shared_bodies_whose_copies_would_pass_the_limit(void **state) {
+  Context *context = *state;
+  Buffer text = {.arena = context->arena};
+  buffer_append_text(&text, "test { i = s32[] parameter(0)  ROOT p = compare(i, i), direction=LT }\n"
+                            "b0 { i = s32[] parameter(0)  ROOT j = negate(i) }\n");
+  for (int i = 1; i <= 40; i++)
+    buffer_format(&text,
+                  "%1$s b%2$d { i = s32[] parameter(0)  j = while(i), condition=test, body=b%3$d\n"
+                  "ROOT k = while(j), condition=test, body=b%3$d }\n",
+                  i == 40 ? "ENTRY" : "", i, i - 1);
+  const HloModule *module = hlo_run_passes(context->arena, module_of(context, buffer_span(&text)),
+                                           hlo_back_end_passes(), (PassOptions){0});
+  assert_int_equal(module->computations.count, 42);
+}
+
 #define BRANCHES(selector, after)                                                                  \
   "yes { s = (f32[9], f32[9], f32[9]) parameter(0)  a = get-tuple-element(s), index=0\n"           \
   "  k = get-tuple-element(s), index=1  m = add(a, k)  n = sine(a)  ROOT t = tuple(m, n, a) }\n"   \
@@ -160,6 +176,6 @@ static void moves_work_out_of_loops(void **state) {
 
 int main(void) {
   return RUN_TESTS(TEST(counts_turns), TEST(trims_loops),
-                   TEST(drops_a_variable_from_a_chain_of_loops_at_once), TEST(trims_conditionals),
+                   TEST(drops_a_variable_from_a_chain_of_loops_at_once), TEST(leaves_shared_bodies_whose_copies_would_pass_the_limit), TEST(trims_conditionals),
                    TEST(moves_work_out_of_loops));
 }

@@ -85,6 +85,23 @@ static void shortens_movement(void **state) {
        "gather(t,j)"});
 }
 
+// Each slice reads the start of a chain that grows by one part a step.
+static void follows_a_slice_through_at_most_64_concatenations(void **state) {
+  Context *context = *state;
+  Buffer text = {.arena = context->arena};
+  buffer_append_text(&text, "j0 = f32[1] parameter(0)  x = f32[1] parameter(1)  a0 = negate(x)\n");
+  for (int i = 1; i <= 100; i++)
+    buffer_format(&text,
+                  "j%1$d = concatenate(j%2$d, x), dimensions={0}  e%1$d = sine(j%1$d)\n"
+                  "y%1$d = f32[1] slice(j%1$d), slice={[0:1]}  a%1$d = add(a%2$d, y%1$d)\n",
+                  i, i - 1);
+  buffer_append_text(&text, "t = tuple(a100");
+  for (int i = 1; i <= 100; i++) buffer_format(&text, ", e%d", i);
+  buffer_append_byte(&text, ')');
+  RewriteCase chain = {buffer_text(&text), "* slice=37"};
+  check_rewrites(context, hlo_simplifying_passes(), &chain, 1);
+}
+
 static void works_before_moving(void **state) {
   SIMPLIFIES(
       {"v = f32[6] parameter(0)  a = f32[4,6] broadcast(v), dimensions={1}\n" ALL(
@@ -176,7 +193,7 @@ static void trusts_no_static_shape_that_a_dynamic_size_reaches(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement), TEST(works_before_moving),
+  return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement), TEST(follows_a_slice_through_at_most_64_concatenations), TEST(works_before_moving),
                    TEST(folds_without_growing), TEST(applies_identities),
                    TEST(regroups_constants_where_no_decision_hangs_on_it),
                    TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
