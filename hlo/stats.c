@@ -3,6 +3,7 @@
 
 #include "base/table.h"
 #include "hlo/analysis/loops.h"
+#include "hlo/build/dims.h"
 
 typedef struct {
   int64_t multiply_adds, peak_live_bytes;
@@ -12,7 +13,6 @@ static int64_t capped_sum(int64_t a, int64_t b) { return a > INT64_MAX - b ? INT
 static int64_t capped_product(int64_t a, int64_t b) {
   return b && a > INT64_MAX / b ? INT64_MAX : a * b;
 }
-static int64_t larger(int64_t a, int64_t b) { return a > b ? a : b; }
 
 // Padding counts, as if it were multiplied too.
 static int64_t own_multiply_adds(const HloInstruction *instruction) {
@@ -22,15 +22,15 @@ static int64_t own_multiply_adds(const HloInstruction *instruction) {
     const Shape *kernel = hlo_operand_shape(instruction, 1);
     int64_t outputs =
         shape_dim(kernel, (size_t)hlo_get(instruction, ATTR_DIM_LABELS).conv_dims->kernel.batch);
-    terms = outputs > 0 ? larger(shape_element_count(kernel), 0) / outputs : 0;
+    terms = outputs > 0 ? size_max(shape_element_count(kernel), 0) / outputs : 0;
   } else if (instruction->opcode != HLO_DOT && instruction->opcode != HLO_RAGGED_DOT &&
              instruction->opcode != HLO_SCALED_DOT) {
     return 0;
   }
   for (size_t i = 0; i < summed.count; i++)
     terms = capped_product(
-        terms, larger(shape_dim(hlo_operand_shape(instruction, 0), (size_t)summed.items[i]), 0));
-  return capped_product(terms, larger(shape_element_count(instruction->shape), 0));
+        terms, size_max(shape_dim(hlo_operand_shape(instruction, 0), (size_t)summed.items[i]), 0));
+  return capped_product(terms, size_max(shape_element_count(instruction->shape), 0));
 }
 
 static Cost cost_of_callees(const HloInstruction *instruction, const Cost *costs, HloStats *stats) {
@@ -38,14 +38,15 @@ static Cost cost_of_callees(const HloInstruction *instruction, const Cost *costs
   bool is_loop = instruction->opcode == HLO_WHILE;
   for (size_t i = 0; i < instruction->callee_count; i++) {
     Cost callee = costs[instruction->callees[i]->index];
-    cost.multiply_adds = (is_loop ? capped_sum : larger)(cost.multiply_adds, callee.multiply_adds);
+    cost.multiply_adds =
+        (is_loop ? capped_sum : size_max)(cost.multiply_adds, callee.multiply_adds);
     if (instruction->opcode != HLO_FUSION)
-      cost.peak_live_bytes = larger(cost.peak_live_bytes, callee.peak_live_bytes);
+      cost.peak_live_bytes = size_max(cost.peak_live_bytes, callee.peak_live_bytes);
   }
   if (!is_loop || !cost.multiply_adds) return cost;
-  int64_t turns = hlo_trip_bound(instruction);
-  if (turns < 0) stats->uncounted_loops++;
-  else cost.multiply_adds = capped_product(cost.multiply_adds, turns);
+  int64_t iterations = hlo_trip_bound(instruction);
+  if (iterations < 0) stats->uncounted_loops++;
+  else cost.multiply_adds = capped_product(cost.multiply_adds, iterations);
   return cost;
 }
 
@@ -60,7 +61,7 @@ static int64_t own_bytes(const HloInstruction *instruction) {
   if (is_view(instruction) || instruction->opcode == HLO_PARAMETER ||
       instruction->opcode == HLO_CONSTANT)
     return 0;
-  return larger(shape_byte_size(instruction->shape), 0);
+  return size_max(shape_byte_size(instruction->shape), 0);
 }
 
 static Cost cost_of(Arena *arena, const HloComputation *computation, const Cost *costs,
@@ -88,10 +89,10 @@ static Cost cost_of(Arena *arena, const HloComputation *computation, const Cost 
     cost.multiply_adds = capped_sum(cost.multiply_adds,
                                     capped_sum(called.multiply_adds, own_multiply_adds(order[at])));
     cost.peak_live_bytes =
-        larger(cost.peak_live_bytes,
-               capped_sum(live, larger(own_bytes(order[at]), called.peak_live_bytes)));
+        size_max(cost.peak_live_bytes,
+                 capped_sum(live, size_max(own_bytes(order[at]), called.peak_live_bytes)));
     live = capped_sum(live, own_bytes(order[at])) - freed_after[at];
-    live = larger(live, 0); // Once a sum has been capped.
+    live = size_max(live, 0); // Once a sum has been capped.
   }
   return cost;
 }
@@ -105,7 +106,7 @@ static int64_t new_weight_bytes(Table *seen, const HloInstruction *constant) {
     if (entry->value) return 0;
     entry->value = seen;
   }
-  return larger(shape_byte_size(constant->shape), 0);
+  return size_max(shape_byte_size(constant->shape), 0);
 }
 
 HloStats hlo_stats(const HloModule *module) {
@@ -146,8 +147,8 @@ void hlo_stats_print(Buffer *out, const HloStats *stats) {
   buffer_format(out, "computations: %zu\ninstructions: %zu\nmultiply-adds: %lld",
                 stats->computations, stats->instructions, (long long)stats->multiply_adds);
   if (stats->uncounted_loops)
-    buffer_format(out, " (with one turn for %zu loop%s of unknown length)", stats->uncounted_loops,
-                  plural(stats->uncounted_loops));
+    buffer_format(out, " (with one iteration for %zu loop%s of unknown length)",
+                  stats->uncounted_loops, plural(stats->uncounted_loops));
   buffer_format(out, "\nweight bytes: %lld\npeak live bytes: %lld\n\n",
                 (long long)stats->weight_bytes, (long long)stats->peak_live_bytes);
   HloOpcode ranked[HLO_OPCODE_COUNT];

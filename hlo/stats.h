@@ -9,7 +9,7 @@ typedef struct {
   size_t computations, instructions;
   size_t opcodes[HLO_OPCODE_COUNT];
   int64_t multiply_adds;  // Of the products in one run, through the costliest branches.
-  size_t uncounted_loops; // Loops whose turns are not plain to see, each taken to run once.
+  size_t uncounted_loops; // Loops whose iterations are not plain to see, each taken to run once.
   int64_t weight_bytes;   // Of the constants.
   int64_t
       peak_live_bytes; // Of computed values, in the module's order and with none reused in place.

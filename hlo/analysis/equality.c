@@ -121,7 +121,7 @@ static void put_value(Buffer *key, ValueKind kind, HloValue value) {
 }
 
 // Whether the instruction would mean the same without it.
-static bool is_idle(const HloAttributeValue *given) {
+static bool is_irrelevant(const HloAttributeValue *given) {
   const AttributeInfo *info = &hlo_attributes[given->attribute];
   if (info->kind == VALUE_STATISTICS || info->kind == VALUE_ORIGIN) return true;
   if (given->attribute == ATTR_ASYNC_START) return true;
@@ -148,7 +148,7 @@ void hlo_describe_operation(Buffer *key, const HloInstruction *instruction) {
   put_count(key, instruction->callee_count);
   for (size_t i = 0; i < instruction->callee_count; i++) put_address(key, instruction->callees[i]);
   for (const HloAttributeValue *given = NULL; (given = next_attribute(instruction, given));) {
-    if (is_idle(given)) continue;
+    if (is_irrelevant(given)) continue;
     put_int(key, given->attribute);
     put_value(key, hlo_attributes[given->attribute].kind, given->value);
   }

@@ -42,15 +42,15 @@ bool hlo_find_counter(const HloInstruction *loop, size_t variable, HloCounter *c
   return false;
 }
 
-bool hlo_counter_after(HloCounter counter, ElementType type, int64_t turns, int64_t *value) {
-  if (__builtin_mul_overflow(counter.step, turns, value)) return false;
+bool hlo_counter_after(HloCounter counter, ElementType type, int64_t iterations, int64_t *value) {
+  if (__builtin_mul_overflow(counter.step, iterations, value)) return false;
   if (__builtin_add_overflow(*value, counter.start, value)) return false;
   uint8_t element[sizeof(int64_t)];
   element_store_int(type, element, *value);
   return element_load_int(type, element) == *value && (*value >= 0 || type_is(type, KIND_SIGNED));
 }
 
-// A constant is a counter that stands still.
+// A constant is a counter with a step of zero.
 static bool as_counter(const HloInstruction *loop, const HloInstruction *inner,
                        HloCounter *counter) {
   int64_t variable = hlo_variable_read(inner);
@@ -59,8 +59,9 @@ static bool as_counter(const HloInstruction *loop, const HloInstruction *inner,
                       : hlo_find_counter(loop, (size_t)variable, counter);
 }
 
-// The first turn at which gap + turn * step is no longer related to zero in this way, or -1.
-static int64_t turns_to_fail(int64_t direction, int64_t gap, int64_t step) {
+// The first iteration at which gap + iteration * step is no longer related to zero in this way, or
+// -1.
+static int64_t iterations_to_fail(int64_t direction, int64_t gap, int64_t step) {
   if (direction == COMPARE_EQ) return gap ? 0 : step ? 1 : -1;
   if (direction == COMPARE_NE)
     return !gap ? 0 : step && gap % step == 0 && gap / step < 0 ? -(gap / step) : -1;
@@ -75,7 +76,7 @@ static bool is_modest(HloCounter counter) {
          counter.step < limit;
 }
 
-static int64_t turns_of_test(const HloInstruction *loop, const HloInstruction *test) {
+static int64_t iterations_of_test(const HloInstruction *loop, const HloInstruction *test) {
   if (test->opcode == HLO_CONSTANT && !hlo_literal(test)->elided)
     return literal_int(hlo_literal(test), 0) ? -1 : 0;
   HloCounter left, right;
@@ -84,14 +85,14 @@ static int64_t turns_of_test(const HloInstruction *loop, const HloInstruction *t
     return -1;
   ElementType type = hlo_operand_shape(test, 0)->type;
   if (hlo_comparison_type(test) != comparison_type_for(type)) return -1;
-  int64_t last, turns = turns_to_fail(hlo_int(test, ATTR_DIRECTION), left.start - right.start,
-                                      left.step - right.step);
-  bool fits = turns >= 0 && hlo_counter_after(left, type, turns, &last) &&
-              hlo_counter_after(right, type, turns, &last);
-  return fits ? turns : -1;
+  int64_t last, iterations = iterations_to_fail(hlo_int(test, ATTR_DIRECTION),
+                                                left.start - right.start, left.step - right.step);
+  bool fits = iterations >= 0 && hlo_counter_after(left, type, iterations, &last) &&
+              hlo_counter_after(right, type, iterations, &last);
+  return fits ? iterations : -1;
 }
 
-static int64_t least_turns(const HloInstruction *loop, bool *is_exact) {
+static int64_t least_iterations(const HloInstruction *loop, bool *is_exact) {
   const HloInstruction *tests[MOST_COMPARISONS] = {loop->callees[WHILE_CONDITION]->root};
   int64_t least = -1;
   *is_exact = true;
@@ -102,20 +103,20 @@ static int64_t least_turns(const HloInstruction *loop, bool *is_exact) {
       tests[count++] = test->operands[1];
       continue;
     }
-    int64_t turns = turns_of_test(loop, test);
-    *is_exact &= turns >= 0;
-    if (turns >= 0 && (least < 0 || turns < least)) least = turns;
+    int64_t iterations = iterations_of_test(loop, test);
+    *is_exact &= iterations >= 0;
+    if (iterations >= 0 && (least < 0 || iterations < least)) least = iterations;
   }
   return least;
 }
 
 int64_t hlo_trip_count(const HloInstruction *loop) {
   bool is_exact;
-  int64_t turns = least_turns(loop, &is_exact);
-  return is_exact || !turns ? turns : -1;
+  int64_t iterations = least_iterations(loop, &is_exact);
+  return is_exact || !iterations ? iterations : -1;
 }
 
 int64_t hlo_trip_bound(const HloInstruction *loop) {
   bool is_exact;
-  return least_turns(loop, &is_exact);
+  return least_iterations(loop, &is_exact);
 }

@@ -12,18 +12,18 @@ int64_t hlo_variable_read(const HloInstruction *instruction);
 // Whether the body hands a variable on as it came.
 bool hlo_is_invariant(const HloComputation *body, size_t variable);
 
-// An integer scalar that starts at a constant, and gains a constant in each turn.
+// An integer scalar that starts at a constant, and gains a constant in each iteration.
 typedef struct {
   int64_t start, step;
 } HloCounter;
 
 bool hlo_find_counter(const HloInstruction *loop, size_t variable, HloCounter *counter);
 
-// How many turns the loop takes, or at most takes; -1 if that is not known.
+// How many iterations the loop takes, or at most takes; -1 if that is not known.
 int64_t hlo_trip_count(const HloInstruction *loop);
 int64_t hlo_trip_bound(const HloInstruction *loop);
 
-// A counter's value after this many turns. False if its type would have wrapped.
-bool hlo_counter_after(HloCounter counter, ElementType type, int64_t turns, int64_t *value);
+// A counter's value after this many iterations. False if its type would have wrapped.
+bool hlo_counter_after(HloCounter counter, ElementType type, int64_t iterations, int64_t *value);
 
 #endif

@@ -42,9 +42,9 @@ Value copy_start(Builder *builder, const HloInstruction *original, Values operan
 }
 
 // Whether the builder's helpers would fail on it, or lose something of it.
-static bool is_odd(const Shape *shape) {
+static bool is_irregular_shape(const Shape *shape) {
   for (size_t i = 0; i < shape->element_count; i++)
-    if (is_odd(shape->elements[i])) return true;
+    if (is_irregular_shape(shape->elements[i])) return true;
   if (shape->layout || shape->dynamic || shape->type == TYPE_BUFFER) return true;
   int64_t bytes = (int64_t)type_size(shape->type);
   for (size_t i = 0; i < shape_rank(shape); i++)
@@ -55,11 +55,11 @@ static bool is_odd(const Shape *shape) {
 
 static bool is_irregular(Value value) {
   const HloInstruction *instruction = &value->instruction;
-  if (value->has_odd_shape || hlo_opcode_is(instruction->opcode, OPCODE_PAIRED)) return true;
+  if (value->has_irregular_shape || hlo_opcode_is(instruction->opcode, OPCODE_PAIRED)) return true;
   if (hlo_sharding(instruction) || hlo_control_predecessors(instruction).count) return true;
   if (value->memo.literal && literal_is_elided(value->memo.literal)) return true;
   for (size_t i = 0; i < instruction->operand_count; i++)
-    if (operand_of(value, i)->has_odd_shape) return true;
+    if (operand_of(value, i)->has_irregular_shape) return true;
   HloInferOptions options = {.strict = true};
   return !hlo_check_shape(builder_of(value)->nodes, instruction, options).shape;
 }
@@ -68,7 +68,7 @@ Value copy_finish(Value copy, const HloInstruction *original, bool is_known) {
   const struct ValueNode *known = is_known ? (const struct ValueNode *)original : NULL;
   if (opcode_of(copy) == HLO_CONSTANT) copy->memo.literal = hlo_literal(&copy->instruction);
   if (!known || known->is_irregular) {
-    copy->has_odd_shape = is_odd(shape_of(copy));
+    copy->has_irregular_shape = is_irregular_shape(shape_of(copy));
     copy->is_irregular = is_irregular(copy);
   }
   HloInstructions before =
@@ -102,7 +102,7 @@ Value inline_instruction(Builder *builder, const HloInstruction *original, const
     hlo_set(&copy->instruction, ATTR_CONTROL_PREDECESSORS, (HloValue){.instructions = before});
   }
   bool is_known = true;
-  for (size_t i = 0; i < operands.count; i++) is_known &= !operands.items[i]->has_odd_shape;
+  for (size_t i = 0; i < operands.count; i++) is_known &= !operands.items[i]->has_irregular_shape;
   return copy_finish(copy, original, is_known);
 }
 

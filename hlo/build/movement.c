@@ -81,6 +81,19 @@ Value broadcast_in_dim(Value x, Ints dims, Ints axes) {
   return emit_broadcast(reshape(x, dims_pick(builder, dims, INTS_OF(kept))), dims, INTS_OF(kept));
 }
 
+Value broadcast_any_order(Value x, Ints dims, Ints axes) {
+  Ints sorted = ints_sorted(builder_of(x)->arena, axes);
+  return broadcast_in_dim(transpose_for_broadcast(x, axes), dims, sorted);
+}
+
+Value transpose_for_broadcast(Value x, Ints axes) {
+  Arena *arena = builder_of(x)->arena;
+  Ints sorted = ints_sorted(arena, axes);
+  int64_t *order = NEW_ARRAY(arena, int64_t, axes.count);
+  for (size_t i = 0; i < axes.count; i++) order[i] = ints_find(axes, sorted.items[i]);
+  return transpose(x, (Ints){order, axes.count});
+}
+
 Value broadcast_to(Value x, Ints dims) {
   if (ints_equal(dims_of(x), dims)) return x;
   int64_t rank = length_of(dims);

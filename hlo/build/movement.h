@@ -14,6 +14,10 @@ Value squeeze(Value x, int64_t axis);
 // Axis i of `x` becomes axis axes[i] of the result, and may grow from size 1. The axes ascend.
 Value broadcast_in_dim(Value x, Ints dims, Ints axes);
 
+// The same for axes in any order: the transpose after which they ascend, and then the broadcast.
+Value transpose_for_broadcast(Value x, Ints axes);
+Value broadcast_any_order(Value x, Ints dims, Ints axes);
+
 // As in NumPy: the last axes are matched.
 Value broadcast_to(Value x, Ints dims);
 

@@ -19,9 +19,9 @@ struct ValueNode {
   bool is_constant;   // It can be folded.
   bool was_folded;    // Folding has looked through it to its alias.
   bool is_live;
-  bool is_irregular, has_odd_shape; // Of a copy: see hlo/build/copy.h.
-  bool is_simplified;               // A rewriter's local passes have been through it.
-  uint32_t user_count;              // As a rewriter expects it.
+  bool is_irregular, has_irregular_shape; // Of a copy: see hlo/build/copy.h.
+  bool is_simplified;                     // A rewriter's local passes have been through it.
+  uint32_t user_count;                    // As a rewriter expects it.
 };
 
 typedef enum {

@@ -70,18 +70,18 @@ static void copy_row(uint8_t *to, const uint8_t *from, Loop row, size_t size) {
 void box_copy(Ints dims, Array to, View to_view, Array from, View from_view) {
   if (box_count(dims) == 0) return;
   Loop loops[MOST_LONG_AXES];
-  size_t turns[MOST_LONG_AXES];
+  size_t counters[MOST_LONG_AXES];
   size_t size = type_size(to.type), depth = plan_loops(dims, size, to_view, from_view, loops);
   size_t to_at = to_view.offset * size, from_at = from_view.offset * size;
-  memset(turns, 0, depth * sizeof *turns);
+  memset(counters, 0, depth * sizeof *counters);
   for (size_t level = 0; level < depth;) {
     copy_row(to.data + to_at, from.data + from_at, loops[0], size);
     for (level = 1; level < depth; level++) {
       Loop loop = loops[level];
       to_at += loop.to_step, from_at += loop.from_step;
-      if (++turns[level] < loop.count) break;
+      if (++counters[level] < loop.count) break;
       to_at -= loop.to_step * loop.count, from_at -= loop.from_step * loop.count;
-      turns[level] = 0;
+      counters[level] = 0;
     }
   }
 }

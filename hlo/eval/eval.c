@@ -148,7 +148,7 @@ bool hlo_run(Arena *arena, const HloModule *module, RunRequest request, Literals
   const HloComputation *entry = module->entry;
   Machine *machine = machine_new(arena_context(arena));
   machine->seed = request.seed;
-  machine->most_turns = request.most_turns;
+  machine->most_iterations = request.most_iterations;
   Object **arguments = NEW_ARRAY(machine->arena, Object *, entry->parameter_count);
   for (size_t i = 0; i < entry->parameter_count; i++)
     arguments[i] = assemble(&machine->heap, entry->parameters[i]->shape, &request.arguments.items);

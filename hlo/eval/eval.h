@@ -26,7 +26,7 @@ typedef struct {
   Literals arguments;
   const Location *origins; // Where each argument came from, for errors; may be NULL.
   uint64_t seed;           // For the rng opcode. seed_draw gives a fresh one.
-  size_t most_turns;       // Of all loops together; 0 for no limit.
+  size_t most_iterations;  // Of all loops together; 0 for no limit.
 } RunRequest;
 
 // The shapes of the arrays that a run takes.

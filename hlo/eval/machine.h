@@ -12,10 +12,10 @@ typedef struct {
   Table plans, lambdas; // By the address of a computation.
   bool is_folding;      // Limits apply, and there is no seed and no device.
   size_t steps, depth;
-  size_t turns, most_turns; // Of loops; the second is 0 for no limit.
-  uint64_t seed, draws;     // The key and the counter of the rng opcode.
-  uint64_t state_advance;   // The sum of the deltas of rng-get-and-update-state.
-  bool has_stand_ins;       // See Refusal.
+  size_t iterations, most_iterations; // Of loops; the second is 0 for no limit.
+  uint64_t seed, draws;               // The key and the counter of the rng opcode.
+  uint64_t state_advance;             // The sum of the deltas of rng-get-and-update-state.
+  bool has_stand_ins;                 // See Refusal.
   const HloInstruction *culprit;
   const char *reason; // Why the machine stopped.
 } Machine;

@@ -1,5 +1,5 @@
 // The values of a running module. They count their references, so that memory is reused as soon as
-// a value dies, and a long loop needs no more than one turn of it does.
+// a value dies, and a long loop needs no more than one iteration of it does.
 #ifndef TFPREP_HLO_EVAL_OBJECT_H
 #define TFPREP_HLO_EVAL_OBJECT_H
 

@@ -8,20 +8,20 @@
 #include "hlo/passes/match.h"
 #include "hlo/passes/passes.h"
 
-static bool is_exact(Value value) { return has_kind(value, KIND_PRED | KIND_INTEGER); }
+static bool is_integral(Value value) { return has_kind(value, KIND_PRED | KIND_INTEGER); }
 
 static bool repeats_bits_of(Value value, double number, int64_t integer) {
-  const Literal *literal = repeated_literal(value);
+  const Literal *literal = splat_literal(value);
   if (!literal) return false;
   uint8_t element[sizeof(int64_t)] = {0};
   if (integer) element_store_int(type_of(value), element, integer);
   else element_store_double(type_of(value), element, number);
-  bool is_held = is_exact(value) || element_load_double(type_of(value), element) == number;
+  bool is_held = is_integral(value) || element_load_double(type_of(value), element) == number;
   return is_held && element_load_bits(type_of(value), element) ==
                         element_load_bits(type_of(value), literal->data);
 }
 
-static bool is_all_ones(Value value) { return is_exact(value) && repeats_bits_of(value, 0, -1); }
+static bool is_all_ones(Value value) { return is_integral(value) && repeats_bits_of(value, 0, -1); }
 static bool is_highest(Value value) { return repeats_bits_of(value, INFINITY, 0); }
 
 static bool is_lowest(Value value) {
@@ -42,14 +42,14 @@ static bool is_identity(HloOpcode opcode, Value c) {
   case HLO_XOR:
   case HLO_SHIFT_LEFT:
   case HLO_SHIFT_RIGHT_LOGICAL:
-  case HLO_SHIFT_RIGHT_ARITHMETIC: return is_exact(c) && is_all(c, 0);
+  case HLO_SHIFT_RIGHT_ARITHMETIC: return is_integral(c) && is_all(c, 0);
   default: return false;
   }
 }
 
 // Whether x `opcode` c is c.
 static bool is_absorbing(HloOpcode opcode, Value c) {
-  if (opcode == HLO_MULTIPLY || opcode == HLO_AND) return is_exact(c) && is_all(c, 0);
+  if (opcode == HLO_MULTIPLY || opcode == HLO_AND) return is_integral(c) && is_all(c, 0);
   return opcode == HLO_OR && is_all_ones(c);
 }
 
@@ -59,7 +59,7 @@ static bool is_idempotent(HloOpcode opcode) {
 
 // Whether dividing by it is multiplying by its reciprocal, to the bit.
 static bool is_power_of_two(Value c) {
-  const Literal *literal = repeated_literal(c);
+  const Literal *literal = splat_literal(c);
   if (!literal || (type_of(c) != TYPE_F32 && type_of(c) != TYPE_F64)) return false;
   int exponent;
   return fabs(frexp(literal_double(literal, 0), &exponent)) == 0.5 && abs(exponent) < 120;
@@ -77,14 +77,14 @@ static Value with_constant(HloOpcode opcode, Value x, Value c) {
     if (opcode == HLO_MULTIPLY && is_plain(x, HLO_NEGATE))
       return multiply(operand_of(x, 0), negate(c));
   }
-  if (opcode == HLO_SUBTRACT && is_exact(c) && is_all(c, 0)) return x;
+  if (opcode == HLO_SUBTRACT && is_integral(c) && is_all(c, 0)) return x;
   if (opcode == HLO_DIVIDE && is_power_of_two(c))
-    return multiply(x, full_like(c, 1 / literal_double(repeated_literal(c), 0)));
+    return multiply(x, full_like(c, 1 / literal_double(splat_literal(c), 0)));
   if (opcode == HLO_POWER && is_all(c, 0)) return full_like(x, 1);
   if (opcode == HLO_POWER && is_all(c, 2)) return multiply(x, x);
-  bool regroups = is_idempotent(opcode) || (is_exact(x) && hlo_opcode_is_commutative(opcode));
-  if (!regroups || !is_plain(x, opcode) || !fixed_literal(operand_of(x, 1))) return NULL;
-  Value both = has_one_user(x) ? combine(opcode, operand_of(x, 1), c) : NULL;
+  bool regroups = is_idempotent(opcode) || (is_integral(x) && hlo_opcode_is_commutative(opcode));
+  if (!regroups || !is_unshared_step(x, opcode)) return NULL;
+  Value both = combine(opcode, operand_of(x, 1), c);
   return both ? binary(opcode, operand_of(x, 0), both) : NULL;
 }
 
@@ -96,7 +96,7 @@ static Value simplify_binary(Value value) {
     return binary(opcode, y, x);
   if (fixed_literal(y)) return with_constant(opcode, x, y);
   if (x == y && is_idempotent(opcode)) return x;
-  if (x == y && is_exact(x) && (opcode == HLO_SUBTRACT || opcode == HLO_XOR))
+  if (x == y && is_integral(x) && (opcode == HLO_SUBTRACT || opcode == HLO_XOR))
     return full_like(x, 0);
   if (!is_plain(y, HLO_NEGATE) || type_bits(type_of(y)) <= 8) return NULL;
   if (opcode == HLO_ADD) return subtract(x, operand_of(y, 0));
@@ -117,7 +117,7 @@ static Value simplify_compare(Value value) {
   int64_t direction = direction_of(value);
   if (!is_usual_comparison(value)) return NULL;
   if (fixed_literal(x) && !fixed_literal(y)) return compare(comparison_mirrored(direction), y, x);
-  if (x != y || !is_exact(x)) return NULL;
+  if (x != y || !is_integral(x)) return NULL;
   return full_like(value,
                    direction == COMPARE_EQ || direction == COMPARE_GE || direction == COMPARE_LE);
 }
@@ -129,7 +129,7 @@ static Value simplify_not(Value x) {
   if (is_plain(x, HLO_NOT)) return operand_of(x, 0);
   if (!is_usual_comparison(x) || !has_one_user(x)) return NULL;
   int64_t direction = direction_of(x);
-  if (!is_exact(operand_of(x, 0)) && direction != COMPARE_EQ && direction != COMPARE_NE)
+  if (!is_integral(operand_of(x, 0)) && direction != COMPARE_EQ && direction != COMPARE_NE)
     return NULL;
   return compare(opposite[direction], operand_of(x, 0), operand_of(x, 1));
 }
@@ -143,8 +143,8 @@ static Value select_as_extreme(const Rewriter *rewriter, Value test, Value chose
   bool takes_left = is_same(chosen, left) && is_same(other, right);
   if (direction == COMPARE_EQ || direction == COMPARE_NE) return NULL;
   if (!takes_left && !(is_same(chosen, right) && is_same(other, left))) return NULL;
-  if (!is_exact(chosen)) {
-    const Literal *bound = repeated_literal(chosen);
+  if (!is_integral(chosen)) {
+    const Literal *bound = splat_literal(chosen);
     if (!bound || isnan(literal_double(bound, 0))) return NULL;
     if (rewriter->strict_math && is_all(chosen, 0)) return NULL;
   }
@@ -191,7 +191,7 @@ static Value simplify_convert(Value value) {
   if (!holds_all(type_of(x), type_of(source))) return NULL;
   if (type_of(source) == type_of(value)) return source;
   // Out of range, an integer wraps where a floating-point number saturates.
-  bool saturates = is_exact(source) && !is_exact(x) && is_exact(value);
+  bool saturates = is_integral(source) && !is_integral(x) && is_integral(value);
   return saturates ? NULL : convert(source, type_of(value));
 }
 
@@ -225,8 +225,9 @@ static Value simplify_reduce(const Rewriter *rewriter, Value value) {
   if (element_count(x) != element_count(value)) return NULL;
   HloOpcode opcode = reducer_opcode(instruction_of(value)->callees[0]);
   bool adds_zero = opcode == HLO_ADD && is_all(initial, 0) && !rewriter->strict_math;
-  bool is_idle = hlo_opcode_is_commutative(opcode) && (adds_zero || is_identity(opcode, initial));
-  return is_idle ? reshape(x, dims_of(value)) : NULL;
+  bool changes_nothing =
+      hlo_opcode_is_commutative(opcode) && (adds_zero || is_identity(opcode, initial));
+  return changes_nothing ? reshape(x, dims_of(value)) : NULL;
 }
 
 static Value apply_algebra(Rewriter *rewriter, Value value) {

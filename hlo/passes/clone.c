@@ -5,8 +5,8 @@
 
 typedef struct {
   Arena *arena;
-  Table
-      copies; // Of tuple shapes and large literals, which many instructions may share, by address.
+  // Of tuple shapes and large literals, which many instructions may share, by address.
+  Table copies;
 } Cloning;
 
 enum { SMALL_LITERAL_BYTES = 256 };

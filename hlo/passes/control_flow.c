@@ -152,14 +152,14 @@ LoopPlan loop_plan(const OpenLoop *loop) {
                    NEW_ARRAY(scratch, size_t, loop->count)};
   for (size_t i = 0; i < loop->count; i++) {
     plan.initial[i] = initial_value(loop, i);
-    plan.is_still[i] = hlo_is_invariant(loop->body, i);
+    plan.keeps_initial[i] = hlo_is_invariant(loop->body, i);
     plan.same_as[i] = i;
   }
   return plan;
 }
 
 static bool is_carried(const LoopPlan *plan, size_t variable) {
-  return !plan->is_still[variable] && plan->same_as[variable] == variable;
+  return !plan->keeps_initial[variable] && plan->same_as[variable] == variable;
 }
 
 // Each variable's value, given those of the ones that are carried.
@@ -168,7 +168,7 @@ static Value *all_variables(const OpenLoop *loop, const LoopPlan *plan, const Va
   Value *values = NEW_ARRAY(loop->rewriter->scratch, Value, loop->count);
   for (size_t i = 0; i < loop->count; i++) {
     if (is_carried(plan, i)) values[i] = *carried++;
-    else if (!plan->is_still[i]) values[i] = values[plan->same_as[i]];
+    else if (!plan->keeps_initial[i]) values[i] = values[plan->same_as[i]];
     else values[i] = is_inside ? remake_inside(plan->initial[i]) : plan->initial[i];
   }
   return values;

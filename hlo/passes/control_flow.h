@@ -53,8 +53,8 @@ static inline Value next_value(const OpenLoop *loop, size_t variable) {
   return (Value)loop->body->root->operands[variable];
 }
 
-// For each instruction of the body, whether it has the same value in every turn and may run even if
-// the loop does not; and copies of those ahead of the loop, with NULL for the others.
+// For each instruction of the body, whether it has the same value in every iteration and may run
+// even if the loop does not; and copies of those ahead of the loop, with NULL for the others.
 bool *find_invariants(const OpenLoop *loop);
 Value *copy_invariants(const OpenLoop *loop, const bool *is_invariant);
 
@@ -62,15 +62,15 @@ typedef struct LoopPlan LoopPlan;
 
 // How the new loop differs. Each array is by variable.
 struct LoopPlan {
-  Value *initial;  // A variable may change its shape, if `replace` sees to all that read it.
-  bool *is_still;  // It is not carried: inside and afterwards it is its initial value.
-  size_t *same_as; // Itself, or an earlier variable that always has the same value.
+  Value *initial;      // A variable may change its shape, if `replace` sees to all that read it.
+  bool *keeps_initial; // It is not carried: inside and afterwards it is its initial value.
+  size_t *same_as;     // Itself, or an earlier variable that always has the same value.
   // A value for an instruction of the body, or NULL to copy it. `values` has those before it.
   Value (*replace)(LoopPlan *plan, const HloInstruction *inner, const Value *values);
   void *state;
 };
 
-// The plan that changes nothing, but that invariant variables are still.
+// The plan that changes nothing, but that invariant variables are not carried.
 LoopPlan loop_plan(const OpenLoop *loop);
 
 // Returns each variable's last value.

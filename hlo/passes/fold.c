@@ -6,18 +6,18 @@
 #include "hlo/passes/passes.h"
 
 enum {
-  FREE_BYTES = 1 << 10,    // A result this small is always kept,
-  VECTOR_BYTES = 16 << 10, // and one this small if it is no larger than an operand.
-  SPREAD_BYTES = 1 << 20,  // A broadcast that is written out to be read, if the result is smaller.
-  LOOP_BYTES = 16 << 20,   // All that the turns of a loop compute together.
+  FREE_BYTES = 1 << 10,     // A result this small is always kept,
+  VECTOR_BYTES = 16 << 10,  // and one this small if it is no larger than an operand.
+  EXPANDED_BYTES = 1 << 20, // A broadcast that is written out to be read, if the result is smaller.
+  LOOP_BYTES = 16 << 20,    // All that the iterations of a loop compute together.
   FEW_SLICES = 4,
   INSTRUCTION_BYTES = 256, // What running an instruction costs besides its result.
 };
 
 typedef struct {
-  int64_t freed;   // The operands' bytes, each shared out among its users.
-  int64_t largest; // Of those that are stored.
-  int64_t spread;  // The most that one takes when it is written out.
+  int64_t freed;    // The operands' bytes, each shared out among its users.
+  int64_t largest;  // Of those that are stored.
+  int64_t expanded; // The most that one takes when it is written out.
 } Operands;
 
 static bool measure(Value value, Operands *operands) {
@@ -29,7 +29,7 @@ static bool measure(Value value, Operands *operands) {
   const Literal *literal = fixed_literal(value);
   if (!literal && !is_plain(value, HLO_IOTA)) return false;
   if (opcode_of(value) != HLO_CONSTANT)
-    operands->spread = size_max(operands->spread, byte_size(value));
+    operands->expanded = size_max(operands->expanded, byte_size(value));
   int64_t stored = literal ? (int64_t)literal_byte_size(literal) : 0;
   operands->largest = size_max(operands->largest, stored);
   if (opcode_of(value) == HLO_CONSTANT) operands->freed += stored / size_max(value->user_count, 1);
@@ -86,7 +86,7 @@ static Value fold_instruction(Rewriter *rewriter, Value value) {
       size_max(FREE_BYTES, size_max(operands.freed, size_min(operands.largest, VECTOR_BYTES)));
   // The few slices that weights are cut into need not be of one size.
   if (opcode_of(value) == HLO_SLICE) room = size_max(room, FEW_SLICES * operands.freed);
-  if (size < 0 || size > room || operands.spread > size_max(SPREAD_BYTES, size)) return NULL;
+  if (size < 0 || size > room || operands.expanded > size_max(EXPANDED_BYTES, size)) return NULL;
   if (opcode_of(value) == HLO_WHILE && !is_short_loop(value)) return NULL;
   return holds_only_arrays(shape_of(value)) ? evaluate(value) : NULL;
 }

@@ -1,5 +1,6 @@
-// Moves what is the same in every turn of a loop ahead of it. Constants, and what only spreads or
-// relabels a value, stay inside: they cost nothing there, and would cost memory outside.
+// Moves what is the same in every iteration of a loop ahead of it. Constants, and what only
+// broadcasts or relabels a value, stay inside: they cost nothing there, and would cost memory
+// outside.
 #include "hlo/passes/control_flow.h"
 #include "hlo/passes/passes.h"
 
@@ -12,7 +13,7 @@ static bool is_worth_hoisting(Value value) {
     return false;
   int64_t stored = 0;
   for (size_t i = 0; i < operands_of(value).count; i++) {
-    Value source = spread_of(operand_of(value, i)).source;
+    Value source = as_broadcast(operand_of(value, i)).source;
     if (opcode_of(source) != HLO_IOTA) stored = size_max(stored, byte_size(source));
   }
   return !is_elementwise(value) || byte_size(value) / GREATEST_GROWTH <= size_max(stored, 16);

@@ -1,5 +1,5 @@
-// A recurrence writes each turn's output into an array, of which a model may read only the last
-// row. The loop then carries just that row.
+// A recurrence writes each iteration's output into an array, of which a model may read only the
+// last row. The loop then carries just that row.
 #include "hlo/analysis/ranges.h"
 #include "hlo/passes/control_flow.h"
 #include "hlo/passes/passes.h"
@@ -21,10 +21,10 @@ static bool is_only_updated(const OpenLoop *loop, const HloUsers *users, size_t 
          hlo_only_user(users, next);
 }
 
-// Where the last turn's update starts; false if that is not known.
-static bool find_last_starts(Value update, const Interval *last_turn, int64_t *starts) {
+// Where the last iteration's update starts; false if that is not known.
+static bool find_last_starts(Value update, const Interval *last_iteration, int64_t *starts) {
   for (int64_t i = 0; i < rank_of(update); i++) {
-    Interval start = last_turn[instruction_of(operand_of(update, 2 + (size_t)i))->index];
+    Interval start = last_iteration[instruction_of(operand_of(update, 2 + (size_t)i))->index];
     if (!interval_is_point(start)) return false;
     starts[i] =
         size_max(0, size_min((int64_t)start.least, dim(update, i) - dim(operand_of(update, 1), i)));
@@ -45,10 +45,11 @@ static bool is_read_within(const HloUsers *users, const HloInstruction *result,
 }
 
 // For each variable, where the part that is still needed starts, or NULL if all of it is.
-static int64_t **find_last_rows(const OpenLoop *loop, int64_t turns) {
+static int64_t **find_last_rows(const OpenLoop *loop, int64_t iterations) {
   Arena *scratch = loop->rewriter->scratch;
   const HloUsers *inside = hlo_find_users(scratch, loop->body);
-  const Interval *last_turn = hlo_find_loop_ranges(scratch, &loop->loop, turns - 1, turns - 1);
+  const Interval *last_iteration =
+      hlo_find_loop_ranges(scratch, &loop->loop, iterations - 1, iterations - 1);
   size_t *reads = NEW_ARRAY(scratch, size_t, loop->count);
   size_t *writes = NEW_ARRAY(scratch, size_t, loop->body->instructions.count);
   count_reads(loop->body, reads);
@@ -61,7 +62,7 @@ static int64_t **find_last_rows(const OpenLoop *loop, int64_t turns) {
         !is_only_updated(loop, inside, i))
       continue;
     rows[i] = NEW_ARRAY(scratch, int64_t, dims_of(next).count);
-    if (!find_last_starts(next, last_turn, rows[i])) rows[i] = NULL;
+    if (!find_last_starts(next, last_iteration, rows[i])) rows[i] = NULL;
   }
   const HloUsers *outside = rewrite_users(loop->rewriter);
   HloInstructions results = hlo_users(outside, loop->old);
@@ -90,8 +91,8 @@ static Value put_back(Value row, Ints dims, const int64_t *starts) {
 
 static Value carry_last_rows(Rewriter *rewriter, const HloInstruction *old, Values operands) {
   const OpenLoop *loop = open_loop(rewriter, old, operands.items[0]);
-  int64_t turns = loop && old != old->parent->root ? hlo_trip_count(&loop->loop) : -1;
-  int64_t **rows = turns > 0 ? find_last_rows(loop, turns) : NULL;
+  int64_t iterations = loop && old != old->parent->root ? hlo_trip_count(&loop->loop) : -1;
+  int64_t **rows = iterations > 0 ? find_last_rows(loop, iterations) : NULL;
   if (!rows) return NULL;
   LoopPlan plan = loop_plan(loop);
   bool *is_dropped = plan.state =

@@ -71,12 +71,14 @@ static size_t first_with(Table *table, const LoopPlan *plan, size_t variable, In
   return (size_t)((size_t *)entry->value - plan->same_as);
 }
 
-// Variables are equal if they start equal, and then count alike, stand still or get the same value.
+// Variables are equal if they start equal, and then count alike, never change or get the same
+// value.
 static size_t first_equal(const OpenLoop *loop, const LoopPlan *plan, Table *table,
                           size_t variable) {
   Value initial = initial_value(loop, variable);
   HloCounter counter;
-  if (plan->is_still[variable]) return first_with(table, plan, variable, INTS((intptr_t)initial));
+  if (plan->keeps_initial[variable])
+    return first_with(table, plan, variable, INTS((intptr_t)initial));
   if (hlo_find_counter(&loop->loop, variable, &counter))
     return first_with(table, plan, variable, INTS(type_of(initial), counter.start, counter.step));
   return first_with(table, plan, variable,
@@ -90,19 +92,20 @@ static Value before_reshape(Value value) {
 // A variable that the loop only writes, with what it also writes to another, is that one
 // afterwards: so a recurrence's last output is its last state. Returns for each variable that
 // other, or itself.
-static size_t *find_echoes(const OpenLoop *loop, const LoopPlan *plan, const bool *is_needed) {
-  size_t *echoed = NEW_ARRAY(loop->rewriter->scratch, size_t, loop->count);
+static size_t *find_duplicate_outputs(const OpenLoop *loop, const LoopPlan *plan,
+                                      const bool *is_needed) {
+  size_t *original = NEW_ARRAY(loop->rewriter->scratch, size_t, loop->count);
   Table table = {.arena = loop->rewriter->scratch};
   bool runs = hlo_trip_count(&loop->loop) > 0;
   for (int unneeded = 0; unneeded < 2; unneeded++) {
     for (size_t i = 0; i < loop->count; i++) {
       if (is_needed[i] == unneeded) continue;
       Ints key = INTS((intptr_t)before_reshape(next_value(loop, i)));
-      size_t first = runs && !plan->is_still[i] ? first_with(&table, plan, i, key) : i;
-      echoed[i] = unneeded ? first : i;
+      size_t first = runs && !plan->keeps_initial[i] ? first_with(&table, plan, i, key) : i;
+      original[i] = unneeded ? first : i;
     }
   }
-  return echoed;
+  return original;
 }
 
 static void need_operands(const HloInstruction *user, const bool *only, bool *is_live) {
@@ -147,27 +150,27 @@ static Value trim_state(const OpenLoop *loop) {
   bool *is_result = ((bool **)rewriter->state)[loop->old->index], is_changed = false;
   for (size_t i = 0; i < loop->count; i++) {
     bool is_reset = is_same(next_value(loop, i), plan.initial[i]);
-    plan.is_still[i] |= is_reset;
+    plan.keeps_initial[i] |= is_reset;
     is_changed |=
-        is_reset || (plan.is_still[i] && (is_result[i] || is_remade_inside(plan.initial[i])));
-    is_result[i] &= !plan.is_still[i];
+        is_reset || (plan.keeps_initial[i] && (is_result[i] || is_remade_inside(plan.initial[i])));
+    is_result[i] &= !plan.keeps_initial[i];
   }
   const bool *is_needed = find_needed(loop, is_result);
   Table equals = {.arena = rewriter->scratch};
   for (size_t i = 0; i < loop->count; i++) {
     bool is_dead = !is_needed[i] && !is_result[i];
-    plan.is_still[i] |= is_dead;
+    plan.keeps_initial[i] |= is_dead;
     if (!is_dead) plan.same_as[i] = first_equal(loop, &plan, &equals, i);
     is_changed |= is_dead || plan.same_as[i] != i;
   }
-  // One thing at a time: an echo's partner must stay as it is.
-  const size_t *echoed = is_changed ? NULL : find_echoes(loop, &plan, is_needed);
-  for (size_t i = 0; echoed && i < loop->count; i++)
-    if (echoed[i] != i) is_changed = plan.is_still[i] = true;
+  // One thing at a time: the variable that another duplicates must stay as it is.
+  const size_t *original = is_changed ? NULL : find_duplicate_outputs(loop, &plan, is_needed);
+  for (size_t i = 0; original && i < loop->count; i++)
+    if (original[i] != i) is_changed = plan.keeps_initial[i] = true;
   if (!is_changed) return NULL;
   Value *last = rebuild_loop(loop, &plan);
-  for (size_t i = 0; echoed && i < loop->count; i++)
-    if (echoed[i] != i) last[i] = reshape(last[echoed[i]], dims_of(last[i]));
+  for (size_t i = 0; original && i < loop->count; i++)
+    if (original[i] != i) last[i] = reshape(last[original[i]], dims_of(last[i]));
   return tuple(rewriter->builder, (Values){last, loop->count});
 }
 
@@ -176,9 +179,9 @@ static Value simplify_loop(Rewriter *rewriter, const HloInstruction *old, Values
   if (!rewrite_may_copy_callees(rewriter, old) || !can_rebuild_callees(old)) return NULL;
   const OpenLoop *loop = open_loop(rewriter, old, start);
   if (!loop) return flatten_state(rewriter, old, start);
-  int64_t turns = loop->condition->has_effect ? -1 : hlo_trip_count(&loop->loop);
-  if (turns == 0) return start;
-  if (turns == 1) return inline_computation(rewriter->builder, loop->body, operands);
+  int64_t iterations = loop->condition->has_effect ? -1 : hlo_trip_count(&loop->loop);
+  if (iterations == 0) return start;
+  if (iterations == 1) return inline_computation(rewriter->builder, loop->body, operands);
   return trim_state(loop);
 }
 

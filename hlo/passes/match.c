@@ -5,6 +5,7 @@
 
 #include "base/limits.h"
 #include "hlo/eval/eval.h"
+#include "hlo/passes/rewrite.h"
 
 bool is_elementwise(Value value) {
   if (!hlo_opcode_is(opcode_of(value), OPCODE_ELEMENTWISE) || !is_regular(value)) return false;
@@ -33,10 +34,10 @@ static Ints all_axes(Value value) {
   return rank <= COUNT_OF(first) ? (Ints){first, rank} : ints_range(arena_of(value), 0, rank);
 }
 
-Spread spread_of(Value value) {
+Broadcast as_broadcast(Value value) {
   if (is_plain(value, HLO_BROADCAST) && ints_ascend(axes_of(value)))
-    return (Spread){operand_of(value, 0), axes_of(value)};
-  return (Spread){value, all_axes(value)};
+    return (Broadcast){operand_of(value, 0), axes_of(value)};
+  return (Broadcast){value, all_axes(value)};
 }
 
 Ints varying_axes(Values values) {
@@ -45,7 +46,7 @@ Ints varying_axes(Values values) {
   for (int64_t axis = 0; axis < rank_of(first); axis++) {
     bool varies = false;
     for (size_t i = 0; i < values.count; i++)
-      varies |= dim(first, axis) != 1 && ints_contain(spread_of(values.items[i]).axes, axis);
+      varies |= dim(first, axis) != 1 && ints_contain(as_broadcast(values.items[i]).axes, axis);
     if (varies) vec_push(arena_of(first), &axes, axis);
   }
   return INTS_OF(axes);
@@ -56,7 +57,7 @@ Value narrowed(Value value, Ints axes) {
   Ints own = varying_axes(VALUES(value));
   int64_t *positions = NEW_ARRAY(arena, int64_t, own.count);
   for (size_t i = 0; i < own.count; i++) positions[i] = ints_find(axes, own.items[i]);
-  Value source = reshape(spread_of(value).source, ints_pick(arena, dims_of(value), own));
+  Value source = reshape(as_broadcast(value).source, ints_pick(arena, dims_of(value), own));
   return broadcast_in_dim(source, ints_pick(arena, dims_of(value), axes),
                           (Ints){positions, own.count});
 }
@@ -72,7 +73,7 @@ static void skip_group(Ints from, size_t *i, Ints to, size_t *j) {
 
 Value reshape_broadcast(Value value, Ints dims, int64_t most) {
   if (!element_count(value)) return NULL;
-  Spread spread = spread_of(value);
+  Broadcast broadcast = as_broadcast(value);
   Ints from = dims_of(value);
   int64_t kept[LIMIT_RANK], axes[LIMIT_RANK], count = 1;
   Ints kept_list = {kept}, axis_list = {axes};
@@ -81,7 +82,7 @@ Value reshape_broadcast(Value value, Ints dims, int64_t most) {
     skip_group(from, &i, dims, &j);
     bool varies = false;
     for (size_t k = first_from; k < i; k++)
-      varies |= from.items[k] != 1 && ints_contain(spread.axes, (int64_t)k);
+      varies |= from.items[k] != 1 && ints_contain(broadcast.axes, (int64_t)k);
     for (size_t k = first_from; varies && k < i; k++) {
       if (from.items[k] != 1) kept[kept_list.count++] = (int64_t)k;
       count *= from.items[k];
@@ -89,7 +90,7 @@ Value reshape_broadcast(Value value, Ints dims, int64_t most) {
     for (size_t k = first_to; varies && k < j; k++)
       if (dims.items[k] != 1) axes[axis_list.count++] = (int64_t)k;
   }
-  if (count > size_max(most, element_count(spread.source))) return NULL;
+  if (count > size_max(most, element_count(broadcast.source))) return NULL;
   Value source = reshape(narrowed(value, kept_list), ints_pick(arena_of(value), dims, axis_list));
   return broadcast_in_dim(source, dims, axis_list);
 }
@@ -115,21 +116,21 @@ const Literal *constant_literal(Value value) {
 }
 
 const Literal *fixed_literal(Value value) {
-  return constant_literal(opcode_of(value) == HLO_BROADCAST ? spread_of(value).source : value);
+  return constant_literal(opcode_of(value) == HLO_BROADCAST ? as_broadcast(value).source : value);
 }
 
-const Literal *repeated_literal(Value value) {
+const Literal *splat_literal(Value value) {
   const Literal *literal = fixed_literal(value);
   return literal && literal->count == 1 && !has_kind(value, KIND_COMPLEX) ? literal : NULL;
 }
 
 bool is_all(Value value, double number) {
-  const Literal *literal = repeated_literal(value);
+  const Literal *literal = splat_literal(value);
   return literal && literal_double(literal, 0) == number;
 }
 
 bool is_same(Value a, Value b) {
-  const Literal *first = repeated_literal(a), *second = repeated_literal(b);
+  const Literal *first = splat_literal(a), *second = splat_literal(b);
   return a == b || (first && second && shape_equal(shape_of(a), shape_of(b)) &&
                     !memcmp(first->data, second->data, literal_byte_size(first)));
 }
@@ -141,6 +142,14 @@ double greatest_magnitude(const Literal *literal) {
     if (!(magnitude <= greatest)) greatest = magnitude;
   }
   return greatest;
+}
+
+bool has_fixed_operand(Value value, HloOpcode opcode) {
+  return is_plain(value, opcode) && fixed_literal(operand_of(value, 1));
+}
+
+bool is_unshared_step(Value value, HloOpcode opcode) {
+  return has_fixed_operand(value, opcode) && has_one_user(value);
 }
 
 static const Literal *literal_of(Arena *arena, Value value) {

@@ -14,6 +14,19 @@ static inline Arena *arena_of(Value value) { return builder_of(value)->arena; }
 static inline Ints axes_of(Value value) { return hlo_ints(instruction_of(value), ATTR_DIMENSIONS); }
 static inline int64_t byte_size(Value value) { return shape_byte_size(shape_of(value)); }
 
+static inline Window window_of(Value value) {
+  return hlo_get(instruction_of(value), ATTR_WINDOW).window;
+}
+static inline const ConvDims *conv_dims_of(Value convolution) {
+  return hlo_get(instruction_of(convolution), ATTR_DIM_LABELS).conv_dims;
+}
+static inline const SliceDimension *ranges_of(Value sliced) {
+  return hlo_get(instruction_of(sliced), ATTR_SLICE).slice.items;
+}
+static inline const PaddingDimension *edges_of(Value padded) {
+  return hlo_get(instruction_of(padded), ATTR_PADDING).padding.items;
+}
+
 static inline bool is_product(Value value) {
   return (is_plain(value, HLO_DOT) && operands_of(value).count == 2) ||
          is_plain(value, HLO_CONVOLUTION);
@@ -34,9 +47,9 @@ Value slice_by(Value x, const SliceDimension *ranges);
 typedef struct {
   Value source;
   Ints axes;
-} Spread;
+} Broadcast;
 
-Spread spread_of(Value value);
+Broadcast as_broadcast(Value value);
 
 // The axes along which any of these values, which have one shape, is not repeated.
 Ints varying_axes(Values values);
@@ -55,13 +68,18 @@ Ints reshape_origins(Value reshaped);
 const Literal *constant_literal(Value value);
 const Literal *fixed_literal(Value value);
 // The one element that a fixed value repeats, unless it is complex; else NULL.
-const Literal *repeated_literal(Value value);
+const Literal *splat_literal(Value value);
 // Whether each element is this number. Zero matches either sign.
 bool is_all(Value value, double number);
 // Whether they are one value, or repeat the same bits.
 bool is_same(Value a, Value b);
 // The greatest magnitude in a literal of real numbers, or NaN if it has one.
 double greatest_magnitude(const Literal *literal);
+
+// Whether it is a binary operation with a fixed value on the right; and one that only one user
+// reads.
+bool has_fixed_operand(Value value, HloOpcode opcode);
+bool is_unshared_step(Value value, HloOpcode opcode);
 
 // Evaluates a small expression that ends in constants. NULL if the evaluator will not.
 Value evaluate(Value value);

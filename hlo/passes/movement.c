@@ -12,16 +12,7 @@ static Value simplify_reshape(Value value) {
   Value x = operand_of(value, 0);
   if (ints_equal(dims_of(x), dims_of(value))) return x;
   if (is_plain(x, HLO_RESHAPE)) return reshape(operand_of(x, 0), dims_of(value));
-  return spread_of(x).source == x ? NULL : reshape_broadcast(x, dims_of(value), 0);
-}
-
-// A broadcast whose axes may come in any order.
-static Value broadcast_any_order(Value source, Ints dims, Ints axes) {
-  Arena *arena = arena_of(source);
-  Ints sorted = ints_sorted(arena, axes);
-  int64_t *order = NEW_ARRAY(arena, int64_t, axes.count);
-  for (size_t i = 0; i < axes.count; i++) order[i] = ints_find(axes, sorted.items[i]);
-  return broadcast_in_dim(transpose(source, (Ints){order, axes.count}), dims, sorted);
+  return as_broadcast(x).source == x ? NULL : reshape_broadcast(x, dims_of(value), 0);
 }
 
 static Value simplify_transpose(Value value) {
@@ -42,7 +33,7 @@ static Value simplify_broadcast(Value value) {
   Ints axes = axes_of(value), dims = dims_of(value);
   if (!ints_ascend(axes)) return broadcast_any_order(x, dims, axes);
   if (element_count(x) == element_count(value)) return reshape(x, dims);
-  if (spread_of(x).source != x) return broadcast_in_dim(x, dims, axes);
+  if (as_broadcast(x).source != x) return broadcast_in_dim(x, dims, axes);
   if (is_plain(x, HLO_IOTA))
     return iota(builder, type_of(x), dims,
                 axes.items[hlo_int(instruction_of(x), ATTR_IOTA_DIMENSION)]);
@@ -50,10 +41,6 @@ static Value simplify_broadcast(Value value) {
   if (!is_reshaped || !ints_contain(dims_of(x), 1)) return NULL;
   Ints varying = varying_axes(VALUES(value));
   return broadcast_in_dim(narrowed(value, varying), dims, varying);
-}
-
-static const SliceDimension *ranges_of(Value sliced) {
-  return hlo_get(instruction_of(sliced), ATTR_SLICE).slice.items;
 }
 
 // With each limit just past the last element that is taken.
@@ -84,11 +71,12 @@ static Value slice_of_slice(Value value, Value x) {
   return slice_by(operand_of(x, 0), ranges);
 }
 
-static Value slice_of_broadcast(Value value, Spread spread) {
-  SliceDimension *ranges = whole_ranges(spread.source);
-  for (size_t i = 0; i < spread.axes.count; i++) ranges[i] = ranges_of(value)[spread.axes.items[i]];
-  Value source = spread.axes.count ? slice_by(spread.source, ranges) : spread.source;
-  return broadcast_in_dim(source, dims_of(value), spread.axes);
+static Value slice_of_broadcast(Value value, Broadcast broadcast) {
+  SliceDimension *ranges = whole_ranges(broadcast.source);
+  for (size_t i = 0; i < broadcast.axes.count; i++)
+    ranges[i] = ranges_of(value)[broadcast.axes.items[i]];
+  Value source = broadcast.axes.count ? slice_by(broadcast.source, ranges) : broadcast.source;
+  return broadcast_in_dim(source, dims_of(value), broadcast.axes);
 }
 
 // `origins` has the operand's axis for each of the value's, or -1.
@@ -146,10 +134,6 @@ static Value slice_of_concatenation(Rewriter *rewriter, Value value, Value joine
   return slice_by(concatenate((Values){parts.items + first, count}, axis), ranges);
 }
 
-static const PaddingDimension *edges_of(Value padded) {
-  return hlo_get(instruction_of(padded), ATTR_PADDING).padding.items;
-}
-
 // A slice that takes none of the padding, or nothing else.
 static Value slice_of_pad(Value value, Value padded) {
   Value x = operand_of(padded, 0);
@@ -170,7 +154,7 @@ static Value simplify_slice(Rewriter *rewriter, Value value) {
   Value x = operand_of(value, 0);
   if (ints_equal(dims_of(x), dims_of(value))) return x;
   if (is_plain(x, HLO_SLICE)) return slice_of_slice(value, x);
-  if (spread_of(x).source != x) return slice_of_broadcast(value, spread_of(x));
+  if (as_broadcast(x).source != x) return slice_of_broadcast(value, as_broadcast(x));
   if (is_plain(x, HLO_CONCATENATE)) return slice_of_concatenation(rewriter, value, x);
   if (is_plain(x, HLO_PAD)) return slice_of_pad(value, x);
   if (!has_one_user(x)) return NULL;
@@ -184,10 +168,10 @@ static Value simplify_slice(Rewriter *rewriter, Value value) {
 // Two neighbours in a concatenation as one value, if they repeat one element or adjoin in one
 // array.
 static Value join_neighbours(Value a, Value b, int64_t axis) {
-  const Literal *first = repeated_literal(a), *second = repeated_literal(b);
+  const Literal *first = splat_literal(a), *second = splat_literal(b);
   if (first && second && !memcmp(first->data, second->data, literal_byte_size(first))) {
     Ints dims = dims_with(builder_of(a), dims_of(a), axis, dim(a, axis) + dim(b, axis));
-    return broadcast_to(reshape(spread_of(a).source, NO_INTS), dims);
+    return broadcast_to(reshape(as_broadcast(a).source, NO_INTS), dims);
   }
   if (!is_plain(a, HLO_SLICE) || !is_plain(b, HLO_SLICE) || operand_of(a, 0) != operand_of(b, 0))
     return NULL;
@@ -250,7 +234,7 @@ static Value pad_of_pad(Value value, Value inner) {
 
 static Value simplify_pad(Value value) {
   Value x = operand_of(value, 0), filler = operand_of(value, 1);
-  if (!element_count(x) || is_same(spread_of(x).source, filler))
+  if (!element_count(x) || is_same(as_broadcast(x).source, filler))
     return broadcast_to(filler, dims_of(value));
   if (is_plain(x, HLO_PAD) && is_same(operand_of(x, 1), filler) && only_adds_edges(x) &&
       only_adds_edges(value))
@@ -307,7 +291,7 @@ static Value simplify_dynamic_slice(Value value) {
   if (reads_its_update(value, x)) return operand_of(x, 1);
   int64_t starts[LIMIT_RANK] = {0};
   for (int64_t i = 0; i < rank_of(x); i++) {
-    if (dim(value, i) == dim(x, i) || !ints_contain(spread_of(x).axes, i)) continue;
+    if (dim(value, i) == dim(x, i) || !ints_contain(as_broadcast(x).axes, i)) continue;
     const Literal *start = constant_literal(operand_of(value, 1 + (size_t)i));
     if (!start) return NULL;
     starts[i] = clamped_start(start, dim(value, i), dim(x, i));
@@ -335,7 +319,7 @@ static Value gather_as_slice(Value value, Ints map) {
 }
 
 // An index along an axis that is taken whole is clamped to 0, whatever it is.
-static Value drop_idle_indices(Value value, Value joined, Ints map) {
+static Value drop_redundant_indices(Value value, Value joined, Ints map) {
   Value x = operand_of(value, 0);
   Ints sizes = hlo_ints(instruction_of(value), ATTR_SLICE_SIZES);
   ValueVec parts = {0};
@@ -366,7 +350,7 @@ static Value simplify_gather(Value value) {
   if (axes_of(indices).items[0] != axis) return NULL;
   for (size_t i = 0; i < map.count; i++)
     if (dim(operand_of(indices, i), axis) != 1) return NULL;
-  return drop_idle_indices(value, indices, map);
+  return drop_redundant_indices(value, indices, map);
 }
 
 // An array with no elements needs no operands.

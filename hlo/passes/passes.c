@@ -102,28 +102,28 @@ static Outcome run_group(Runner *runner, Passes group, size_t *change_counts) {
   return !verifies || still_verifies(runner, group.items[0]) ? CHANGED : FAILED;
 }
 
-static Outcome run_round(Runner *runner, size_t *idle) {
+static Outcome run_round(Runner *runner, size_t *unchanged) {
   Outcome round = UNCHANGED;
-  for (size_t next = 0; next < runner->passes.count && *idle < runner->passes.count;) {
+  for (size_t next = 0; next < runner->passes.count && *unchanged < runner->passes.count;) {
     Passes group = group_at(runner->passes, next);
     if (group.items[0]->waits && round == CHANGED && !runner->options.runs_once) {
-      *idle = 0;
+      *unchanged = 0;
       break;
     }
     Outcome outcome = run_group(runner, group, runner->change_counts + next);
     if (outcome == FAILED) return FAILED;
     if (outcome == CHANGED) round = CHANGED;
-    *idle = outcome == UNCHANGED ? *idle + group.count : 0;
+    *unchanged = outcome == UNCHANGED ? *unchanged + group.count : 0;
     next += group.count;
   }
   return round;
 }
 
 static bool run_rounds(Runner *runner) {
-  size_t idle = 0; // The passes that have run since the last change.
+  size_t unchanged = 0; // The passes that have run since the last change.
   Outcome outcome = CHANGED;
   for (int i = 0; outcome == CHANGED && i < (runner->options.runs_once ? 1 : MOST_ROUNDS); i++)
-    outcome = run_round(runner, &idle);
+    outcome = run_round(runner, &unchanged);
   return outcome != FAILED;
 }
 

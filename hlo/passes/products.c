@@ -71,21 +71,17 @@ static Value convolution_like(Value model, Value x, Value kernel, const ConvDims
   return value_finish(value);
 }
 
-static ConvDims labels_of(Value convolution) {
-  return *hlo_get(instruction_of(convolution), ATTR_DIM_LABELS).conv_dims;
-}
-
 static Value convolution_of_transpose(Value value) {
   Value x = operand_of(value, 0);
   if (!is_plain(x, HLO_TRANSPOSE)) return NULL;
-  ConvDims dims = labels_of(value);
+  ConvDims dims = *conv_dims_of(value);
   dims.input = relabelled(arena_of(value), dims.input, axes_of(x));
   if (!has_features_last(dims.input) || !ints_ascend(dims.input.spatial)) return NULL;
   return convolution_like(value, operand_of(x, 0), operand_of(value, 1), &dims);
 }
 
 static Value transpose_of_convolution(Value value, Value product) {
-  ConvDims dims = labels_of(product);
+  ConvDims dims = *conv_dims_of(product);
   Ints inverse = axes_inverse(builder_of(value), axes_of(value));
   dims.output = relabelled(arena_of(value), dims.output, inverse);
   if (!has_features_last(dims.output) || !ints_ascend(dims.output.spatial)) return NULL;

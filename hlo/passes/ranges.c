@@ -46,9 +46,9 @@ static Value replace_in_body(LoopPlan *plan, const HloInstruction *inner, const 
 
 static Value decide_in_loop(Rewriter *rewriter, const HloInstruction *old, Value start) {
   const OpenLoop *loop = open_loop(rewriter, old, start);
-  int64_t turns = loop ? hlo_trip_bound(&loop->loop) : -1;
-  if (turns < 1) return NULL;
-  Interval *ranges = hlo_find_loop_ranges(rewriter->scratch, &loop->loop, 0, turns - 1);
+  int64_t iterations = loop ? hlo_trip_bound(&loop->loop) : -1;
+  if (iterations < 1) return NULL;
+  Interval *ranges = hlo_find_loop_ranges(rewriter->scratch, &loop->loop, 0, iterations - 1);
   bool decides = false;
   for (size_t i = 0; i < loop->body->instructions.count; i++)
     decides |= decide(loop->body->instructions.items[i], ranges) != UNDECIDED;

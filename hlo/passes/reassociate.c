@@ -56,14 +56,6 @@ static bool enter(Rewriter *rewriter, const HloComputation *old) {
   return true;
 }
 
-static bool has_fixed_operand(Value value, HloOpcode opcode) {
-  return is_plain(value, opcode) && fixed_literal(operand_of(value, 1));
-}
-
-static bool is_link(Value value, HloOpcode opcode) {
-  return has_fixed_operand(value, opcode) && has_one_user(value);
-}
-
 static bool follows_product(Value value) {
   for (int i = 0; i < LONGEST_CHAIN; i++) {
     if (!has_fixed_operand(value, HLO_ADD) && !has_fixed_operand(value, HLO_MULTIPLY) &&
@@ -99,17 +91,17 @@ static Value distribute(Value sum, Value scale) {
 
 static Value regroup_sum(Value x, Value shift) {
   if (is_all(shift, 0)) return x;
-  if (is_link(x, HLO_MULTIPLY) && is_link(operand_of(x, 0), HLO_ADD))
+  if (is_unshared_step(x, HLO_MULTIPLY) && is_unshared_step(operand_of(x, 0), HLO_ADD))
     x = distribute(operand_of(x, 0), operand_of(x, 1));
-  if (!x || !is_link(x, HLO_ADD) || !is_safe_shift(operand_of(x, 1), x)) return NULL;
+  if (!x || !is_unshared_step(x, HLO_ADD) || !is_safe_shift(operand_of(x, 1), x)) return NULL;
   Value both = combine(HLO_ADD, operand_of(x, 1), shift);
   return both ? add(operand_of(x, 0), both) : NULL;
 }
 
 static Value regroup_product(Value x, Value scale) {
-  if (is_link(x, HLO_ADD))
-    return is_link(operand_of(x, 0), HLO_MULTIPLY) ? distribute(x, scale) : NULL;
-  if (!is_link(x, HLO_MULTIPLY)) return NULL;
+  if (is_unshared_step(x, HLO_ADD))
+    return is_unshared_step(operand_of(x, 0), HLO_MULTIPLY) ? distribute(x, scale) : NULL;
+  if (!is_unshared_step(x, HLO_MULTIPLY)) return NULL;
   if (!is_moderate(operand_of(x, 1), true) || !is_moderate(scale, true)) return NULL;
   Value both = combine(HLO_MULTIPLY, operand_of(x, 1), scale);
   return both ? multiply(operand_of(x, 0), both) : NULL;
@@ -134,7 +126,7 @@ static Value divide_by(Value x, Value divisor) {
 }
 
 static Value raise_to(Value x, Value exponent) {
-  const Literal *literal = repeated_literal(exponent);
+  const Literal *literal = splat_literal(exponent);
   double power = literal ? literal_double(literal, 0) : 0;
   if (power == -1) return divide(full_like(x, 1), x);
   if (power == 0.5) return square_root(x);

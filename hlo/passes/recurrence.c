@@ -1,7 +1,7 @@
-// A recurrence multiplies one row of its input by the same weights in each turn. All those products
-// are made at once ahead of the loop, as one of matrices, and the loop reads a row of the result.
-// Where the row is first joined to the state, the product is split in two, and the next round finds
-// the half that can move.
+// A recurrence multiplies one row of its input by the same weights in each iteration. All those
+// products are made at once ahead of the loop, as one of matrices, and the loop reads a row of the
+// result. Where the row is first joined to the state, the product is split in two, and the next
+// round finds the half that can move.
 #include "hlo/passes/batching.h"
 #include "hlo/passes/control_flow.h"
 #include "hlo/passes/passes.h"
@@ -40,8 +40,9 @@ static Row row_of_slice(const Recurrence *recurrence, Value value) {
   int64_t axis = row_axis(value);
   if (axis < 0 || !recurrence->is_invariant[instruction_of(operand_of(value, 0))->index])
     return (Row){0};
-  int64_t count = dim(operand_of(value, 0), axis), turns = hlo_trip_bound(&recurrence->loop->loop);
-  if (turns < (count + 1) / 2) return (Row){0}; // Most rows might never be read.
+  int64_t count = dim(operand_of(value, 0), axis),
+          iterations = hlo_trip_bound(&recurrence->loop->loop);
+  if (iterations < (count + 1) / 2) return (Row){0}; // Most rows might never be read.
   return (Row){instruction_of(operand_of(value, 1 + (size_t)axis)), count};
 }
 

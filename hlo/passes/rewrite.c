@@ -66,7 +66,7 @@ Value rewrite_copy(Rewriter *rewriter, const HloInstruction *old, Values operand
   for (size_t i = 0; i < old->callee_count; i++)
     copy->instruction.callees[i] = walk->callees[old->callees[i]->index];
   for (size_t i = 0; i < operands.count; i++) {
-    is_known &= !operands.items[i]->has_odd_shape;
+    is_known &= !operands.items[i]->has_irregular_shape;
     is_unchanged = is_unchanged && operands.items[i] == walk->values[old->operands[i]->index];
   }
   map_control_predecessors(walk, copy);

@@ -69,8 +69,8 @@ HloComputation *rewrite_callee(const Rewriter *rewriter, const HloComputation *o
 // Of the old computation at hand.
 const HloUsers *rewrite_users(const Rewriter *rewriter);
 
-// Whether a pass may give a loop or a conditional callees of its own. It may not if they are shared,
-// in a module where copying all such would pass the limit.
+// Whether a pass may give a loop or a conditional callees of its own. It may not if they are
+// shared, in a module where copying all such would pass the limit.
 bool rewrite_may_copy_callees(const Rewriter *rewriter, const HloInstruction *old);
 
 // The copy that the rewriter would make. To return it is no change.

@@ -35,8 +35,7 @@ static bool has_constant_matrix(const HloInstruction *old) {
 // The add of a bias along the last axis, if that is all that reads a dot; or NULL.
 static const HloInstruction *bias_add(const Rewriter *rewriter, const HloInstruction *dot) {
   const HloInstruction *user = hlo_only_user(rewrite_users(rewriter), dot);
-  if (!user || !is_plain((Value)user, HLO_ADD) || !fixed_literal((Value)user->operands[1]))
-    return NULL;
+  if (!user || !has_fixed_operand((Value)user, HLO_ADD)) return NULL;
   if (dot->shape->type != TYPE_F32 && dot->shape->type != TYPE_F64) return NULL;
   Ints varying = varying_axes(VALUES((Value)user->operands[1]));
   return !varying.count || varying.items[0] == rank_of((Value)dot) - 1 ? user : NULL;

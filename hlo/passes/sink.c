@@ -8,7 +8,7 @@ enum { MOST_OPERANDS = 3 };
 static Value sink_broadcasts(Value value) {
   Values operands = operands_of(value);
   for (size_t i = 0; i < operands.count; i++)
-    if (spread_of(operands.items[i]).source == operands.items[i]) return NULL;
+    if (as_broadcast(operands.items[i]).source == operands.items[i]) return NULL;
   Ints axes = varying_axes(operands);
   if (ints_product(ints_pick(arena_of(value), dims_of(value), axes)) == element_count(value))
     return NULL;
@@ -40,7 +40,7 @@ static Value sink_move(Value value, Value move) {
   for (size_t i = 0; i < operands.count; i++) {
     Value operand = operands.items[i];
     if (!is_same_move(operand, move) && !constant_literal(operand) &&
-        spread_of(operand).source == operand)
+        as_broadcast(operand).source == operand)
       return NULL;
   }
   Value before[MOST_OPERANDS];

@@ -5,17 +5,9 @@
 
 enum { MOST_STEPS = 8 }; // Elementwise operations that are looked through.
 
-static Window window_of(const HloInstruction *convolution) {
-  return hlo_get(convolution, ATTR_WINDOW).window;
-}
-
-static const ConvDims *labels_of(const HloInstruction *convolution) {
-  return hlo_get(convolution, ATTR_DIM_LABELS).conv_dims;
-}
-
 static bool skips_pixels(const HloInstruction *old) {
   if (old->opcode != HLO_CONVOLUTION || old->operands[0] == old->operands[1]) return false;
-  Window window = window_of(old);
+  Window window = window_of((Value)old);
   bool has_stride = false;
   for (size_t i = 0; i < window.count; i++) {
     WindowDimension axis = window.items[i];
@@ -32,35 +24,32 @@ static Ints strides_of(Arena *arena, const HloInstruction *convolution) {
   size_t rank = shape_rank(convolution->shape);
   int64_t *strides = NEW_ARRAY(arena, int64_t, rank);
   for (size_t i = 0; i < rank; i++) strides[i] = 1;
-  for (size_t i = 0; i < window_of(convolution).count; i++)
-    strides[labels_of(convolution)->input.spatial.items[i]] =
-        window_of(convolution).items[i].stride;
+  for (size_t i = 0; i < window_of((Value)convolution).count; i++)
+    strides[conv_dims_of((Value)convolution)->input.spatial.items[i]] =
+        window_of((Value)convolution).items[i].stride;
   return (Ints){strides, rank};
 }
 
 static bool can_take_strides(Value value, Ints strides) {
   if (!is_plain(value, HLO_CONVOLUTION)) return false;
-  const HloInstruction *convolution = instruction_of(value);
-  ConvSide output = labels_of(convolution)->output;
-  for (size_t i = 0; i < window_of(convolution).count; i++) {
-    if (window_of(convolution).items[i].stride > INT16_MAX) return false;
-  }
+  ConvSide output = conv_dims_of(value)->output;
+  for (size_t i = 0; i < window_of(value).count; i++)
+    if (window_of(value).items[i].stride > INT16_MAX) return false;
   return strides.items[output.batch] == 1 && strides.items[output.feature] == 1;
 }
 
 // `strides` is NO_INTS to take them all away.
 static Value with_strides(Value model, Value input, Ints strides) {
-  const HloInstruction *old = instruction_of(model);
-  Window window = window_of(old);
+  Window window = window_of(model);
   WindowDimension *axes = arena_copy(arena_of(model), window.items, window.count * sizeof *axes);
   for (size_t i = 0; i < window.count; i++)
     axes[i].stride =
-        strides.count ? axes[i].stride * strides.items[labels_of(old)->output.spatial.items[i]] : 1;
+        strides.count ? axes[i].stride * strides.items[conv_dims_of(model)->output.spatial.items[i]]
+                      : 1;
   Value next =
       value_start_like(model, VALUES(input, operand_of(model, 1)), shape_scalar(type_of(model)));
-
   hlo_set(instruction_of(next), ATTR_WINDOW, (HloValue){.window = {axes, window.count}});
-  instruction_of(next)->metadata = old->metadata;
+  instruction_of(next)->metadata = instruction_of(model)->metadata;
   return value_finish(next);
 }
 

@@ -26,7 +26,7 @@ typedef struct {
 static bool find_piece(Value value, Piece *piece) {
   if (is_plain(value, HLO_RESHAPE)) value = operand_of(value, 0);
   if (!is_plain(value, HLO_SLICE) || !element_count(value)) return false;
-  const SliceDimension *ranges = hlo_get(instruction_of(value), ATTR_SLICE).slice.items;
+  const SliceDimension *ranges = ranges_of(value);
   *piece = (Piece){operand_of(value, 0), -1};
   for (int64_t i = 0; i < rank_of(value); i++) {
     int64_t size = dim(value, i), length = dim(piece->whole, i);

@@ -158,7 +158,7 @@ static Factor factor_along(Value fixed, Ints own, Ints of_weights) {
 static void output_axes(const Layer *layer, Ints *of_product, Ints *of_weights) {
   Builder *builder = builder_of(layer->product);
   if (opcode_of(layer->product) == HLO_CONVOLUTION) {
-    const ConvDims *dims = hlo_get(instruction_of(layer->product), ATTR_DIM_LABELS).conv_dims;
+    const ConvDims *dims = conv_dims_of(layer->product);
     *of_product = (Ints){&dims->output.feature, 1};
     *of_weights = (Ints){&dims->kernel.batch, 1};
     return;
@@ -187,7 +187,7 @@ static Factor convolution_input_factor(const Layer *layer, Value fixed) {
   if (!factor.axes.count || groups == 1) return factor;
   int64_t inputs = shape_dim(layer->weights->shape, (size_t)dims->kernel.feature);
   int64_t outputs = shape_dim(layer->weights->shape, (size_t)dims->kernel.batch);
-  Value by_group = reshape(spread_of(fixed).source, INTS(groups, inputs));
+  Value by_group = reshape(as_broadcast(fixed).source, INTS(groups, inputs));
   Value all =
       evaluate(broadcast_in_dim(by_group, INTS(groups, outputs / groups, inputs), INTS(0, 2)));
   if (!all || !constant_literal(all)) return (Factor){0};
@@ -208,14 +208,10 @@ static Value reshape_fixed(Value fixed, Ints dims) {
   if (ints_equal(dims_of(fixed), dims)) return fixed;
   Value reshaped = reshape_broadcast(fixed, dims, LONGEST_FACTOR);
   if (!reshaped) return NULL;
-  Spread spread = spread_of(reshaped);
-  Value source = evaluate(spread.source);
-  if (!source || spread.source == reshaped) return source;
-  return broadcast_in_dim(source, dims, spread.axes);
-}
-
-static bool is_link(Value value, HloOpcode opcode) {
-  return is_plain(value, opcode) && has_one_user(value) && fixed_literal(operand_of(value, 1));
+  Broadcast broadcast = as_broadcast(reshaped);
+  Value source = evaluate(broadcast.source);
+  if (!source || broadcast.source == reshaped) return source;
+  return broadcast_in_dim(source, dims, broadcast.axes);
 }
 
 static Value before_reshape(Value x) {
@@ -225,7 +221,7 @@ static Value before_reshape(Value x) {
 // (product + bias), perhaps reshaped, then scaled or shifted by `fixed`.
 static Value fold_after(Rewriter *rewriter, HloOpcode opcode, Value operand, Value fixed) {
   Value sum = before_reshape(operand);
-  Value bias = is_link(sum, HLO_ADD) ? operand_of(sum, 1) : NULL;
+  Value bias = is_unshared_step(sum, HLO_ADD) ? operand_of(sum, 1) : NULL;
   Layer layer;
   if (opcode == HLO_ADD && sum == operand) return NULL;
   if (!find_layer(bias ? operand_of(sum, 0) : sum, &layer) || !has_one_user(layer.product))
@@ -243,7 +239,7 @@ static Value fold_after(Rewriter *rewriter, HloOpcode opcode, Value operand, Val
 
 // Padding and holes are not shifted along with the input.
 static bool reads_only_its_input(Value product) {
-  Window window = hlo_get(instruction_of(product), ATTR_WINDOW).window;
+  Window window = window_of(product);
   for (size_t i = 0; i < window.count; i++)
     if (window.items[i].padding_low > 0 || window.items[i].padding_high > 0 ||
         window.items[i].base_dilation != 1)
@@ -257,8 +253,8 @@ static Value fold_before(Rewriter *rewriter, Value product) {
   if (!find_layer(product, &layer) || !element_count(layer.x)) return NULL;
   if (hlo_int(instruction_of(product), ATTR_BATCH_GROUP_COUNT) != 1) return NULL;
   Value link = before_reshape(layer.x);
-  bool shifts = is_link(link, HLO_ADD) && reads_only_its_input(product);
-  if (!shifts && !is_link(link, HLO_MULTIPLY)) return NULL;
+  bool shifts = is_unshared_step(link, HLO_ADD) && reads_only_its_input(product);
+  if (!shifts && !is_unshared_step(link, HLO_MULTIPLY)) return NULL;
   Value fixed = reshape_fixed(operand_of(link, 1), dims_of(layer.x));
   Factor factor = fixed ? input_factor(&layer, fixed) : (Factor){0};
   if (!factor.literal) return NULL;

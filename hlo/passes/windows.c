@@ -4,14 +4,12 @@
 #include "hlo/passes/passes.h"
 
 // The same window over `x`, with the edges of `padded`. `axes` has the operand's axis for each
-// dimension of the window. Negative padding stays outside,
-// since XLA's CPU back end misreads it.
+// dimension of the window. Negative padding stays outside, since XLA's CPU back end misreads it.
 static Value absorb_pad(Value value, Value padded, Value x, Ints axes) {
-  Padding padding = hlo_get(instruction_of(padded), ATTR_PADDING).padding;
-  Window old = hlo_get(instruction_of(value), ATTR_WINDOW).window;
+  Window old = window_of(value);
   WindowDimension *window = arena_copy(arena_of(value), old.items, old.count * sizeof *window);
-  for (size_t axis = 0; axis < padding.count; axis++) {
-    PaddingDimension edge = padding.items[axis];
+  for (size_t axis = 0; axis < dims_of(padded).count; axis++) {
+    PaddingDimension edge = edges_of(padded)[axis];
     if (!edge.low && !edge.high && !edge.interior) continue;
     int64_t at = ints_find(axes, (int64_t)axis);
     if (at < 0 || edge.low < 0 || edge.high < 0 || edge.interior) return NULL;
@@ -35,7 +33,7 @@ static bool is_unmoved_by_initial(const Rewriter *rewriter, Value value) {
 // For select(x != x, c, x), which a pooling that ignores NaNs starts with, x; else the value
 // itself.
 static Value before_nan_filter(Value value) {
-  if (!is_plain(value, HLO_SELECT) || !repeated_literal(operand_of(value, 1))) return value;
+  if (!is_plain(value, HLO_SELECT) || !splat_literal(operand_of(value, 1))) return value;
   Value test = operand_of(value, 0), x = operand_of(value, 2);
   bool finds_nan = is_plain(test, HLO_COMPARE) && operand_of(test, 0) == x &&
                    operand_of(test, 1) == x &&
@@ -45,12 +43,12 @@ static Value before_nan_filter(Value value) {
 }
 
 static bool always_reaches_past_pad(Value value, Value padded) {
-  Padding padding = hlo_get(instruction_of(padded), ATTR_PADDING).padding;
-  Window window = hlo_get(instruction_of(value), ATTR_WINDOW).window;
+  const PaddingDimension *edges = edges_of(padded);
+  Window window = window_of(value);
   for (size_t i = 0; i < window.count; i++) {
     WindowDimension own = window.items[i];
-    if (own.window_dilation != 1 || padding.items[i].low + own.padding_low >= own.size ||
-        padding.items[i].high + own.padding_high >= own.size)
+    if (own.window_dilation != 1 || edges[i].low + own.padding_low >= own.size ||
+        edges[i].high + own.padding_high >= own.size)
       return false;
   }
   return true;
@@ -66,9 +64,9 @@ static Value pool_without_floor(const Rewriter *rewriter, Value value) {
     return NULL;
   Value x = operand_of(padded, 0);
   if (!is_plain(x, HLO_MAXIMUM) || !always_reaches_past_pad(value, padded)) return NULL;
-  if (!is_same(spread_of(operand_of(x, 1)).source, operand_of(padded, 1))) return NULL;
+  if (!is_same(as_broadcast(operand_of(x, 1)).source, operand_of(padded, 1))) return NULL;
   if (filtered != padded)
-    x = choose(is_nan(x), reshape(spread_of(operand_of(filtered, 1)).source, NO_INTS), x);
+    x = choose(is_nan(x), reshape(as_broadcast(operand_of(filtered, 1)).source, NO_INTS), x);
   return absorb_pad(value, padded, x, axes_range(rewriter->builder, 0, rank_of(x)));
 }
 
@@ -88,8 +86,7 @@ static Value pad_into_window(Rewriter *rewriter, Value value) {
   }
   // Zero times an infinite weight is a NaN, which padding that is skipped does not give.
   if (!is_all(filler, 0) || (rewriter->strict_math && has_kind(filler, KIND_FLOAT))) return NULL;
-  return absorb_pad(value, padded, operand_of(padded, 0),
-                    hlo_get(instruction_of(value), ATTR_DIM_LABELS).conv_dims->input.spatial);
+  return absorb_pad(value, padded, operand_of(padded, 0), conv_dims_of(value)->input.spatial);
 }
 
 const Pass windows_pass = {"windows", "pads taken into windows", .simplify = pad_into_window,

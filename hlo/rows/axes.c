@@ -1,3 +1,5 @@
+// A rule for each opcode reads its dimension numbers backwards: from an axis of the result to the
+// axis of an operand that it runs along.
 #include "hlo/rows/axes.h"
 
 RowAxis row_axis_of(const Shape *shape, int64_t rows, int64_t inner) {

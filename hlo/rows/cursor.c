@@ -1,3 +1,6 @@
+// A view is a mixed-radix number: each digit has a count and a stride. Passing a transpose or a
+// broadcast composes the view so far with that instruction's own. Frames and views are interned, so
+// that cursors compare by their bytes.
 #include "hlo/rows/cursor.h"
 
 #include "hlo/eval/eval.h"
@@ -139,7 +142,7 @@ bool cursor_step(RowCursors *cursors, RowCursor *cursor) {
   return true;
 }
 
-RowCursor cursor_settle(RowCursors *cursors, RowCursor cursor) {
+RowCursor cursor_trace_back(RowCursors *cursors, RowCursor cursor) {
   while (cursor_step(cursors, &cursor)) continue;
   return cursor;
 }

@@ -49,7 +49,7 @@ RowCursor cursor_at_caller(RowCursor cursor);
 bool cursor_step(RowCursors *cursors, RowCursor *cursor);
 
 // Moves back as far as it can.
-RowCursor cursor_settle(RowCursors *cursors, RowCursor cursor);
+RowCursor cursor_trace_back(RowCursors *cursors, RowCursor cursor);
 
 // The cursor's array, if it is a constant or is small and made from constants, as a size that is
 // taken from a shape is. Else NULL.

@@ -1,7 +1,7 @@
 // The proof goes back from the results, through both modules in step. Each claim is that two arrays
 // are equal row for row, or else as wholes. It holds if the same operation makes both, and if the
 // claims about the operands that a row needs hold too. One that has been made before is taken as
-// true, which is induction over the turns of a loop. Whatever has no rule fails.
+// true, which is induction over the iterations of a loop. Whatever has no rule fails.
 #include "hlo/rows/rows.h"
 
 #include "base/limits.h"
@@ -13,7 +13,7 @@ enum { NO_OPERAND = -1 };
 
 typedef struct Claim {
   RowCursor at[SIDES];
-  RowCursor start;            // The larger side, before it was settled.
+  RowCursor start;            // The larger side, before it was traced back.
   const struct Claim *parent; // What needs it.
   int64_t operand;            // Of the parent's instruction, or NO_OPERAND.
 } Claim;
@@ -30,10 +30,11 @@ typedef struct {
 
 static void claim(Proof *proof, const Claim *parent, int64_t operand, RowCursor larger,
                   RowCursor smaller) {
-  Claim made = {{cursor_settle(&proof->cursors, larger), cursor_settle(&proof->cursors, smaller)},
-                larger,
-                parent,
-                operand};
+  Claim made = {
+      {cursor_trace_back(&proof->cursors, larger), cursor_trace_back(&proof->cursors, smaller)},
+      larger,
+      parent,
+      operand};
   TableEntry *entry = table_entry(&proof->made, (Span){(const char *)made.at, sizeof made.at});
   if (entry->value) return;
   entry->value = arena_copy(proof->arena, &made, sizeof made);
@@ -46,7 +47,7 @@ static void claim_operand(Proof *proof, const Claim *parent, size_t operand, int
 }
 
 static bool fail(Proof *proof, RowVerdict verdict, const HloInstruction *culprit) {
-  // A loop that takes one row in each turn may well keep them apart.
+  // A loop that takes one row in each iteration may well keep them apart.
   bool picks_rows =
       culprit->opcode == HLO_DYNAMIC_SLICE || culprit->opcode == HLO_DYNAMIC_UPDATE_SLICE;
   if (verdict == ROWS_MIXED && picks_rows) verdict = ROWS_UNPROVEN;
@@ -161,7 +162,7 @@ static void claim_whole_callees(Proof *proof, const Claim *parent, const RowCurs
   }
 }
 
-// A loop's variable is, in any turn, what it started as or what the body made of it.
+// A loop's variable is, in any iteration, what it started as or what the body made of it.
 static bool check_loops(Proof *proof, const Claim *made, const RowCursor loops[SIDES]) {
   RowCursor initial[] = {loops[LARGER], loops[SMALLER]};
   for (size_t side = 0; side < SIDES; side++)
@@ -227,7 +228,7 @@ static bool do_the_same(Proof *proof, const Claim *made, int64_t axis) {
 }
 
 static bool is_all_ones(Proof *proof, RowCursor at) {
-  const Literal *value = cursor_value(&proof->cursors, cursor_settle(&proof->cursors, at));
+  const Literal *value = cursor_value(&proof->cursors, cursor_trace_back(&proof->cursors, at));
   return value && literal_is_splat(value) && literal_int(value, 0) == 1;
 }
 
@@ -235,7 +236,7 @@ static bool is_all_ones(Proof *proof, RowCursor at) {
 static bool counts_rows(Proof *proof, RowCursor at) {
   const Shape *shape;
   for (;; at = cursor_at_operand(at, 0, at.inner)) {
-    at = cursor_settle(&proof->cursors, at);
+    at = cursor_trace_back(&proof->cursors, at);
     shape = at.instruction->shape;
     if (shape->type != TYPE_S32 && shape->type != TYPE_S64) return false;
     if (at.instruction->opcode != HLO_CONVERT && (at.instruction->opcode != HLO_MULTIPLY ||
@@ -258,7 +259,7 @@ static bool counts_rows(Proof *proof, RowCursor at) {
 // A gather's indices may be columns that are joined, of which one is each row's own number. Returns
 // which, and sets `*joined`; or else NO_OPERAND.
 static int64_t own_row_column(Proof *proof, RowCursor gather, int64_t inner, RowCursor *joined) {
-  *joined = cursor_settle(&proof->cursors, cursor_at_operand(gather, 1, inner));
+  *joined = cursor_trace_back(&proof->cursors, cursor_at_operand(gather, 1, inner));
   const HloInstruction *columns = joined->instruction;
   const Shape *indices = hlo_operand_shape(gather.instruction, 1);
   int64_t last = (int64_t)shape_rank(indices) - 1;
@@ -428,6 +429,6 @@ RowFinding hlo_compare_rows(Context *context, BatchModule larger, BatchModule sm
 
 bool hlo_returns_parameter(Arena *arena, const HloModule *module, size_t result, size_t parameter) {
   RowCursors cursors = row_cursors_new(arena);
-  RowCursor at = cursor_settle(&cursors, cursor_at_result((BatchModule){module, 1}, result, 0));
+  RowCursor at = cursor_trace_back(&cursors, cursor_at_result((BatchModule){module, 1}, result, 0));
   return at.instruction == module->entry->parameters[parameter] && !at.view;
 }

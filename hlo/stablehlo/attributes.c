@@ -233,7 +233,8 @@ static const Table *index_by_key(Artifact *artifact, MlirEntry *dictionary, Mlir
 MlirEntry *mlir_find(Artifact *artifact, MlirEntry *dictionary, const char *key) {
   enum { MOST_SCANNED = 16 };
   MlirEntries items = dictionary ? mlir_items(artifact, dictionary) : (MlirEntries){0};
-  if (items.count > MOST_SCANNED) return table_get(index_by_key(artifact, dictionary, items), span_of(key));
+  if (items.count > MOST_SCANNED)
+    return table_get(index_by_key(artifact, dictionary, items), span_of(key));
   for (size_t i = 0; i + 1 < items.count; i += 2)
     if (span_is(mlir_string(artifact, items.items[i]), key)) return items.items[i + 1];
   return NULL;

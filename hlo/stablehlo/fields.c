@@ -1,4 +1,4 @@
-// An op's attributes as its instruction's, by the table of ops; and the notes beside them.
+// An op's attributes as its instruction's, by the table of ops; and the annotations beside them.
 #include "hlo/serial/fields.h"
 #include "base/bytewise.h"
 #include "base/limits.h"
@@ -244,10 +244,12 @@ void set_annotations(Importer *importer, MlirEntry *dictionary, HloInstruction *
   const Sharding *sharding = find_sharding(importer, dictionary);
   if (sharding)
     hlo_set(instruction, ATTR_SHARDING,
-            (HloValue){.sharding = sharding_for_shape(importer->builder->arena, sharding, instruction->shape)});
+            (HloValue){.sharding = sharding_for_shape(importer->builder->arena, sharding,
+                                                      instruction->shape)});
   MlirEntry *frontend = mlir_find(artifact, dictionary, "mhlo.frontend_attributes");
   if (frontend)
-    hlo_set(instruction, ATTR_FRONTEND_ATTRIBUTES, (HloValue){.frontend = frontend_attributes_of(artifact, frontend)});
+    hlo_set(instruction, ATTR_FRONTEND_ATTRIBUTES,
+            (HloValue){.frontend = frontend_attributes_of(artifact, frontend)});
 }
 
 // Under a graph's node, a name starts with the node's.

@@ -105,7 +105,7 @@ static void bind(Importer *importer, size_t first, MlirEntries types, Values val
 }
 
 // Shardy's ops that only say where a value should lie, and the casts between its types and VHLO's.
-static bool is_hand_over(const MlirOp *op) {
+static bool is_pass_through(const MlirOp *op) {
   Span name = op->name->name;
   return op->operand_count == 1 && op->result_types.count == 1 &&
          (span_is(op->name->dialect, "sdy")
@@ -121,7 +121,7 @@ static void import_step(Importer *importer, const MlirOp *op) {
                  LIMIT_RELOWERED_NODES);
   Import import = {importer, &importer->artifact, builder,
                    op,       op->name->row,       .operands = operands_of_op(importer, op)};
-  if (is_hand_over(op)) {
+  if (is_pass_through(op)) {
     importer->bindings.values[op->first_result - importer->bindings.first] =
         import.operands.items[0];
     return;

@@ -15,8 +15,8 @@ typedef struct {
 bool stablehlo_is_artifact(Span bytes) { return span_starts_with(bytes, MLIR_MAGIC); }
 
 // The dictionary of one of a function's arguments or results, or NULL.
-static MlirEntry *notes_of(Artifact *artifact, const MlirFunction *function, const char *list,
-                           size_t index) {
+static MlirEntry *attributes_of_item(Artifact *artifact, const MlirFunction *function,
+                                     const char *list, size_t index) {
   MlirEntry *attribute = find_attribute(artifact, function->op, list);
   MlirEntries all = attribute ? mlir_items(artifact, attribute) : (MlirEntries){0};
   return index < all.count ? all.items[index] : NULL;
@@ -33,7 +33,7 @@ static Value import_parameter(Importer *importer, const MlirFunction *main, size
                  shape_string(builder->arena, shape));
   }
   Value value = parameter(builder, shape, arena_format(builder->arena, "argument %zu", index).data);
-  MlirEntry *notes = notes_of(artifact, main, "arg_attrs", index);
+  MlirEntry *notes = attributes_of_item(artifact, main, "arg_attrs", index);
   set_annotations(importer, notes, instruction_of(value));
   const MlirEntry *alias = mlir_find(artifact, notes, "tf.aliasing_output"),
                   *donor = mlir_find(artifact, notes, "jax.buffer_donor");
@@ -54,7 +54,7 @@ static Value import_root(Importer *importer, const MlirFunction *main, Values re
   bool is_sharded = false;
   for (size_t i = 0; i < results.count; i++) {
     const Sharding *own =
-        find_sharding(importer, notes_of(&importer->artifact, main, "res_attrs", i));
+        find_sharding(importer, attributes_of_item(&importer->artifact, main, "res_attrs", i));
     is_sharded |= own != NULL;
     shardings[i] = sharding_for_shape(arena, own ? own : &unknown, shape_of(results.items[i]));
   }
@@ -162,8 +162,8 @@ static const char *run_job(Job *job, Builder *builder, void (*work)(void *state)
 
 HloModule *stablehlo_load(Arena *arena, const Source *source) {
   Builder *builder = builder_new(arena, SPAN("module"));
-  builder->is_rewriting =
-      true; // As in a rewrite, effects stay and constants go where they are used.
+  // As in a rewrite, effects stay and constants go where they are used.
+  builder->is_rewriting = true;
   builder->module->input = (HloInput){source, .is_bytecode = true};
   Job job = {.bytes = source->bytes};
   const char *failure = run_job(&job, builder, import_module);

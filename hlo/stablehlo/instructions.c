@@ -172,14 +172,10 @@ static Values import_broadcast(Import *import) {
   }
   if (length_of(axes) != rank_of(x))
     refuse_op(import, "%s needs a dimension for each of its own", shape_text(x));
-  Ints sorted = ints_sorted(builder->arena, axes);
-  IntVec order = {0};
-  for (size_t i = 0; i < axes.count; i++)
-    vec_push(builder->arena, &order, ints_find(axes, sorted.items[i]));
-  x = transpose(x, INTS_OF(order));
-  if (!shape_is_dynamic(shape)) return one_result(broadcast_in_dim(x, shape->dims, sorted));
-  Value value = value_start(builder, HLO_BROADCAST, VALUES(x), shape);
-  hlo_set_ints(instruction_of(value), ATTR_DIMENSIONS, sorted);
+  if (!shape_is_dynamic(shape)) return one_result(broadcast_any_order(x, shape->dims, axes));
+  Value value =
+      value_start(builder, HLO_BROADCAST, VALUES(transpose_for_broadcast(x, axes)), shape);
+  hlo_set_ints(instruction_of(value), ATTR_DIMENSIONS, ints_sorted(builder->arena, axes));
   return finish_instruction(import, value);
 }
 

@@ -67,10 +67,10 @@ static bool rows_are_alone(Arena *arena, BatchModule many, BatchModule one) {
 #define LOOP(body, limit)                                                                          \
   "test { p = (s32[], f32[N,6], f32[6,6]) parameter(0) i = get-tuple-element(p), index=0\n"        \
   " n = s32[] constant(" limit ") ROOT more = compare(i, n), direction=LT }\n"                     \
-  "turn { p = (s32[], f32[N,6], f32[6,6]) parameter(0) i = get-tuple-element(p), index=0\n"        \
+  "step { p = (s32[], f32[N,6], f32[6,6]) parameter(0) i = get-tuple-element(p), index=0\n"        \
   " h = get-tuple-element(p), index=1 w = get-tuple-element(p), index=2 one = s32[] constant(1)\n" \
   " j = add(i, one) " body "\nROOT t = tuple(j, g, w) }\n"                                         \
-  "ENTRY i = s32[] constant(0) t = tuple(i, x, w) l = while(t), condition=test, body=turn\n"       \
+  "ENTRY i = s32[] constant(0) t = tuple(i, x, w) l = while(t), condition=test, body=step\n"       \
   "y = get-tuple-element(l), index=1"
 
 #define BRANCH(choice, other)                                                                      \

@@ -56,7 +56,8 @@ static DenseTensor *evaluate(Graph *graph, Config *config, int64_t most_bytes) {
     return NULL;
   }
   Literals results;
-  if (!hlo_run(graph->arena, module, (RunRequest){.most_turns = LIMIT_LOADING_TURNS}, &results))
+  if (!hlo_run(graph->arena, module, (RunRequest){.most_iterations = LIMIT_LOADING_TURNS},
+               &results))
     return NULL;
   DenseTensor *values = NEW_ARRAY(graph->arena, DenseTensor, results.count);
   for (size_t i = 0; i < results.count; i++) {

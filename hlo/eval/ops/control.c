@@ -52,9 +52,10 @@ bool eval_while(Step *step) {
     bool goes_on = verdict->array.data[0];
     object_release(step_heap(step), verdict);
     if (!goes_on) return step_give(step, state);
-    if (step->machine->most_turns && step->machine->turns++ >= step->machine->most_turns)
-      return step_refuse(step, arena_format(step->machine->arena, "the limit is %zu turns",
-                                            step->machine->most_turns)
+    if (step->machine->most_iterations &&
+        step->machine->iterations++ >= step->machine->most_iterations)
+      return step_refuse(step, arena_format(step->machine->arena, "the limit is %zu iterations",
+                                            step->machine->most_iterations)
                                    .data);
     state = machine_pass_through(step->machine, callees[WHILE_BODY], &(Object *){state});
   }

@@ -49,7 +49,8 @@ bool hlo_needs_static_shapes(const HloModule *module) {
   bool needs = false;
   for (size_t c = 0; !needs && c < module->computations.count; c++) {
     const HloComputation *computation = module->computations.items[c];
-    needs = needs_static_shapes(computation, NEW_ARRAY(scratch, bool, computation->instructions.count));
+    needs =
+        needs_static_shapes(computation, NEW_ARRAY(scratch, bool, computation->instructions.count));
   }
   arena_free(scratch);
   return needs;

@@ -46,7 +46,7 @@ the live bytes.
          1 reshape
          1 while
   $ sed 's/constant(0)/parameter(2)/' loop.hlo | tfprep hlo stats | grep multiply
-  multiply-adds: 104 (with one turn for 1 loop of unknown length)
+  multiply-adds: 104 (with one iteration for 1 loop of unknown length)
   $ tfprep hlo stats loop.hlo --json
   {
     "computations": 3,

@@ -91,7 +91,7 @@ An init op that never ends is stopped.
   $ { echo "node { name: 'init' op: 'While' input: 'v' $(attr T 'list { type: DT_RESOURCE }') $(attr cond 'func { name: "c" }') $(attr body 'func { name: "b" }') }"
   >   { loops c DT_BOOL yes:output:0
   >     loops b DT_RESOURCE v "node_def { name: 'w' op: 'AssignVariableOp' input: ['v', 'one:output:0'] $(attr dtype 'type: DT_FLOAT') }"; } | library; } | loaded "$init"
-  error: cannot run the while "while.10": the limit is 1048576 turns
+  error: cannot run the while "while.10": the limit is 1048576 iterations
 
 TensorFlow 1 loops inside each other count once each.
 

@@ -1,22 +1,23 @@
-// The passes over loops and conditionals, and the counting of turns.
+// The passes over loops and conditionals, and the counting of iterations.
 #include "hlo/analysis/loops.h"
 #include "tests/support/modules.h"
 #include "tests/support/rewriting.h"
 
-// A loop that counts i from 0 to `turns`, and turns a and b into a2 and b2. `before` makes a0 and
-// b0, and `after` reads a9 and b9.
-#define LOOP(turns, a_type, b_type, body, before, after)                                           \
+// A loop that counts i from 0 to `iterations`, and turns a and b into a2 and b2. `before` makes a0
+// and b0, and `after` reads a9 and b9.
+#define LOOP(iterations, a_type, b_type, body, before, after)                                      \
   "test { s = (s32[], " a_type ", " b_type ") parameter(0)  i = get-tuple-element(s), index=0\n"   \
-  "  n = s32[] constant(" #turns ")  ROOT more = compare(i, n), direction=LT }\n"                  \
-  "turn { s = (s32[], " a_type ", " b_type ") parameter(0)  i = get-tuple-element(s), index=0\n"   \
+  "  n = s32[] constant(" #iterations ")  ROOT more = compare(i, n), direction=LT }\n"             \
+  "step { s = (s32[], " a_type ", " b_type ") parameter(0)  i = get-tuple-element(s), index=0\n"   \
   "  a = get-tuple-element(s), index=1  b = get-tuple-element(s), index=2\n"                       \
   "  zero = s32[] constant(0)  one = s32[] constant(1)  i2 = add(i, one)\n" body "\n"              \
   "  ROOT next = tuple(i2, a2, b2) }\n"                                                            \
   "ENTRY e { i0 = s32[] constant(0)\n" before "\n  start = tuple(i0, a0, b0)\n"                    \
-  "  end = while(start), condition=test, body=turn\n"                                              \
+  "  end = while(start), condition=test, body=step\n"                                              \
   "  a9 = get-tuple-element(end), index=1  b9 = get-tuple-element(end), index=2\n" after " }"
-#define VECTORS(turns, body, after)                                                                \
-  LOOP(turns, "f32[3]", "f32[3]", body, "a0 = f32[3] parameter(0)  b0 = f32[3] parameter(1)", after)
+#define VECTORS(iterations, body, after)                                                           \
+  LOOP(iterations, "f32[3]", "f32[3]", body, "a0 = f32[3] parameter(0)  b0 = f32[3] parameter(1)", \
+       after)
 #define SIMPLIFIES(...) CHECK_REWRITES(*state, hlo_simplifying_passes(), __VA_ARGS__)
 #define SHAPES(...) CHECK_REWRITES(*state, hlo_back_end_passes(), __VA_ARGS__)
 
@@ -35,7 +36,7 @@ static int64_t trip_count(Context *context, const char *type, int start, int ste
   return hlo_trip_count(module_of(context, text)->entry->root);
 }
 
-static void counts_turns(void **state) {
+static void counts_iterations(void **state) {
   assert_int_equal(trip_count(*state, "s32", 0, 3, "LT", 10), 4);
   assert_int_equal(trip_count(*state, "s32", 0, 3, "LE", 9), 4);
   assert_int_equal(trip_count(*state, "s32", 9, -2, "GT", 1), 4);
@@ -90,7 +91,7 @@ static void drops_a_variable_from_a_chain_of_loops_at_once(void **state) {
   for (int i = 9; i < 109; i++)
     buffer_format(
         &text,
-        "t%1$d = tuple(i0, a%1$d, b%1$d)  w%1$d = while(t%1$d), condition=test, body=turn\n"
+        "t%1$d = tuple(i0, a%1$d, b%1$d)  w%1$d = while(t%1$d), condition=test, body=step\n"
         "a%2$d = get-tuple-element(w%1$d), index=1  b%2$d = get-tuple-element(w%1$d), index=2\n",
         i, i + 1);
   buffer_append_text(&text, "r = negate(a109) }");
@@ -102,8 +103,9 @@ static void drops_a_variable_from_a_chain_of_loops_at_once(void **state) {
 static void leaves_shared_bodies_whose_copies_would_pass_the_limit(void **state) {
   Context *context = *state;
   Buffer text = {.arena = context->arena};
-  buffer_append_text(&text, "test { i = s32[] parameter(0)  ROOT p = compare(i, i), direction=LT }\n"
-                            "b0 { i = s32[] parameter(0)  ROOT j = negate(i) }\n");
+  buffer_append_text(&text,
+                     "test { i = s32[] parameter(0)  ROOT p = compare(i, i), direction=LT }\n"
+                     "b0 { i = s32[] parameter(0)  ROOT j = negate(i) }\n");
   for (int i = 1; i <= 40; i++)
     buffer_format(&text,
                   "%1$s b%2$d { i = s32[] parameter(0)  j = while(i), condition=test, body=b%3$d\n"
@@ -130,8 +132,8 @@ static void trims_conditionals(void **state) {
 }
 
 #define MATMUL ", lhs_contracting_dims={1}, rhs_contracting_dims={0}\n"
-#define RECURRENCE(turns, step)                                                                    \
-  LOOP(turns, "f32[2,3]", "f32[2,6,4]",                                                            \
+#define RECURRENCE(iterations, step)                                                               \
+  LOOP(iterations, "f32[2,3]", "f32[2,6,4]",                                                       \
        "slice = f32[2,1,4] dynamic-slice(b, zero, i, zero), dynamic_slice_sizes={2,1,4}\n"         \
        "row = f32[2,4] reshape(slice)\n" step "a2 = tanh(sum)  b2 = copy(b)",                      \
        "a0 = f32[2,3] parameter(0)  b0 = f32[2,6,4] parameter(1)", "r = negate(a9)")
@@ -175,7 +177,8 @@ static void moves_work_out_of_loops(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(counts_turns), TEST(trims_loops),
-                   TEST(drops_a_variable_from_a_chain_of_loops_at_once), TEST(leaves_shared_bodies_whose_copies_would_pass_the_limit), TEST(trims_conditionals),
-                   TEST(moves_work_out_of_loops));
+  return RUN_TESTS(TEST(counts_iterations), TEST(trims_loops),
+                   TEST(drops_a_variable_from_a_chain_of_loops_at_once),
+                   TEST(leaves_shared_bodies_whose_copies_would_pass_the_limit),
+                   TEST(trims_conditionals), TEST(moves_work_out_of_loops));
 }

@@ -193,8 +193,9 @@ static void trusts_no_static_shape_that_a_dynamic_size_reaches(void **state) {
 }
 
 int main(void) {
-  return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement), TEST(follows_a_slice_through_at_most_64_concatenations), TEST(works_before_moving),
-                   TEST(folds_without_growing), TEST(applies_identities),
+  return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement),
+                   TEST(follows_a_slice_through_at_most_64_concatenations),
+                   TEST(works_before_moving), TEST(folds_without_growing), TEST(applies_identities),
                    TEST(regroups_constants_where_no_decision_hangs_on_it),
                    TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
 }
