@@ -52,6 +52,7 @@ void help_for_program(const char *prefix, Buffer *out) {
   }
   buffer_append_text(
       out, "\nExample:\n"
+           "  tfprep compile model/ --batch 1 -o classifier\n"
            "  tfprep lower graph.pb -c config.pbtxt | tfprep hlo verify -o model.hlo\n\n"
            "tfprep COMMAND --help describes one command; tfprep --version gives the version.\n"
            "An argument @FILE is replaced by the arguments in that file.\n"
