@@ -10,4 +10,7 @@ guide_run() {
 
 ln -s "$TESTDATA" testdata
 eval "$(guide_block start)"
-sed -n 's/^...c //p' "$guide" | while read -r name; do guide_block "$name" >"$name"; done
+sed -n 's/^...c //p' "$guide" | while read -r name; do
+  listing=$(guide_block "$name")
+  echo "$listing" >"$name"
+done
