@@ -19,7 +19,7 @@ static bool multiplies_a_select(const HloInstruction *old) {
 
 static Value without_scales(Value x) {
   for (int steps = 0; steps < 3; steps++) {
-    bool is_scaled = is_plain(x, HLO_MULTIPLY) && repeated_literal(operand_of(x, 1));
+    bool is_scaled = is_plain(x, HLO_MULTIPLY) && splat_literal(operand_of(x, 1));
     if (is_scaled || is_plain(x, HLO_NEGATE)) x = operand_of(x, 0);
   }
   return x;
@@ -34,7 +34,7 @@ typedef struct {
 // The value of a polynomial in `variable`; NaN if it is something else.
 static double polynomial_at(Value x, Point *point) {
   if (x == point->variable) return point->at;
-  const Literal *number = repeated_literal(x);
+  const Literal *number = splat_literal(x);
   if (number) return literal_double(number, 0);
   bool is_sum = is_plain(x, HLO_ADD);
   if ((!is_sum && !is_plain(x, HLO_MULTIPLY)) || point->steps_left-- <= 0) return NAN;

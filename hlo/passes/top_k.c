@@ -51,11 +51,11 @@ static bool ranks_last_axis(const HloInstruction *old) {
 }
 
 static bool counts_along_last_axis(Value positions) {
-  Spread spread = spread_of(positions);
-  if (!is_plain(spread.source, HLO_IOTA)) return false;
-  int64_t axis = hlo_int(instruction_of(spread.source), ATTR_IOTA_DIMENSION);
-  return spread.axes.items[axis] == rank_of(positions) - 1 &&
-         dim(spread.source, axis) == dim(positions, -1);
+  Broadcast broadcast = as_broadcast(positions);
+  if (!is_plain(broadcast.source, HLO_IOTA)) return false;
+  int64_t axis = hlo_int(instruction_of(broadcast.source), ATTR_IOTA_DIMENSION);
+  return broadcast.axes.items[axis] == rank_of(positions) - 1 &&
+         dim(broadcast.source, axis) == dim(positions, -1);
 }
 
 // How much of each line is read, if all that reads the sort is slices of its results; else all.
