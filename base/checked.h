@@ -1,4 +1,4 @@
-// Arithmetic on counts and sizes that come from an input. Each returns false on overflow.
+// Arithmetic on counts and sizes that come from an input. The checked forms return false on overflow.
 #ifndef TFPREP_BASE_CHECKED_H
 #define TFPREP_BASE_CHECKED_H
 
@@ -25,5 +25,17 @@ static inline bool checked_product(const int64_t *factors, size_t count, int64_t
     if (factors[i] < 0 || !checked_multiply(*result, factors[i], result)) return false;
   return true;
 }
+
+static inline int64_t greatest_common_divisor(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
+// For a positive divisor.
+static inline int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b > 0); }
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "base/checked.h"
 #include "base/format/number.h"
 
 enum {
@@ -231,21 +232,12 @@ static int64_t separate(Nests *nests, Index index, int64_t divisor, Index *quoti
   return most - quotient->constant * divisor;
 }
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-  while (b) {
-    int64_t rest = a % b;
-    a = b;
-    b = rest;
-  }
-  return a;
-}
-
 // The largest factor of `divisor` by which the index divides with no arithmetic at run time.
 static int64_t free_factor(Nests *nests, Index index, int64_t divisor) {
   int64_t best = 1;
   for (size_t i = 0; i < index.count; i++) {
     Index quotient, rest;
-    int64_t factor = common_divisor(divisor, llabs(index.terms[i].factor));
+    int64_t factor = greatest_common_divisor(divisor, llabs(index.terms[i].factor));
     if (factor > best && separate(nests, index, factor, &quotient, &rest) < factor) best = factor;
   }
   return best;

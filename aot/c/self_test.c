@@ -8,7 +8,7 @@
 #include "hlo/eval/eval.h"
 
 // Just under half the digits of the least precise type that the module computes in. That is far
-// more than a change in the order of sums makes, and far less than a fault does.
+// more than a change in the order of sums makes, and far less than a miscompilation does.
 static double tolerance_of(const HloModule *module) {
   int least_bits = element_types[TYPE_F64].mantissa_bits;
   for (size_t c = 0; c < module->computations.count; c++) {

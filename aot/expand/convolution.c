@@ -3,6 +3,7 @@
 // With a dilated base, most taps of the kernel meet zeros. Which ones do depends only on the
 // output's phase, its position modulo a period, so each phase is a convolution with the other taps.
 #include "aot/expand/rules.h"
+#include "base/checked.h"
 
 // Past this many convolutions for one, the zeros are written out after all.
 enum { MOST_PHASES = 64 };
@@ -11,9 +12,9 @@ typedef struct {
   Value x, kernel;
   int64_t groups;
   size_t rank;             // Spatial.
-  WindowDimension *window; // Its high padding is worked out from `sizes`.
+  WindowDimension *window; // Its high padding is computed from `sizes`.
   int64_t *sizes;          // Of the result's spatial dimensions.
-} Plan;
+} Canonical;
 
 static Ints features_last(Builder *builder, ConvSide side) {
   return dims_insert(builder, dims_insert(builder, side.spatial, 0, side.batch), -1, side.feature);
@@ -44,28 +45,26 @@ bool is_uncommon_convolution(const HloInstruction *old) {
          hlo_int(old, ATTR_BATCH_GROUP_COUNT) > 1 || has_no_terms(old);
 }
 
-static Plan copy_of(Plan plan) {
+static Canonical copy_of(Canonical plan) {
   Arena *arena = builder_of(plan.x)->nodes;
   plan.window = arena_copy(arena, plan.window, plan.rank * sizeof *plan.window);
   plan.sizes = arena_copy(arena, plan.sizes, plan.rank * sizeof *plan.sizes);
   return plan;
 }
 
-static Ints result_dims(Plan plan) {
+static Ints result_dims(Canonical plan) {
   return features_last(builder_of(plan.x),
                        (ConvSide){dim(plan.x, 0), dim(plan.kernel, -1), {plan.sizes, plan.rank}});
 }
 
-static int64_t divide_rounding_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static int64_t modulo(int64_t a, int64_t b) { return (a % b + b) % b; }
-static int64_t common_divisor(int64_t a, int64_t b) { return b ? common_divisor(b, a % b) : a; }
 
 static int64_t period_of(WindowDimension window) {
-  return window.base_dilation / common_divisor(window.stride, window.base_dilation);
+  return window.base_dilation / greatest_common_divisor(window.stride, window.base_dilation);
 }
 
 // Cuts and dilates the input where the window asks for that.
-static Value direct(Plan plan) {
+static Value direct(Canonical plan) {
   Builder *builder = builder_of(plan.x);
   int64_t rank = (int64_t)plan.rank;
   Ints none = dims_filled(builder, rank + 2, 0), spatial = axes_range(builder, 1, rank + 1);
@@ -90,7 +89,7 @@ static Value direct(Plan plan) {
 }
 
 // Whether every phase has as many taps, which read the same inputs.
-static bool has_like_phases(Plan plan, size_t axis) {
+static bool has_like_phases(Canonical plan, size_t axis) {
   WindowDimension own = plan.window[axis];
   return own.base_dilation > 1 && own.stride == 1 && own.window_dilation == 1 &&
          dim(plan.kernel, (int64_t)axis) % own.base_dilation == 0;
@@ -133,12 +132,12 @@ static Value depth_to_space(Value x, Ints phases, int64_t groups) {
   return reshape(transpose(reshape(x, split), order), dims);
 }
 
-static Value without_zeros(Plan plan);
+static Value without_zeros(Canonical plan);
 
 // All the axes with like phases at once. The result starts early, at a multiple of the period.
-static Value as_one_convolution(Plan whole) {
+static Value as_one_convolution(Canonical whole) {
   Builder *builder = builder_of(whole.x);
-  Plan plan = copy_of(whole);
+  Canonical plan = copy_of(whole);
   Ints phases = dims_filled(builder, (int64_t)plan.rank, 1), limits = result_dims(whole);
   Ints starts = dims_filled(builder, length_of(limits), 0);
   for (size_t i = 0; i < plan.rank; i++) {
@@ -148,7 +147,7 @@ static Value as_one_convolution(Plan whole) {
     phases = dims_with(builder, phases, (int64_t)i, period);
     starts = dims_with(builder, starts, (int64_t)i + 1, early);
     limits = dims_with(builder, limits, (int64_t)i + 1, early + whole.sizes[i]);
-    plan.sizes[i] = divide_rounding_up(early + whole.sizes[i], period);
+    plan.sizes[i] = divide_up(early + whole.sizes[i], period);
     own->padding_low = (own->padding_low + early + 1) / period - 1;
     own->base_dilation = 1;
   }
@@ -156,17 +155,17 @@ static Value as_one_convolution(Plan whole) {
   return slice(depth_to_space(without_zeros(plan), phases, plan.groups), starts, limits, NO_INTS);
 }
 
-static Value one_phase(Plan plan, size_t axis, int64_t phase) {
+static Value one_phase(Canonical plan, size_t axis, int64_t phase) {
   Builder *builder = builder_of(plan.x);
   plan = copy_of(plan);
   WindowDimension *own = &plan.window[axis];
   int64_t spacing = own->base_dilation, period = period_of(*own);
   int64_t tap = 0, taps = dim(plan.kernel, (int64_t)axis);
   int64_t position = phase * own->stride - own->padding_low;
-  plan.sizes[axis] = divide_rounding_up(plan.sizes[axis], period);
+  plan.sizes[axis] = divide_up(plan.sizes[axis], period);
   for (; tap < taps && position % spacing; tap++) position += own->window_dilation;
   if (tap == taps) return full(builder, type_of(plan.x), result_dims(plan), 0);
-  int64_t common = common_divisor(own->window_dilation, spacing), rank = rank_of(plan.kernel);
+  int64_t common = greatest_common_divisor(own->window_dilation, spacing), rank = rank_of(plan.kernel);
   plan.kernel =
       slice(plan.kernel, dims_with(builder, dims_filled(builder, rank, 0), (int64_t)axis, tap),
             dims_of(plan.kernel),
@@ -178,7 +177,7 @@ static Value one_phase(Plan plan, size_t axis, int64_t phase) {
   return without_zeros(plan);
 }
 
-static Value phase_by_phase(Plan plan, size_t axis) {
+static Value phase_by_phase(Canonical plan, size_t axis) {
   Builder *builder = builder_of(plan.x);
   int64_t along = (int64_t)axis + 1;
   size_t count = (size_t)size_min(period_of(plan.window[axis]), plan.sizes[axis]);
@@ -189,7 +188,7 @@ static Value phase_by_phase(Plan plan, size_t axis) {
                     plan.sizes[axis]);
 }
 
-static Value without_zeros(Plan plan) {
+static Value without_zeros(Canonical plan) {
   int64_t phases = 1;
   for (size_t i = 0; i < plan.rank; i++) {
     if (has_like_phases(plan, i)) return as_one_convolution(plan);
@@ -220,8 +219,8 @@ Value expand_convolution(const Site *site) {
   Value kernel = transpose(
       convert(site_operand(site, 1), type),
       dims_concat(builder, dims->kernel.spatial, INTS(dims->kernel.feature, dims->kernel.batch)));
-  Plan plan =
-      copy_of((Plan){batch_as_features(x, batch_groups), kernel,
+  Canonical plan =
+      copy_of((Canonical){batch_as_features(x, batch_groups), kernel,
                      batch_groups * hlo_int(old, ATTR_FEATURE_GROUP_COUNT), window.count,
                      (WindowDimension *)window.items,
                      (int64_t *)dims_pick(builder, old->shape->dims, dims->output.spatial).items});

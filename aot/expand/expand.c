@@ -67,7 +67,7 @@ static Expansion *expansion_of(const HloInstruction *old) {
   if (rule.expand && !rule.condition) return rule.expand;
   if (mixes_precision(old)) return expand_precision;
   if (rule.expand && rule.condition(old)) return rule.expand;
-  return has_crooked_callee(old) ? expand_callees : NULL;
+  return needs_straight_line_callee(old) ? expand_callees : NULL;
 }
 
 static bool wants(const HloInstruction *old) { return expansion_of(old) != NULL; }

@@ -36,7 +36,7 @@ static Value chirp_of(Builder *builder, int64_t length, double sign) {
   return constant(builder, literal);
 }
 
-// A table is worked out in double precision, and now unless it is very long.
+// A table is computed in double precision, and now unless it is very long.
 static Value table_as(Value table, ElementType type) {
   table = convert(table, type);
   const Literal *literal = fold(table, NULL);

@@ -104,7 +104,7 @@ bool applies_to_elements(HloOpcode opcode) {
          opcode == HLO_SELECT_AND_SCATTER || opcode == HLO_SORT;
 }
 
-static bool is_crooked(const HloComputation *computation) {
+static bool is_not_straight_line(const HloComputation *computation) {
   for (size_t i = 0; i < computation->instructions.count; i++) {
     HloOpcode opcode = computation->instructions.items[i]->opcode;
     if (opcode == HLO_CALL || opcode == HLO_CONDITIONAL || opcode == HLO_DYNAMIC_UPDATE_SLICE)
@@ -113,9 +113,9 @@ static bool is_crooked(const HloComputation *computation) {
   return false;
 }
 
-bool has_crooked_callee(const HloInstruction *old) {
+bool needs_straight_line_callee(const HloInstruction *old) {
   for (size_t i = 0; applies_to_elements(old->opcode) && i < old->callee_count; i++)
-    if (is_crooked(old->callees[i])) return true;
+    if (is_not_straight_line(old->callees[i])) return true;
   return false;
 }
 
@@ -151,14 +151,14 @@ static Value updated_by_select(Values operands, const Shape *shape) {
   return choose(placed[0], placed[1], x);
 }
 
-static Value straightened(Builder *builder, const HloComputation *computation, Values arguments);
+static Value as_straight_line(Builder *builder, const HloComputation *computation, Values arguments);
 
 // No branch can trap or loop, so all are computed.
 static Value every_branch(const HloInstruction *inner, Values operands) {
   Value selector = operands.items[0], result = NULL;
   for (size_t i = inner->callee_count; i-- > 0;) {
     Value own = conform(
-        straightened(builder_of(selector), inner->callees[i], VALUES(operands.items[i + 1])),
+        as_straight_line(builder_of(selector), inner->callees[i], VALUES(operands.items[i + 1])),
         inner->shape);
     Value is_taken =
         type_of(selector) == TYPE_PRED ? selector : equal(selector, int_like(selector, (int64_t)i));
@@ -168,7 +168,7 @@ static Value every_branch(const HloInstruction *inner, Values operands) {
 }
 
 // Recurses as deep as calls nest, which aot_check_support limits.
-static Value straightened(Builder *builder, const HloComputation *computation, Values arguments) {
+static Value as_straight_line(Builder *builder, const HloComputation *computation, Values arguments) {
   Value *values = values_new(builder, computation->instructions.count);
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *inner = computation->instructions.items[i];
@@ -177,7 +177,7 @@ static Value straightened(Builder *builder, const HloComputation *computation, V
     Values operands = {read, inner->operand_count};
     switch (inner->opcode) {
     case HLO_PARAMETER: value = arguments.items[hlo_int(inner, ATTR_PARAMETER_NUMBER)]; break;
-    case HLO_CALL: value = straightened(builder, inner->callees[0], operands); break;
+    case HLO_CALL: value = as_straight_line(builder, inner->callees[0], operands); break;
     case HLO_CONDITIONAL: value = every_branch(inner, operands); break;
     case HLO_DYNAMIC_UPDATE_SLICE: value = updated_by_select(operands, inner->shape); break;
     default: value = inline_instruction(builder, inner, values); break;
@@ -196,7 +196,7 @@ Value expand_callees(const Site *site) {
     for (size_t i = 0; i < callee->parameter_count; i++)
       parameters[i] = scalar_parameter(builder, callee->parameters[i]->shape->type);
     site->callees[c] = (HloComputation *)computation_close(
-        straightened(builder, callee, (Values){parameters, callee->parameter_count}));
+        as_straight_line(builder, callee, (Values){parameters, callee->parameter_count}));
   }
   return remake(site, site->operands);
 }

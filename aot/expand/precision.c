@@ -3,9 +3,9 @@
 #include "aot/expand/rules.h"
 #include "hlo/infer/infer.h"
 
-// The operands of a variadic reduction, scatter or sort fall into lanes, each with a type of its
-// own.
-static size_t lane_count(const HloInstruction *old) {
+// A variadic reduction, scatter or sort has several inputs, each with a type of its own, which its
+// initial value or its updates share.
+static size_t input_count(const HloInstruction *old) {
   switch (old->opcode) {
   case HLO_REDUCE:
   case HLO_REDUCE_WINDOW:
@@ -15,14 +15,14 @@ static size_t lane_count(const HloInstruction *old) {
   }
 }
 
-// A scatter's indices are no floats, so it does not matter which lane they are put in.
-static size_t operand_lane(const HloInstruction *old, size_t index) {
-  size_t lanes = lane_count(old);
-  return (old->opcode == HLO_SCATTER && index > lanes ? index - 1 : index) % lanes;
+// A scatter's indices are no floats, so it does not matter which input they count as.
+static size_t input_of_operand(const HloInstruction *old, size_t index) {
+  size_t inputs = input_count(old);
+  return (old->opcode == HLO_SCATTER && index > inputs ? index - 1 : index) % inputs;
 }
 
-static size_t parameter_lane(const HloInstruction *old, size_t number) {
-  return old->opcode == HLO_SORT ? number / 2 : number % lane_count(old);
+static size_t input_of_parameter(const HloInstruction *old, size_t number) {
+  return old->opcode == HLO_SORT ? number / 2 : number % input_count(old);
 }
 
 static void join(ElementType *common, ElementType type) {
@@ -30,25 +30,25 @@ static void join(ElementType *common, ElementType type) {
   *common = !*common ? type : *common == TYPE_F64 || type == TYPE_F64 ? TYPE_F64 : TYPE_F32;
 }
 
-// TYPE_INVALID for a lane that has no floats.
-static ElementType lane_type(const HloInstruction *old, size_t lane) {
+// TYPE_INVALID for an input that has no floats.
+static ElementType input_type(const HloInstruction *old, size_t input) {
   ElementType common = TYPE_INVALID;
-  size_t step = lane_count(old) + (old->opcode == HLO_SCATTER);
-  for (size_t i = lane; i < old->operand_count; i += step)
+  size_t step = input_count(old) + (old->opcode == HLO_SCATTER);
+  for (size_t i = input; i < old->operand_count; i += step)
     join(&common, hlo_operand_shape(old, i)->type);
   if (!common) return common;
-  join(&common, shape_parts(&old->shape).items[lane]->type);
+  join(&common, shape_parts(&old->shape).items[input]->type);
   if (old->opcode == HLO_REDUCE || old->opcode == HLO_REDUCE_WINDOW)
-    join(&common, old->callees[0]->parameters[lane]->shape->type);
+    join(&common, old->callees[0]->parameters[input]->shape->type);
   bool factorizes = old->opcode == HLO_CHOLESKY || old->opcode == HLO_TRIANGULAR_SOLVE;
   return factorizes ? accumulator_type(common) : common;
 }
 
-static ElementType in_lane(const HloInstruction *old, size_t lane, ElementType type) {
-  return type_is(type, KIND_FLOAT) ? lane_type(old, lane) : type;
+static ElementType as_in_input(const HloInstruction *old, size_t input, ElementType type) {
+  return type_is(type, KIND_FLOAT) ? input_type(old, input) : type;
 }
 
-static bool has_lanes(const HloInstruction *old) {
+static bool joins_types(const HloInstruction *old) {
   static const bool keeps_types_apart[HLO_OPCODE_COUNT] = {
       [HLO_BITCAST_CONVERT] = true, [HLO_CALL] = true,     [HLO_CONDITIONAL] = true,
       [HLO_CONVERT] = true,         [HLO_DOT] = true,      [HLO_CONVOLUTION] = true,
@@ -57,10 +57,10 @@ static bool has_lanes(const HloInstruction *old) {
   return !keeps_types_apart[old->opcode];
 }
 
-static bool suits_lanes(const HloInstruction *old, const HloComputation *callee) {
+static bool suits_inputs(const HloInstruction *old, const HloComputation *callee) {
   for (size_t i = 0; i < callee->parameter_count; i++) {
     ElementType type = callee->parameters[i]->shape->type;
-    if (in_lane(old, parameter_lane(old, i), type) != type) return false;
+    if (as_in_input(old, input_of_parameter(old, i), type) != type) return false;
   }
   return true;
 }
@@ -71,49 +71,49 @@ bool mixes_precision(const HloInstruction *old) {
                                                   (HloInferOptions){.strict = true, .newer = true})
                                       .shape)
     return true;
-  if (!has_lanes(old)) return false;
-  for (size_t lane = 0; lane < lane_count(old) && lane < old->operand_count; lane++) {
-    ElementType common = lane_type(old, lane);
-    size_t step = lane_count(old) + (old->opcode == HLO_SCATTER);
-    for (size_t i = lane; common && i < old->operand_count; i += step)
+  if (!joins_types(old)) return false;
+  for (size_t input = 0; input < input_count(old) && input < old->operand_count; input++) {
+    ElementType common = input_type(old, input);
+    size_t step = input_count(old) + (old->opcode == HLO_SCATTER);
+    for (size_t i = input; common && i < old->operand_count; i += step)
       if (type_is(hlo_operand_shape(old, i)->type, KIND_FLOAT) &&
           hlo_operand_shape(old, i)->type != common)
         return true;
   }
   for (size_t i = 0; i < old->callee_count; i++)
-    if (!suits_lanes(old, old->callees[i])) return true;
+    if (!suits_inputs(old, old->callees[i])) return true;
   return false;
 }
 
-// A scalar computation that takes and gives the types of the lanes.
+// A scalar computation that takes and gives the types of the inputs.
 static HloComputation *adapted(const Site *site, HloComputation *callee) {
   Builder *builder = site->builder;
   const HloInstruction *old = site->old;
-  if (suits_lanes(old, callee)) return callee;
+  if (suits_inputs(old, callee)) return callee;
   computation_open(builder, "converted");
   Value *arguments = values_new(builder, callee->parameter_count);
   for (size_t i = 0; i < callee->parameter_count; i++)
     arguments[i] = scalar_parameter(
-        builder, in_lane(old, parameter_lane(old, i), callee->parameters[i]->shape->type));
+        builder, as_in_input(old, input_of_parameter(old, i), callee->parameters[i]->shape->type));
   Values results = untuple(call_of(builder, callee, (Values){arguments, callee->parameter_count}));
   Value *converted = values_new(builder, results.count);
   for (size_t i = 0; i < results.count; i++)
-    converted[i] = convert(results.items[i], in_lane(old, i, type_of(results.items[i])));
+    converted[i] = convert(results.items[i], as_in_input(old, i, type_of(results.items[i])));
   return (HloComputation *)computation_close(
       shaped_like(builder, callee->root->shape, (Values){converted, results.count}));
 }
 
 Value expand_precision(const Site *site) {
   const HloInstruction *old = site->old;
-  if (!has_lanes(old)) return remake(site, site->operands);
-  size_t lanes = lane_count(old);
-  ElementType *types = NEW_ARRAY(site->builder->nodes, ElementType, lanes);
-  for (size_t lane = 0; lane < lanes; lane++) types[lane] = lane_type(old, lane);
+  if (!joins_types(old)) return remake(site, site->operands);
+  size_t inputs = input_count(old);
+  ElementType *types = NEW_ARRAY(site->builder->nodes, ElementType, inputs);
+  for (size_t input = 0; input < inputs; input++) types[input] = input_type(old, input);
   Value *operands = values_new(site->builder, old->operand_count);
   for (size_t i = 0; i < old->operand_count; i++) {
     Value operand = site_operand(site, i);
     operands[i] =
-        has_kind(operand, KIND_FLOAT) ? convert(operand, types[operand_lane(old, i)]) : operand;
+        has_kind(operand, KIND_FLOAT) ? convert(operand, types[input_of_operand(old, i)]) : operand;
   }
   for (size_t i = 0; i < old->callee_count; i++) site->callees[i] = adapted(site, site->callees[i]);
   return remake(site, (Values){operands, old->operand_count});

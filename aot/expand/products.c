@@ -1,5 +1,6 @@
 // Dots of unlike or narrow types, and scaled and ragged ones.
 #include "aot/expand/rules.h"
+#include "hlo/passes/match.h"
 
 ElementType product_sum_type(const HloInstruction *product) {
   ElementType result = product->shape->type;
@@ -23,19 +24,13 @@ bool is_uncommon_dot(const HloInstruction *old) {
   return !sums_in_own_type(old) || reads_nothing(old);
 }
 
-static DotDims dot_dims_of(const HloInstruction *old) {
-  return (DotDims){hlo_ints(old, ATTR_LHS_CONTRACTING_DIMS),
-                   hlo_ints(old, ATTR_RHS_CONTRACTING_DIMS), hlo_ints(old, ATTR_LHS_BATCH_DIMS),
-                   hlo_ints(old, ATTR_RHS_BATCH_DIMS)};
-}
-
 static Value summand(const Site *site, size_t index) {
   return convert(site_operand(site, index), product_sum_type(site->old));
 }
 
 static Value dot_like_old(const Site *site, Value lhs, Value rhs) {
   if (reads_nothing(site->old)) return expand_zeros(site);
-  DotDims dims = dot_dims_of(site->old);
+  DotDims dims = dot_dims_of((Value)site->old);
   return convert(dot(lhs, rhs, &dims), site->old->shape->type);
 }
 
@@ -89,7 +84,7 @@ static Value merged(Value x, const Ints *lists, size_t count) {
 
 static Ragged ragged_of(const Site *site, int64_t axis) {
   Builder *builder = site->builder;
-  DotDims dims = dot_dims_of(site->old);
+  DotDims dims = dot_dims_of((Value)site->old);
   Value lhs = summand(site, 0), rhs = summand(site, 1), sizes = site_operand(site, 2);
   Ints group = hlo_ints(site->old, ATTR_RHS_GROUP_DIMS);
   Ints rows = axes_except(builder, rank_of(lhs),

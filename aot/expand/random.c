@@ -44,10 +44,10 @@ static Value draw_fraction(Value *generator, ElementType type, Ints dims) {
 
 static Value draw_normal(Value *generator, Value mean, Value deviation, Ints dims) {
   Value wide = widen(mean), first = draw_fraction(generator, type_of(wide), dims);
-  Value turn = draw_fraction(generator, type_of(wide), dims);
+  Value second = draw_fraction(generator, type_of(wide), dims);
   Value rest = subtract(scalar_like(wide, 1), first);
   Value radius = square_root(multiply(scalar_like(wide, -2), logarithm(rest)));
-  Value unit = multiply(radius, cosine(multiply(scalar_like(wide, 2 * M_PI), turn)));
+  Value unit = multiply(radius, cosine(multiply(scalar_like(wide, 2 * M_PI), second)));
   return convert(add(wide, multiply(widen(deviation), unit)), type_of(mean));
 }
 
@@ -120,7 +120,7 @@ static Value call_with(const Threading *threading, HloComputation *callee, Value
 }
 
 // A condition cannot pass the generator on, so one that draws runs before the loop and after each
-// turn, and its verdict is a variable.
+// iteration, and its verdict is a variable.
 static Value loop_with(const Threading *threading, const HloInstruction *old, Value state,
                        Value *generator) {
   HloComputation *condition = old->callees[WHILE_CONDITION];

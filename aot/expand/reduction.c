@@ -45,7 +45,7 @@ bool is_uncommon_window(const HloInstruction *old) {
   return axis_to_split_off(old) >= 0;
 }
 
-// A reducer with one more lane, a pred that says whether the others hold an element.
+// A reducer with one more input, a pred that says whether the others hold an element.
 static Scope *skipping(Builder *builder, const HloComputation *callee) {
   size_t arity = callee->parameter_count / 2;
   Value *arguments = values_new(builder, 2 * arity), *results = values_new(builder, arity + 1);

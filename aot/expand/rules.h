@@ -93,7 +93,7 @@ Condition is_narrow_sum, is_uncommon_window;
 Expansion expand_narrow_sum, expand_window;
 
 // mapping.c
-Condition maps_without_loop, has_crooked_callee;
+Condition maps_without_loop, needs_straight_line_callee;
 Expansion expand_map, expand_scan, expand_callees;
 // Whether the opcode's callees are scalar computations that the emitter runs.
 bool applies_to_elements(HloOpcode opcode);

@@ -194,11 +194,6 @@ static void ask_operands(Chooser *chooser, const HloInstruction *instruction,
   }
 }
 
-static const HloInstruction *behind_reshapes(const HloInstruction *instruction) {
-  while (instruction->opcode == HLO_RESHAPE) instruction = instruction->operands[0];
-  return instruction;
-}
-
 // An update that read its own target could not be done in place.
 static bool reads_update_target(const HloInstruction *instruction, const Facts *facts) {
   for (size_t a = 0; a < facts->access_count; a++) {

@@ -4,6 +4,11 @@
 
 #include "hlo/ir/module.h"
 
+static inline const HloInstruction *behind_reshapes(const HloInstruction *instruction) {
+  while (instruction->opcode == HLO_RESHAPE) instruction = instruction->operands[0];
+  return instruction;
+}
+
 // If not, plain loops compute it.
 bool product_has_kernel(const HloInstruction *product);
 

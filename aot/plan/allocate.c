@@ -86,60 +86,60 @@ typedef struct {
   LogicalBuffer *buffer;
   int64_t bytes, first, last;
   size_t order;
-} Tenant;
+} Allocation;
 
 static int by_size(const void *left, const void *right) {
-  const Tenant *a = left, *b = right;
+  const Allocation *a = left, *b = right;
   return a->bytes != b->bytes ? compare_numbers(b->bytes, a->bytes) : a->order < b->order ? -1 : 1;
 }
 
 static int by_first(const void *left, const void *right) {
-  const Tenant *a = left, *b = right;
+  const Allocation *a = left, *b = right;
   return a->first != b->first ? compare_numbers(a->first, b->first) : by_size(a, b);
 }
 
 static int by_last(const void *left, const void *right) {
-  const Tenant *a = left, *b = right;
+  const Allocation *a = left, *b = right;
   return a->last != b->last ? compare_numbers(a->last, b->last) : by_size(a, b);
 }
 
 static int64_t add_bytes(int64_t a, int64_t b) { return a > INT64_MAX - b ? INT64_MAX : a + b; }
 
-static int64_t place_in_gaps(Arena *arena, const Tenant *tenants, size_t count) {
-  const Tenant **placed = NEW_ARRAY(arena, const Tenant *, count); // By offset.
+static int64_t place_in_gaps(Arena *arena, const Allocation *allocations, size_t count) {
+  const Allocation **placed = NEW_ARRAY(arena, const Allocation *, count); // By offset.
   int64_t total = 0;
   for (size_t i = 0; i < count; i++) {
-    const Tenant *tenant = &tenants[i];
+    const Allocation *allocation = &allocations[i];
     int64_t offset = 0;
-    for (size_t k = 0; k < i && placed[k]->buffer->index < add_bytes(offset, tenant->bytes); k++) {
+    for (size_t k = 0; k < i && placed[k]->buffer->index < add_bytes(offset, allocation->bytes); k++) {
       int64_t end = add_bytes(placed[k]->buffer->index, placed[k]->bytes);
-      if (placed[k]->first <= tenant->last && tenant->first <= placed[k]->last && end > offset)
+      if (placed[k]->first <= allocation->last && allocation->first <= placed[k]->last && end > offset)
         offset = end;
     }
-    tenant->buffer->index = offset;
+    allocation->buffer->index = offset;
     size_t at = i;
     for (; at && placed[at - 1]->buffer->index > offset; at--) placed[at] = placed[at - 1];
-    placed[at] = tenant;
-    if (add_bytes(offset, tenant->bytes) > total) total = add_bytes(offset, tenant->bytes);
+    placed[at] = allocation;
+    if (add_bytes(offset, allocation->bytes) > total) total = add_bytes(offset, allocation->bytes);
   }
   return total;
 }
 
 static int size_class(int64_t bytes) { return 64 - __builtin_clzll((uint64_t)bytes - 1); }
 
-static int64_t place_in_slots(Arena *arena, Tenant *tenants, size_t count, int64_t total) {
+static int64_t place_in_slots(Arena *arena, Allocation *allocations, size_t count, int64_t total) {
   Vec(int64_t) spare[SIZE_CLASSES] = {0};
-  Tenant *leaving = arena_copy(arena, tenants, count * sizeof *tenants);
-  qsort(tenants, count, sizeof *tenants, by_first);
+  Allocation *leaving = arena_copy(arena, allocations, count * sizeof *allocations);
+  qsort(allocations, count, sizeof *allocations, by_first);
   qsort(leaving, count, sizeof *leaving, by_last);
   for (size_t i = 0; i < count; i++) {
-    for (; leaving->last < tenants[i].first; leaving++)
+    for (; leaving->last < allocations[i].first; leaving++)
       vec_push(arena, &spare[size_class(leaving->bytes)], leaving->buffer->index);
-    int class = size_class(tenants[i].bytes);
+    int class = size_class(allocations[i].bytes);
     if (spare[class].count) {
-      tenants[i].buffer->index = vec_pop(&spare[class]);
+      allocations[i].buffer->index = vec_pop(&spare[class]);
     } else {
-      tenants[i].buffer->index = total;
+      allocations[i].buffer->index = total;
       total = add_bytes(total, class < 63 ? (int64_t)1 << class : INT64_MAX);
     }
   }
@@ -147,19 +147,19 @@ static int64_t place_in_slots(Arena *arena, Tenant *tenants, size_t count, int64
 }
 
 int64_t buffers_place(Arena *arena, LogicalBuffers buffers) {
-  Vec(Tenant) tenants = {0};
+  Vec(Allocation) allocations = {0};
   for (size_t i = 0; i < buffers.count; i++) {
     LogicalBuffer *buffer = buffers.items[i];
     if (buffer->shares || buffer->space != SPACE_WORKSPACE || !buffer->bytes) continue;
     int64_t bytes =
         add_bytes(buffer->bytes, WORKSPACE_ALIGNMENT - 1) & -(int64_t)WORKSPACE_ALIGNMENT;
-    vec_push(arena, &tenants,
-             (Tenant){buffer, bytes, buffer->ranges.items[0].first / 2,
+    vec_push(arena, &allocations,
+             (Allocation){buffer, bytes, buffer->ranges.items[0].first / 2,
                       vec_last(&buffer->ranges).last / 2, i});
   }
-  if (!tenants.count) return 0;
-  qsort(tenants.items, tenants.count, sizeof(Tenant), by_size);
-  size_t fitted = tenants.count < MOST_FITTED ? tenants.count : MOST_FITTED;
-  int64_t total = place_in_gaps(arena, tenants.items, fitted);
-  return place_in_slots(arena, tenants.items + fitted, tenants.count - fitted, total);
+  if (!allocations.count) return 0;
+  qsort(allocations.items, allocations.count, sizeof(Allocation), by_size);
+  size_t fitted = allocations.count < MOST_FITTED ? allocations.count : MOST_FITTED;
+  int64_t total = place_in_gaps(arena, allocations.items, fitted);
+  return place_in_slots(arena, allocations.items + fitted, allocations.count - fitted, total);
 }

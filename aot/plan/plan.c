@@ -33,11 +33,11 @@ typedef struct {
 // Two buffers that should share memory.
 typedef struct {
   LogicalBuffer *a, *b;
-  int urgency;
+  int priority;
   size_t order;
-} Wish;
+} Affinity;
 
-enum { URGENCY_ELEMENTWISE = -1, URGENCY_UPDATE = 1 << 20 }; // A copy's is its depth in loops.
+enum { PRIORITY_ELEMENTWISE = -1, PRIORITY_UPDATE = 1 << 20 }; // A copy's is its depth in loops.
 
 typedef struct {
   Arena *arena;
@@ -48,7 +48,7 @@ typedef struct {
   int64_t now; // When the next step reads.
   size_t instruction_count;
   Vec(Read) reads;
-  Vec(Wish) wishes;
+  Vec(Affinity) affinities;
 } Planner;
 
 size_t array_count(const Shape *shape) {
@@ -107,8 +107,8 @@ static void write_now(Planner *planner, LogicalBuffer *buffer) {
   vec_push(planner->arena, &buffer->ranges, (LiveRange){planner->now + 1, planner->now + 1});
 }
 
-static void wish(Planner *planner, LogicalBuffer *a, LogicalBuffer *b, int urgency) {
-  vec_push(planner->arena, &planner->wishes, (Wish){a, b, urgency, planner->wishes.count});
+static void add_affinity(Planner *planner, LogicalBuffer *a, LogicalBuffer *b, int priority) {
+  vec_push(planner->arena, &planner->affinities, (Affinity){a, b, priority, planner->affinities.count});
 }
 
 static Action *add_action(Planner *planner, ActionKind kind, const HloInstruction *instruction,
@@ -128,13 +128,13 @@ static int loop_depth(const Planner *planner) {
   return planner->region ? planner->region->loop_depth : 0;
 }
 
-static void add_copy(Planner *planner, LogicalBuffer *to, LogicalBuffer *from, int urgency) {
+static void add_copy(Planner *planner, LogicalBuffer *to, LogicalBuffer *from, int priority) {
   Action *action = add_action(planner, ACTION_COPY, NULL, 2, 0);
   action->buffers[0] = to;
   action->buffers[1] = from;
   read_at(planner, from, planner->now);
   write_now(planner, to);
-  wish(planner, to, from, urgency);
+  add_affinity(planner, to, from, priority);
   planner->now += 2;
 }
 
@@ -161,7 +161,7 @@ static const Arrays *plan_call(Planner *planner, const HloInstruction *instructi
     const KernelArgument *argument = &call->arguments[i];
     if (!argument->is_updated) continue;
     LogicalBuffer *output = outputs.items[argument->index];
-    add_copy(planner, output, inputs.items[argument->initial], URGENCY_UPDATE);
+    add_copy(planner, output, inputs.items[argument->initial], PRIORITY_UPDATE);
   }
   for (size_t i = 0; i < outputs.count; i++)
     if (!outputs.items[i]->ranges.count) write_now(planner, outputs.items[i]);
@@ -178,7 +178,7 @@ static const Arrays *plan_call(Planner *planner, const HloInstruction *instructi
                                                                 : scratch;
     action->buffers[i] = buffer;
     read_at(planner, buffer, planner->now + !argument->allows_in_place);
-    if (argument->allows_in_place) wish(planner, outputs.items[0], buffer, URGENCY_ELEMENTWISE);
+    if (argument->allows_in_place) add_affinity(planner, outputs.items[0], buffer, PRIORITY_ELEMENTWISE);
   }
   planner->now += 2;
   return result;
@@ -334,9 +334,9 @@ static void add_ranges(Arena *arena, Read read) {
   vec_push(arena, &read.buffer->ranges, (LiveRange){read.defined_at, time});
 }
 
-static int compare_wishes(const void *left, const void *right) {
-  const Wish *a = left, *b = right;
-  if (a->urgency != b->urgency) return a->urgency > b->urgency ? -1 : 1;
+static int compare_affinities(const void *left, const void *right) {
+  const Affinity *a = left, *b = right;
+  if (a->priority != b->priority) return a->priority > b->priority ? -1 : 1;
   return a->order < b->order ? -1 : 1;
 }
 
@@ -352,10 +352,10 @@ static void share_memory(Planner *planner, LogicalBuffers arguments, LogicalBuff
   }
   for (size_t i = 0; i < planner->plan->buffers.count; i++)
     buffer_normalize(planner->plan->buffers.items[i]);
-  if (planner->wishes.count)
-    qsort(planner->wishes.items, planner->wishes.count, sizeof(Wish), compare_wishes);
-  for (size_t i = 0; i < planner->wishes.count; i++)
-    buffers_coalesce(arena, planner->wishes.items[i].a, planner->wishes.items[i].b);
+  if (planner->affinities.count)
+    qsort(planner->affinities.items, planner->affinities.count, sizeof(Affinity), compare_affinities);
+  for (size_t i = 0; i < planner->affinities.count; i++)
+    buffers_coalesce(arena, planner->affinities.items[i].a, planner->affinities.items[i].b);
 }
 
 static void pin(LogicalBuffers buffers, MemorySpace space) {

@@ -214,8 +214,8 @@ static inline rt_c128 rt_power_c128(rt_c128 a, rt_c128 b) {
 // atan2(y, x) = -i log((x + iy) / sqrt(x^2 + y^2))
 static inline rt_c128 rt_atan2_c128(rt_c128 y, rt_c128 x) {
   rt_c128 size = rt_sqrt_c128(rt_add_c128(rt_multiply_c128(x, x), rt_multiply_c128(y, y)));
-  rt_c128 turn = rt_log_c128(rt_divide_c128(rt_complex_f64(x.re - y.im, x.im + y.re), size));
-  return rt_complex_f64(turn.im, -turn.re);
+  rt_c128 angle = rt_log_c128(rt_divide_c128(rt_complex_f64(x.re - y.im, x.im + y.re), size));
+  return rt_complex_f64(angle.im, -angle.re);
 }
 
 // factor * cosh x, and factor * sinh x.
@@ -285,8 +285,8 @@ static inline rt_c128 rt_asinh_c128(rt_c128 z) {
 }
 
 static inline rt_c128 rt_acosh_c128(rt_c128 z) {
-  rt_c128 turn = rt_acos_c128(z);
-  return rt_complex_f64(fabs(turn.im), isnan(z.im) ? turn.re : copysign(turn.re, z.im));
+  rt_c128 angle = rt_acos_c128(z);
+  return rt_complex_f64(fabs(angle.im), isnan(z.im) ? angle.re : copysign(angle.re, z.im));
 }
 
 static inline rt_c128 rt_atanh_c128(rt_c128 z) {

@@ -69,7 +69,7 @@ typedef struct {
   // While it works, each tile prefetches a stretch of memory, `ahead_step` bytes for each step of
   // the depth. The tiles take turns among as many streams as a strip has panels.
   uintptr_t ahead;
-  size_t ahead_step, ahead_stream, ahead_turn;
+  size_t ahead_step, ahead_stream, ahead_round;
   int last_lanes, is_far;
   Clamp clamp;
 } GemmStrip;

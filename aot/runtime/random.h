@@ -9,7 +9,7 @@
 // Turns a counter of four words into four random ones.
 static inline void rt_philox_block(uint64_t key, uint32_t *x) {
   uint32_t key_low = (uint32_t)key, key_high = (uint32_t)(key >> 32);
-  for (int turn = 0; turn < 10; turn++, key_low += 0x9E3779B9, key_high += 0xBB67AE85) {
+  for (int round_number = 0; round_number < 10; round_number++, key_low += 0x9E3779B9, key_high += 0xBB67AE85) {
     uint64_t first = (uint64_t)x[0] * 0xD2511F53, second = (uint64_t)x[2] * 0xCD9E8D57;
     x[0] = (uint32_t)(second >> 32) ^ x[1] ^ key_low;
     x[1] = (uint32_t)second;
@@ -60,8 +60,8 @@ static inline uint64_t rt_threefry_block(uint64_t key, uint64_t counter) {
   a = (uint32_t)counter + keys[0];
   b = (uint32_t)(counter >> 32) + keys[1];
   for (uint32_t group = 1; group <= 5; group++) {
-    for (uint32_t turn = 0; turn < 4; turn++) {
-      int rotation = rotations[(group - 1) % 2 * 4 + turn];
+    for (uint32_t round_number = 0; round_number < 4; round_number++) {
+      int rotation = rotations[(group - 1) % 2 * 4 + round_number];
       a += b;
       b = (b << rotation | b >> (32 - rotation)) ^ a;
     }

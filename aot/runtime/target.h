@@ -95,7 +95,7 @@
 #define TFP_ALIGNED
 #endif
 
-// Before a loop of a few turns, whose count is a constant.
+// Before a loop of a few iterations, whose count is a constant.
 #if defined __clang__ && defined __OPTIMIZE__
 #pragma clang diagnostic ignored "-Wpass-failed"
 #define TFP_UNROLL TFP_PRAGMA(clang loop unroll(full))

@@ -33,14 +33,6 @@ bool taps_start(Step *step, Taps *taps) {
   return count < 0 ? step_refuse(step, "its window is too large") : step_spend(step, (size_t)count);
 }
 
-static int64_t greatest_common_divisor(int64_t a, int64_t b) {
-  while (b) {
-    int64_t rest = a % b;
-    a = b, b = rest;
-  }
-  return a;
-}
-
 // Output o looks at o * stride + shift in the dilated input, which is an element if it is a
 // multiple of the dilation and in bounds. Such outputs are evenly spaced.
 static bool place_axis(Taps *taps, size_t axis) {

@@ -121,11 +121,6 @@ static inline bool is_axis(int64_t axis, size_t rank) { return axis >= 0 && (siz
 static inline int64_t size_at(const Shape *shape, int64_t axis) {
   return shape_dim(shape, (size_t)axis);
 }
-// For a positive divisor.
-static inline int64_t divide_up(int64_t size, int64_t divisor) {
-  return (size / divisor) + (size % divisor > 0);
-}
-
 bool require_axis(Inference *inference, HloAttribute attribute, int64_t axis, const Shape *shape);
 // That an attribute with `count` entries has one for each dimension.
 bool require_one_per_axis(Inference *inference, HloAttribute attribute, size_t count,

@@ -96,7 +96,7 @@ const char **run_computation(Kernel *kernel, const HloComputation *computation,
   return results;
 }
 
-void accumulate(Kernel *kernel, const HloComputation *reducer, const char *const *arguments) {
+void apply_reducer(Kernel *kernel, const HloComputation *reducer, const char *const *arguments) {
   size_t arity = reducer->parameter_count / 2;
   const char **results = run_computation(kernel, reducer, arguments);
   // A result may be one of the totals as it was.

@@ -17,17 +17,17 @@ void emit_running_window(Kernel *kernel) {
   int depth = 0, copying = 0, adding = 0;
   const char *outer = open_for(kernel, &depth, "i", dims_between(shape, 0, axis));
   kernel_line(kernel, "ptrdiff_t taken = 0;");
-  const char *turn = open_for(kernel, &depth, "k", count);
-  const char *to = plus_term(kernel, plus_term(kernel, "0", outer, count * inner), turn, step);
+  const char *position = open_for(kernel, &depth, "k", count);
+  const char *to = plus_term(kernel, plus_term(kernel, "0", outer, count * inner), position, step);
   to = declare_index(kernel, "to", plus_constant(kernel, to, is_forward ? 0 : (count - 1) * inner));
   const char *at = plus_term(kernel, to, open_for(kernel, &copying, "j", inner), 1);
   for (size_t i = 0; i < arity; i++)
-    kernel_line(kernel, "%s[%s] = %s ? %s[%s] : %s[0];", kernel_output(kernel, i), at, turn,
+    kernel_line(kernel, "%s[%s] = %s ? %s[%s] : %s[0];", kernel_output(kernel, i), at, position,
                 kernel_output(kernel, i), plus_constant(kernel, at, -step),
                 hero_input(kernel, arity + i));
   close_blocks(kernel, copying);
   kernel_line(kernel, "for (; taken < %s && taken < %" PRId64 "; taken++) {",
-              plus_constant(kernel, plus_term(kernel, "0", turn, own.stride), first_reach), length);
+              plus_constant(kernel, plus_term(kernel, "0", position, own.stride), first_reach), length);
   const char *lane = open_for(kernel, &adding, "j", inner);
   const char *from =
       plus_term(kernel, plus_term(kernel, lane, outer, length * inner), "taken", step);
@@ -37,6 +37,6 @@ void emit_running_window(Kernel *kernel) {
     arguments[i] = indexed(kernel, kernel_output(kernel, i), plus_term(kernel, to, lane, 1));
     arguments[arity + i] = indexed(kernel, hero_input(kernel, i), from);
   }
-  accumulate(kernel, hero->callees[0], arguments);
+  apply_reducer(kernel, hero->callees[0], arguments);
   close_blocks(kernel, adding + 1 + depth);
 }

@@ -78,6 +78,6 @@ void emit_scatter(Kernel *kernel) {
     arguments[i] = indexed(kernel, kernel_updated_output(kernel, i, hero->operands[i]), at.target);
     arguments[arity + i] = indexed(kernel, hero_input(kernel, arity + 1 + i), at.update);
   }
-  accumulate(kernel, hero->callees[0], arguments);
+  apply_reducer(kernel, hero->callees[0], arguments);
   close_blocks(kernel, at.depth);
 }

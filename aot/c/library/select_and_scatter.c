@@ -1,4 +1,4 @@
-// For each window in turn, its elements challenge the one chosen so far, and the last to hold on
+// In each window, every element is compared with the one selected so far. The one that remains
 // gets the window's element of the source.
 #include "aot/c/library/emitters.h"
 
@@ -23,7 +23,7 @@ void emit_select_and_scatter(Kernel *kernel) {
   const Shape *shape = hero_operand(kernel, 0), *source = hero_operand(kernel, 1);
   const char *input = hero_input(kernel, 0), *output = kernel_output(kernel, 0);
   const char **outputs = NEW_ARRAY(kernel->arena, const char *, shape_rank(shape));
-  const char *from = "0", *rival = "0";
+  const char *from = "0", *candidate = "0";
   int filling = 0, windows = 0, taps = 0;
   const char *each = open_for(kernel, &filling, "i", shape_element_count(shape));
   kernel_line(kernel, "%s[%s] = %s[0];", output, each, hero_input(kernel, 2));
@@ -34,15 +34,15 @@ void emit_select_and_scatter(Kernel *kernel) {
   }
   kernel_line(kernel, "ptrdiff_t chosen = -1;");
   for (size_t axis = 0; axis < shape_rank(shape); axis++)
-    rival = plus_term(kernel, rival, open_taps(kernel, &taps, axis, outputs[axis]),
+    candidate = plus_term(kernel, candidate, open_taps(kernel, &taps, axis, outputs[axis]),
                       stride_of(shape, (int64_t)axis));
-  kernel_line(kernel, "const ptrdiff_t rival = %s, holder = chosen < 0 ? rival : chosen;", rival);
-  const char *pair[] = {indexed(kernel, input, "holder"), indexed(kernel, input, "rival")};
-  kernel_line(kernel, "chosen = %s ? holder : rival;",
+  kernel_line(kernel, "const ptrdiff_t candidate = %s, selected = chosen < 0 ? candidate : chosen;", candidate);
+  const char *pair[] = {indexed(kernel, input, "selected"), indexed(kernel, input, "candidate")};
+  kernel_line(kernel, "chosen = %s ? selected : candidate;",
               run_computation(kernel, hero->callees[SELECT_CALLEE], pair)[0]);
   close_blocks(kernel, taps);
   kernel_line(kernel, "if (chosen >= 0) {");
-  accumulate(kernel, hero->callees[SCATTER_CALLEE],
+  apply_reducer(kernel, hero->callees[SCATTER_CALLEE],
              (const char *[]){indexed(kernel, output, "chosen"),
                               indexed(kernel, hero_input(kernel, 1), from)});
   close_blocks(kernel, windows + 1);

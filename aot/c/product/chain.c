@@ -10,7 +10,7 @@ static void write_stage(Kernel *kernel, const HloInstruction *fusion, const Stag
   kernel->stage = (KernelStage){fusion, input, output};
   kernel->root = fusion->callees[0]->root;
   kernel->hero = stage_convolution(fusion);
-  Convolution convolution = describe_convolution(kernel->hero);
+  ConvolutionShape convolution = describe_convolution(kernel->hero);
   convolution.stage = stage;
   LINE("{");
   if (convolution.groups > 1) emit_depthwise(kernel, &convolution);
@@ -22,7 +22,7 @@ static void write_stage(Kernel *kernel, const HloInstruction *fusion, const Stag
 }
 
 static void fill_ring(Kernel *kernel, const HloInstruction *first, const Bands *bands,
-                      const Convolution *middle, int64_t ring_lines) {
+                      const ConvolutionShape *middle, int64_t ring_lines) {
   Axis down = middle->axes[0];
   LINE("ptrdiff_t top = %s;", moved(kernel, TEXT(D, -down.padding), "current", down.stride));
   LINE("for (next = next < top ? top : next; next < lesser(top + " D ", " D "); next++) {",
@@ -42,7 +42,7 @@ void emit_chain(Kernel *kernel) {
     work += describe_convolution(hero).work;
     *(convolution_is_depthwise(hero) ? &depthwise : depthwise ? &last : &first) = stage;
   }
-  Convolution middle = describe_convolution(stage_convolution(depthwise));
+  ConvolutionShape middle = describe_convolution(stage_convolution(depthwise));
   Axis down = middle.axes[0], across = middle.axes[1];
   int64_t ring_lines = 1; // A power of two makes the remainder cheap.
   while (ring_lines < axis_span(down, 1)) ring_lines *= 2;

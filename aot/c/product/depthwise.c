@@ -3,8 +3,8 @@
 // that those in the padding are simply left out. The last vector of channels overlaps the one
 // before.
 //
-// Groups of a few channels take the same code once for each channel of a group. In turn t, input
-// channel c adds to output channel c ^ t, so between turns the sums only change lanes.
+// Groups of a few channels take the same code once for each channel of a group. In step t, input
+// channel c adds to output channel c ^ t, so between steps the sums only change lanes.
 #include <math.h>
 
 #include "aot/c/product/parts.h"
@@ -12,11 +12,11 @@
 enum { MOST_PIXELS = 8, MOST_WRITTEN_TAPS = 7, MOST_EDGE_BLOCKS = 6, BAND_FLOATS = 8192 };
 
 typedef struct {
-  const Convolution *convolution;
+  const ConvolutionShape *convolution;
   size_t outer_rank;
   Axis across;
   int64_t block_pixels;
-  int64_t turns; // The channels of a group.
+  int64_t group_size; // The channels of a group.
   bool loops_over_taps;
   int64_t ring_lines; // Of the input, in a chain; else 0.
   const char *input, *weights, *lanes;
@@ -89,7 +89,7 @@ static void loop_over_taps(Kernel *kernel, const Depthwise *depthwise, Block blo
 
 // Loops over the taps of the other dimensions, and adds each line's share to the sums.
 static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block) {
-  const Convolution *convolution = depthwise->convolution;
+  const ConvolutionShape *convolution = depthwise->convolution;
   Axis across = depthwise->across;
   if (!depthwise->loops_over_taps && next_pixel(across, block, -1) < 0) return;
   const char *tap = "0";
@@ -97,12 +97,12 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
     LINE("for (ptrdiff_t k_%zu = first_%zu; k_%zu < end_%zu; k_%zu++) {", i, i, i, i, i);
     tap = moved(kernel, TEXT("k_%zu", i), tap, convolution->axes[i].taps);
   }
-  const char *channel = depthwise->turns > 1 ? "(c ^ (turn & -LANES))" : "c";
+  const char *channel = depthwise->group_size > 1 ? "(c ^ (step & -LANES))" : "c";
   const char *at =
       TEXT("corner + %s * " D " + %s", block.x, across.stride * convolution->columns, channel);
-  if (depthwise->turns > 1)
-    channel = moved(kernel, channel, "turn",
-                    shape_element_count(convolution->weights->shape) / depthwise->turns);
+  if (depthwise->group_size > 1)
+    channel = moved(kernel, channel, "step",
+                    shape_element_count(convolution->weights->shape) / depthwise->group_size);
   int64_t step = across.in * convolution->columns;
   if (depthwise->ring_lines) {
     const char *line = moved(kernel, "top_0", "k_0", convolution->axes[0].dilation);
@@ -118,10 +118,10 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
   for (size_t i = 0; i < depthwise->outer_rank; i++) LINE("}");
 }
 
-static void write_turns(Kernel *kernel, const Depthwise *depthwise, Block block) {
-  LINE("for (ptrdiff_t turn = 0; turn < " D "; turn++) {", depthwise->turns);
+static void write_group(Kernel *kernel, const Depthwise *depthwise, Block block) {
+  LINE("for (ptrdiff_t step = 0; step < " D "; step++) {", depthwise->group_size);
   write_window(kernel, depthwise, block);
-  LINE("uint32_t distance = (uint32_t)(turn ^ (turn + 1) %% " D ") %% LANES;", depthwise->turns);
+  LINE("uint32_t distance = (uint32_t)(step ^ (step + 1) %% " D ") %% LANES;", depthwise->group_size);
   for (int64_t i = 0; i < block.count; i++)
     LINE("sum_" D " = vec_from_bits(vec_swap_lanes(vec_bits(sum_" D "), distance));", i, i);
   LINE("}");
@@ -140,7 +140,7 @@ static void write_block(Kernel *kernel, const Depthwise *depthwise, Block block)
        finish->bias ? load(kernel, depthwise, kernel_input(kernel, finish->bias), "c", 0)
                     : "vec_splat(0)",
        buffer_text(&sums));
-  (depthwise->turns > 1 ? write_turns : write_window)(kernel, depthwise, block);
+  (depthwise->group_size > 1 ? write_group : write_window)(kernel, depthwise, block);
   for (int64_t i = 0; i < block.count; i++) {
     const char *sum = TEXT("sum_" D, i);
     if (finish->addend)
@@ -178,7 +178,7 @@ static void write_line(Kernel *kernel, const Depthwise *depthwise) {
 // For the output's line `y`, declares the taps that meet the input, and `corner`: where the first
 // pixel's window would start.
 static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_image) {
-  const Convolution *convolution = depthwise->convolution;
+  const ConvolutionShape *convolution = depthwise->convolution;
   int64_t inner = depthwise->bands.lines;
   const char *line = is_one_image ? "0" : TEXT("y / " D, inner);
   for (size_t i = 0; i < depthwise->outer_rank; i++) {
@@ -202,7 +202,7 @@ static void find_window(Kernel *kernel, const Depthwise *depthwise, bool is_one_
 
 // With a multiplier, a copy of the image has each channel that many times.
 static void repeat_channels(Kernel *kernel, const Depthwise *depthwise, int64_t image_size) {
-  const Convolution *convolution = depthwise->convolution;
+  const ConvolutionShape *convolution = depthwise->convolution;
   const Bands *bands = &depthwise->bands;
   int64_t multiplier = convolution->columns / convolution->channels;
   if (bands->starts_image) LINE("if (%s) {", bands->starts_image);
@@ -214,30 +214,30 @@ static void repeat_channels(Kernel *kernel, const Depthwise *depthwise, int64_t 
   if (bands->starts_image) LINE("}");
 }
 
-bool has_small_groups(const Kernel *kernel, const Convolution *convolution) {
+bool has_small_groups(const Kernel *kernel, const ConvolutionShape *convolution) {
   int64_t size = convolution->channels / convolution->groups;
   return (size == 2 || size == 4 || size == 8) && convolution->columns == convolution->channels &&
          convolution->columns >= PANEL && convolution->sources.count == 1 &&
          kernel_constant(kernel, convolution->weights);
 }
 
-// As [turn][tap][input channel].
-static const char *weights_by_turn(Kernel *kernel, const Convolution *convolution, int64_t turns) {
+// As [step][tap][input channel].
+static const char *weights_by_step(Kernel *kernel, const ConvolutionShape *convolution, int64_t group_size) {
   const Literal *literal = kernel_constant(kernel, convolution->weights);
-  int64_t columns = convolution->columns, taps = (int64_t)literal->count / turns / columns;
+  int64_t columns = convolution->columns, taps = (int64_t)literal->count / group_size / columns;
   void *fill;
-  const char *name = kernel_weights(kernel, literal, TEXT("turns " D "x" D, turns, columns),
+  const char *name = kernel_weights(kernel, literal, TEXT("steps " D "x" D, group_size, columns),
                                     TYPE_F32, (int64_t)literal->count, &fill);
   float *to = fill;
-  for (int64_t i = 0; to && i < turns * taps; i++) {
-    int64_t turn = i / taps, tap = i % taps;
+  for (int64_t i = 0; to && i < group_size * taps; i++) {
+    int64_t step = i / taps, tap = i % taps;
     for (int64_t c = 0; c < columns; c++)
-      memcpy(to++, literal->data + 4 * ((tap * turns + c % turns) * columns + (c ^ turn)), 4);
+      memcpy(to++, literal->data + 4 * ((tap * group_size + c % group_size) * columns + (c ^ step)), 4);
   }
   return name;
 }
 
-static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) {
+static Depthwise plan_depthwise(Kernel *kernel, const ConvolutionShape *convolution) {
   size_t rank = convolution->rank;
   int64_t columns = convolution->columns;
   Axis across = rank ? convolution->axes[rank - 1] : (Axis){1, 1, 1, 1, 1, 0};
@@ -251,7 +251,7 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
   // Blocks that lie wholly in the padding would leave the written-out code's variables unused.
   depthwise.loops_over_taps |= next_pixel(across, (Block){NULL, 0, pixels}, -1) < 0;
   depthwise.ring_lines = convolution->stage ? convolution->stage->input_lines : 0;
-  depthwise.weights = depthwise.turns > 1 ? weights_by_turn(kernel, convolution, depthwise.turns)
+  depthwise.weights = depthwise.group_size > 1 ? weights_by_step(kernel, convolution, depthwise.group_size)
                                           : kernel_input(kernel, convolution->weights);
   depthwise.lanes = columns >= PANEL ? "LANES" : TEXT("lanes_left(" D ", 0)", columns);
   depthwise.finish = finish_in_registers(kernel, columns);
@@ -270,7 +270,7 @@ static Depthwise plan_depthwise(Kernel *kernel, const Convolution *convolution) 
   return depthwise;
 }
 
-void emit_depthwise(Kernel *kernel, const Convolution *convolution) {
+void emit_depthwise(Kernel *kernel, const ConvolutionShape *convolution) {
   Depthwise depthwise = plan_depthwise(kernel, convolution);
   Bands *bands = &depthwise.bands;
   const HloInstruction *source = convolution->sources.items[0];

@@ -5,7 +5,7 @@
 #include "aot/c/product/parts.h"
 
 typedef struct {
-  const Convolution *convolution;
+  const ConvolutionShape *convolution;
   int64_t batch;
   size_t outer_rank;
   int64_t planes;
@@ -19,7 +19,7 @@ typedef struct {
 
 static const Axis unit_axis = {1, 1, 1, 1, 1, 0};
 
-static Direct direct_geometry(const Convolution *convolution) {
+static Direct direct_geometry(const ConvolutionShape *convolution) {
   Direct direct = {convolution, convolution->batch, 0, 1, unit_axis, unit_axis};
   size_t rank = convolution->rank;
   int64_t pixels = convolution->batch;
@@ -57,7 +57,7 @@ static Direct direct_geometry(const Convolution *convolution) {
 }
 
 static void plan_bands(Kernel *kernel, Direct *direct) {
-  const Convolution *convolution = direct->convolution;
+  const ConvolutionShape *convolution = direct->convolution;
   Bands *bands = &direct->bands;
   int64_t columns = convolution->columns / convolution->groups;
   Matrices sizes = {shape_element_count(convolution->weights->shape) / convolution->columns,
@@ -74,7 +74,7 @@ static void plan_bands(Kernel *kernel, Direct *direct) {
 }
 
 static void plan_matrices(Kernel *kernel, Direct *direct) {
-  const Convolution *convolution = direct->convolution;
+  const ConvolutionShape *convolution = direct->convolution;
   Axis down = direct->down, across = direct->across;
   int64_t channels = convolution->channels;
   direct->line_step = channels * (direct->is_staged ? axis_span(across, across.out) : across.in);
@@ -120,7 +120,7 @@ static void find_outer_image(Kernel *kernel, const Direct *direct) {
 }
 
 static void stage_band(Kernel *kernel, const Direct *direct) {
-  const Convolution *convolution = direct->convolution;
+  const ConvolutionShape *convolution = direct->convolution;
   const Bands *bands = &direct->bands;
   Axis down = direct->down, across = direct->across;
   LINE("for (ptrdiff_t plane = 0; plane < %s; plane++) {",
@@ -146,7 +146,7 @@ static void stage_band(Kernel *kernel, const Direct *direct) {
 
 // The panels of each group, one after another.
 static const char *group_panels(Kernel *kernel, const Direct *direct) {
-  const Convolution *convolution = direct->convolution;
+  const ConvolutionShape *convolution = direct->convolution;
   int64_t depth = direct->matrices.depth, columns = direct->matrices.columns;
   const Literal *literal = kernel_constant(kernel, convolution->weights);
   if (literal)
@@ -163,7 +163,7 @@ static const char *group_panels(Kernel *kernel, const Direct *direct) {
   return "panels";
 }
 
-void emit_direct(Kernel *kernel, const Convolution *convolution) {
+void emit_direct(Kernel *kernel, const ConvolutionShape *convolution) {
   Direct direct = direct_geometry(convolution);
   Bands *bands = &direct.bands;
   const Matrices *matrices = &direct.matrices;

@@ -19,15 +19,10 @@ static const HloInstruction *only_user(const HloInstruction *value) {
   return found;
 }
 
-static const HloInstruction *before_reshapes(const HloInstruction *value) {
-  while (value->opcode == HLO_RESHAPE) value = value->operands[0];
-  return value;
-}
-
 // The parameter of `count` elements that `value` is, once or over and over; else NULL.
 static const HloInstruction *repeated_parameter(const HloInstruction *value, int64_t count) {
-  for (value = before_reshapes(value); value->opcode == HLO_BROADCAST;
-       value = before_reshapes(value->operands[0])) {
+  for (value = behind_reshapes(value); value->opcode == HLO_BROADCAST;
+       value = behind_reshapes(value->operands[0])) {
     Ints kept = hlo_ints(value, ATTR_DIMENSIONS), dims = value->shape->dims;
     Ints from = hlo_operand_shape(value, 0)->dims;
     if (!ints_ascend(kept)) return NULL;
@@ -86,7 +81,7 @@ Finish finish_nothing(const Kernel *kernel) {
   return (Finish){.low = -INFINITY,
                   .high = INFINITY,
                   .done = kernel->hero,
-                  .has_rest = before_reshapes(kernel->root) != kernel->hero};
+                  .has_rest = behind_reshapes(kernel->root) != kernel->hero};
 }
 
 // The kernels start their sums from the bias, and their clamp does not order the two zeros.
@@ -96,7 +91,7 @@ Finish finish_in_registers(const Kernel *kernel, int64_t columns) {
   const HloInstruction *user;
   while ((user = only_user(finish.done)) && take(kernel, &finish, user, columns))
     finish.done = user;
-  finish.has_rest = before_reshapes(kernel->root) != before_reshapes(finish.done);
+  finish.has_rest = behind_reshapes(kernel->root) != behind_reshapes(finish.done);
   return finish;
 }
 

@@ -9,6 +9,7 @@
 #include "aot/c/kernel.h"
 #include "aot/fuse/product.h"
 #include "aot/runtime/packing.h"
+#include "base/checked.h"
 
 #define LINE(...) kernel_line(kernel, __VA_ARGS__)
 #define TEXT(...) kernel_text(kernel, __VA_ARGS__)
@@ -16,7 +17,6 @@
 
 static inline int64_t least_of(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t most_of(int64_t a, int64_t b) { return a > b ? a : b; }
-static inline int64_t divide_up(int64_t a, int64_t b) { return (a + b - 1) / b; }
 static inline int64_t round_up_to(int64_t a, int64_t b) { return divide_up(a, b) * b; }
 
 // finish.c
@@ -46,7 +46,7 @@ const char *clamp_text(Kernel *kernel, const Finish *finish);
 
 typedef struct Bands Bands;
 
-// The one line that a stage of a chain is to work out, in the image that the chain is at.
+// The one line that a stage of a chain is to compute, in the image that the chain is at.
 typedef struct {
   const Bands *chain;
   const char *line, *row; // The result is written from this row on.
@@ -138,9 +138,9 @@ typedef struct {
   const HloInstruction *weights;
   int64_t work;
   const Stage *stage; // Or NULL.
-} Convolution;
+} ConvolutionShape;
 
-Convolution describe_convolution(const HloInstruction *hero);
+ConvolutionShape describe_convolution(const HloInstruction *hero);
 
 // How many of the padded input's elements so many outputs in a row read, from first to last.
 static inline int64_t axis_span(Axis axis, int64_t outputs) {
@@ -160,12 +160,12 @@ int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows)
 
 void emit_dot(Kernel *kernel);
 void emit_chain(Kernel *kernel);
-void emit_direct(Kernel *kernel, const Convolution *convolution);
+void emit_direct(Kernel *kernel, const ConvolutionShape *convolution);
 // Whether emit_depthwise is also the best for this one, whose groups have several channels.
-bool has_small_groups(const Kernel *kernel, const Convolution *convolution);
-void emit_depthwise(Kernel *kernel, const Convolution *convolution);
+bool has_small_groups(const Kernel *kernel, const ConvolutionShape *convolution);
+void emit_depthwise(Kernel *kernel, const ConvolutionShape *convolution);
 // The side of the tiles with which Winograd's algorithm is fastest, or 0 if the direct one is.
-int winograd_side(const Convolution *convolution);
-void emit_winograd(Kernel *kernel, const Convolution *convolution, int side);
+int winograd_side(const ConvolutionShape *convolution);
+void emit_winograd(Kernel *kernel, const ConvolutionShape *convolution, int side);
 
 #endif

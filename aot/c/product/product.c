@@ -5,7 +5,6 @@
 
 #include "aot/c/loop.h"
 #include "aot/c/product/parts.h"
-#include "base/checked.h"
 
 // A row that has the weights to itself waits for them, as long as several rows would take.
 int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows) {
@@ -15,10 +14,10 @@ int64_t product_work(const HloInstruction *product, int64_t depth, int64_t rows)
              : INT64_MAX;
 }
 
-Convolution describe_convolution(const HloInstruction *hero) {
+ConvolutionShape describe_convolution(const HloInstruction *hero) {
   const HloInstruction *input = hero->operands[0];
   Window window = hlo_get(hero, ATTR_WINDOW).window;
-  Convolution convolution = {.batch = shape_dim(hero->shape, 0),
+  ConvolutionShape convolution = {.batch = shape_dim(hero->shape, 0),
                              .channels = channels_of(input),
                              .columns = channels_of(hero),
                              .groups = hlo_int(hero, ATTR_FEATURE_GROUP_COUNT),
@@ -54,7 +53,7 @@ static bool is_known_finite(const Literal *literal) {
 }
 
 static void emit_convolution(Kernel *kernel) {
-  Convolution convolution = describe_convolution(kernel->hero);
+  ConvolutionShape convolution = describe_convolution(kernel->hero);
   const Literal *weights = kernel_constant(kernel, convolution.weights);
   bool is_strict = kernel->options->strict_math, is_padded = false;
   for (size_t i = 0; i < convolution.rank; i++)

@@ -19,7 +19,7 @@ static double product_time(double rows, double depth, double columns, double mat
   return fmax(arithmetic, fetching) + fmin(arithmetic, fetching) / 4;
 }
 
-static double winograd_time(const Convolution *convolution, int side) {
+static double winograd_time(const ConvolutionShape *convolution, int side) {
   double tiles = (double)divide_up(convolution->axes[0].out, side) *
                  (double)divide_up(convolution->axes[1].out, side);
   double channels = (double)convolution->channels, columns = (double)convolution->columns;
@@ -28,7 +28,7 @@ static double winograd_time(const Convolution *convolution, int side) {
 }
 
 // The batch is left out, so that a model's functions for several batch sizes share their weights.
-int winograd_side(const Convolution *convolution) {
+int winograd_side(const ConvolutionShape *convolution) {
   if (convolution->rank != 2 || convolution->groups != 1) return 0;
   for (size_t i = 0; i < 2; i++) {
     Axis axis = convolution->axes[i];
@@ -74,7 +74,7 @@ static void transform_taps(float taps[3][3][PANEL], int points, double transform
   }
 }
 
-static const char *transformed_weights(Kernel *kernel, const Convolution *convolution, int side) {
+static const char *transformed_weights(Kernel *kernel, const ConvolutionShape *convolution, int side) {
   const Literal *literal = kernel_constant(kernel, convolution->weights);
   int64_t channels = convolution->channels, columns = convolution->columns;
   int64_t point_step = packed_size(channels, columns);
@@ -99,14 +99,14 @@ static const char *transformed_weights(Kernel *kernel, const Convolution *convol
 
 // A block's transforms should stay in the second-level cache, but large weights do not, and each
 // block fetches them again.
-static int64_t block_tiles(const Convolution *convolution, int64_t points) {
+static int64_t block_tiles(const ConvolutionShape *convolution, int64_t points) {
   int64_t weights = points * packed_size(convolution->channels, convolution->columns);
   int64_t fitting = 32768 / (points * (convolution->channels + convolution->columns));
   return least_of(most_of(fitting / 12 * 12, weights > 1 << 18 ? 60 : 24), GEMM_MOST_ROWS);
 }
 
 // With no more epilogue, a band need not be whole lines of tiles.
-static Bands plan_bands(Kernel *kernel, const Convolution *convolution, int side,
+static Bands plan_bands(Kernel *kernel, const ConvolutionShape *convolution, int side,
                         const Finish *finish, int64_t block) {
   int64_t down = divide_up(convolution->axes[0].out, side);
   int64_t across = divide_up(convolution->axes[1].out, side);
@@ -130,7 +130,7 @@ static Bands plan_bands(Kernel *kernel, const Convolution *convolution, int side
   return bands;
 }
 
-static void declare_tiles(Kernel *kernel, const Convolution *convolution, int side,
+static void declare_tiles(Kernel *kernel, const ConvolutionShape *convolution, int side,
                           const Matrices *matrices, const Finish *finish) {
   Axis down = convolution->axes[0], across = convolution->axes[1];
   LINE("static const Winograd tiles = {");
@@ -149,7 +149,7 @@ static void declare_tiles(Kernel *kernel, const Convolution *convolution, int si
 // An odd number of cache lines apart, the points' matrices fall in different sets of the cache.
 static int64_t point_step(int64_t floats) { return (divide_up(floats, PANEL) | 1) * PANEL; }
 
-static Matrices plan_matrices(Kernel *kernel, const Convolution *convolution, int64_t points,
+static Matrices plan_matrices(Kernel *kernel, const ConvolutionShape *convolution, int64_t points,
                               int64_t block) {
   HloInstructions sources = convolution->sources;
   int64_t last = channels_of(sources.items[sources.count - 1]);
@@ -169,7 +169,7 @@ static Matrices plan_matrices(Kernel *kernel, const Convolution *convolution, in
   return matrices;
 }
 
-static void write_rest(Kernel *kernel, const Convolution *convolution, int side, const Bands *bands,
+static void write_rest(Kernel *kernel, const ConvolutionShape *convolution, int side, const Bands *bands,
                        const Finish *finish) {
   int64_t height = convolution->axes[0].out, width = convolution->axes[1].out;
   const char *top = moved(kernel, "0", bands->line, side);
@@ -181,7 +181,7 @@ static void write_rest(Kernel *kernel, const Convolution *convolution, int side,
                 moved(kernel, "0", lines, width));
 }
 
-void emit_winograd(Kernel *kernel, const Convolution *convolution, int side) {
+void emit_winograd(Kernel *kernel, const ConvolutionShape *convolution, int side) {
   Finish finish = finish_in_registers(kernel, convolution->columns);
   int64_t points = (int64_t)(side + 2) * (side + 2), block = block_tiles(convolution, points);
   Bands bands = plan_bands(kernel, convolution, side, &finish, block);

@@ -40,7 +40,7 @@ static VEC_FUNCTION vec_f32 vec_exp(vec_f32 x) {
   return vec_fma(q, scale, scale) * vec_from_bits((exponent << 23) - half);
 }
 
-// The result is worked out halved, as 2^n alone may overflow.
+// The result is computed halved, as 2^n alone may overflow.
 static VEC_FUNCTION vec_f32 vec_expm1(vec_f32 x) {
   vec_u32 exponent;
   vec_f32 q =

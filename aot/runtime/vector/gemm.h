@@ -115,7 +115,7 @@ static TFP_INLINE void gemm_strip(const GemmStrip *strip, int rows, int vectors)
                   : vec_splat(0);
   size_t tile = 0;
   for (ptrdiff_t first = 0; first < strip->rows; tile++) {
-    uintptr_t ahead = strip->ahead + tile / GEMM_PANELS * strip->ahead_turn +
+    uintptr_t ahead = strip->ahead + tile / GEMM_PANELS * strip->ahead_round +
                       tile % GEMM_PANELS * strip->ahead_stream;
     if (strip->is_far) gemm_prefetch_tile(strip, rows, vectors, first);
     ptrdiff_t rest = strip->rows - first;
@@ -143,7 +143,7 @@ static TFP_NOINLINE void gemm_strip3(const GemmStrip *strip) {
 static TFP_NOINLINE void gemm_strip4(const GemmStrip *strip) { gemm_strip(strip, 6, 4); }
 #endif
 
-// Works out as many of these columns as suit a tile, and returns their count. A single vector makes
+// Computes as many of these columns as suit a tile, and returns their count. A single vector makes
 // a poor tile, so it is avoided where a strip can still start at a panel.
 static TFP_INLINE ptrdiff_t gemm_next_strip(GemmStrip *strip, ptrdiff_t columns) {
   ptrdiff_t vectors = (columns + LANES - 1) / LANES;
@@ -180,7 +180,7 @@ static TFP_INLINE void gemm_block(const GemmStrip *whole, ptrdiff_t first_column
     strip.clamp.has_high = whole->clamp.has_high && strip.runs_end == whole->runs_end;
     size_t stretch = strip.ahead_step * (size_t)depth;
     strip.ahead_stream = whole->ahead ? stretch : sizeof(float) * (size_t)strip.panel_step;
-    strip.ahead_turn = whole->ahead ? stretch * GEMM_PANELS : stretch;
+    strip.ahead_round = whole->ahead ? stretch * GEMM_PANELS : stretch;
     for (ptrdiff_t n = first_column; n < end_column; n += gemm_next_strip(&strip, end_column - n)) {
       strip.right = right + n / PANEL * strip.panel_step + n % PANEL;
       strip.bias = bias ? bias + n : NULL;
@@ -212,12 +212,12 @@ static TFP_NOINLINE void gemm(const Gemm *shape, const GemmRun *runs, const floa
                      .panel_step = shape->depth * PANEL};
   block.clamp = shape->clamp;
   block.is_far = shape->is_far;
-  size_t turns = (size_t)(lesser(shape->block_rows, rows) + 5) / 6 / GEMM_PANELS;
+  size_t rounds = (size_t)(lesser(shape->block_rows, rows) + 5) / 6 / GEMM_PANELS;
   size_t strips = (size_t)(end_column - first_column - 1) / GEMM_VECTORS / LANES + 1;
   size_t left_step = 6 * sizeof(float) * (size_t)lesser(shape->step, shape->depth) /
                          ((size_t)shape->depth * strips) +
                      1;
-  block.ahead_step = turns > 1 ? (63 + turns) / turns : 64;
+  block.ahead_step = rounds > 1 ? (63 + rounds) / rounds : 64;
   for (ptrdiff_t first = 0; first < rows; first += block.rows) {
     block.rows = lesser(shape->block_rows, rows - first);
     gemm_next_rows(shape, &cursor, offsets, block.rows);

@@ -21,25 +21,25 @@ static TFP_INLINE void gemv_step(vec_f32 sums[3][PANEL / LANES], int rows, const
 // The totals end up in the first set.
 static TFP_INLINE void gemv_panel(vec_f32 sums[4][3][PANEL / LANES], int rows, const float *left,
                                   ptrdiff_t step, const float *right, ptrdiff_t depth) {
-  const int turns = (LANES == 16  ? 4
+  const int sets = (LANES == 16  ? 4
                      : LANES == 1 ? 1
                                   : LANES / (rows > 1 ? 4 : 2)),
             vectors = PANEL / LANES;
   TFP_UNROLL
-  for (int t = 0; t < turns; t++) {
+  for (int t = 0; t < sets; t++) {
     TFP_UNROLL
     for (int i = 0; i < rows * vectors; i++) sums[t][i / vectors][i % vectors] = vec_splat(0);
   }
-  ptrdiff_t whole = depth - depth % turns;
-  for (ptrdiff_t k = 0; k < whole; k += turns) {
+  ptrdiff_t whole = depth - depth % sets;
+  for (ptrdiff_t k = 0; k < whole; k += sets) {
     TFP_UNROLL
-    for (int t = 0; t < turns; t++, right += PANEL)
+    for (int t = 0; t < sets; t++, right += PANEL)
       gemv_step(sums[t], rows, left + k + t, step, right);
   }
   for (ptrdiff_t k = whole; k < depth; k++, right += PANEL)
     gemv_step(sums[0], rows, left + k, step, right);
   TFP_UNROLL
-  for (int t = 1; t < turns; t++) {
+  for (int t = 1; t < sets; t++) {
     TFP_UNROLL
     for (int i = 0; i < rows * vectors; i++)
       sums[0][i / vectors][i % vectors] += sums[t][i / vectors][i % vectors];

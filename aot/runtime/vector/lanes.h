@@ -261,7 +261,7 @@ static TFP_INLINE vec_pred vec_of_lanes_pred(const uint8_t *x) {
 
 static TFP_INLINE vec_pred vec_load_pred(const uint8_t *from, int count) {
   uint32_t words[LANES] = {0};
-#if LANES > 1 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__
+#if LANES > 1
   // Four lanes get the same four bytes, and each looks at its own.
   if (count >= LANES) {
     TFP_UNROLL

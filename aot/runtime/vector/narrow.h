@@ -20,7 +20,7 @@ static TFP_INLINE void narrow_step(vec_f32 sums[6][GEMM_NARROW_COLUMNS], int row
   }
 }
 
-// Works out a tile, as `rows` rows of `columns` numbers.
+// Computes a tile, as `rows` rows of `columns` numbers.
 static TFP_INLINE void narrow_tile(const Gemm *shape, const GemmRun *runs, int rows, int columns,
                                    const float *start, const ptrdiff_t *offsets, const float *right,
                                    float *totals) {
