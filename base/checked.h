@@ -1,4 +1,5 @@
-// Arithmetic on counts and sizes that come from an input. The checked forms return false on overflow.
+// Arithmetic on counts and sizes that come from an input. The checked forms return false on
+// overflow.
 #ifndef TFPREP_BASE_CHECKED_H
 #define TFPREP_BASE_CHECKED_H
 

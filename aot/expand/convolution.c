@@ -165,7 +165,8 @@ static Value one_phase(Canonical plan, size_t axis, int64_t phase) {
   plan.sizes[axis] = divide_up(plan.sizes[axis], period);
   for (; tap < taps && position % spacing; tap++) position += own->window_dilation;
   if (tap == taps) return full(builder, type_of(plan.x), result_dims(plan), 0);
-  int64_t common = greatest_common_divisor(own->window_dilation, spacing), rank = rank_of(plan.kernel);
+  int64_t common = greatest_common_divisor(own->window_dilation, spacing),
+          rank = rank_of(plan.kernel);
   plan.kernel =
       slice(plan.kernel, dims_with(builder, dims_filled(builder, rank, 0), (int64_t)axis, tap),
             dims_of(plan.kernel),
@@ -219,11 +220,11 @@ Value expand_convolution(const Site *site) {
   Value kernel = transpose(
       convert(site_operand(site, 1), type),
       dims_concat(builder, dims->kernel.spatial, INTS(dims->kernel.feature, dims->kernel.batch)));
-  Canonical plan =
-      copy_of((Canonical){batch_as_features(x, batch_groups), kernel,
-                     batch_groups * hlo_int(old, ATTR_FEATURE_GROUP_COUNT), window.count,
-                     (WindowDimension *)window.items,
-                     (int64_t *)dims_pick(builder, old->shape->dims, dims->output.spatial).items});
+  Canonical plan = copy_of(
+      (Canonical){batch_as_features(x, batch_groups), kernel,
+                  batch_groups * hlo_int(old, ATTR_FEATURE_GROUP_COUNT), window.count,
+                  (WindowDimension *)window.items,
+                  (int64_t *)dims_pick(builder, old->shape->dims, dims->output.spatial).items});
   for (size_t i = 0; i < plan.rank; i++) {
     if (plan.window[i].reversed) plan.kernel = reverse(plan.kernel, INTS((int64_t)i));
     plan.window[i].reversed = false;

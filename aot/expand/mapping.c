@@ -151,7 +151,8 @@ static Value updated_by_select(Values operands, const Shape *shape) {
   return choose(placed[0], placed[1], x);
 }
 
-static Value as_straight_line(Builder *builder, const HloComputation *computation, Values arguments);
+static Value as_straight_line(Builder *builder, const HloComputation *computation,
+                              Values arguments);
 
 // No branch can trap or loop, so all are computed.
 static Value every_branch(const HloInstruction *inner, Values operands) {
@@ -168,7 +169,8 @@ static Value every_branch(const HloInstruction *inner, Values operands) {
 }
 
 // Recurses as deep as calls nest, which aot_check_support limits.
-static Value as_straight_line(Builder *builder, const HloComputation *computation, Values arguments) {
+static Value as_straight_line(Builder *builder, const HloComputation *computation,
+                              Values arguments) {
   Value *values = values_new(builder, computation->instructions.count);
   for (size_t i = 0; i < computation->instructions.count; i++) {
     const HloInstruction *inner = computation->instructions.items[i];

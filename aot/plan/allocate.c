@@ -111,9 +111,11 @@ static int64_t place_in_gaps(Arena *arena, const Allocation *allocations, size_t
   for (size_t i = 0; i < count; i++) {
     const Allocation *allocation = &allocations[i];
     int64_t offset = 0;
-    for (size_t k = 0; k < i && placed[k]->buffer->index < add_bytes(offset, allocation->bytes); k++) {
+    for (size_t k = 0; k < i && placed[k]->buffer->index < add_bytes(offset, allocation->bytes);
+         k++) {
       int64_t end = add_bytes(placed[k]->buffer->index, placed[k]->bytes);
-      if (placed[k]->first <= allocation->last && allocation->first <= placed[k]->last && end > offset)
+      if (placed[k]->first <= allocation->last && allocation->first <= placed[k]->last &&
+          end > offset)
         offset = end;
     }
     allocation->buffer->index = offset;
@@ -155,7 +157,7 @@ int64_t buffers_place(Arena *arena, LogicalBuffers buffers) {
         add_bytes(buffer->bytes, WORKSPACE_ALIGNMENT - 1) & -(int64_t)WORKSPACE_ALIGNMENT;
     vec_push(arena, &allocations,
              (Allocation){buffer, bytes, buffer->ranges.items[0].first / 2,
-                      vec_last(&buffer->ranges).last / 2, i});
+                          vec_last(&buffer->ranges).last / 2, i});
   }
   if (!allocations.count) return 0;
   qsort(allocations.items, allocations.count, sizeof(Allocation), by_size);

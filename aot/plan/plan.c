@@ -108,7 +108,8 @@ static void write_now(Planner *planner, LogicalBuffer *buffer) {
 }
 
 static void add_affinity(Planner *planner, LogicalBuffer *a, LogicalBuffer *b, int priority) {
-  vec_push(planner->arena, &planner->affinities, (Affinity){a, b, priority, planner->affinities.count});
+  vec_push(planner->arena, &planner->affinities,
+           (Affinity){a, b, priority, planner->affinities.count});
 }
 
 static Action *add_action(Planner *planner, ActionKind kind, const HloInstruction *instruction,
@@ -178,7 +179,8 @@ static const Arrays *plan_call(Planner *planner, const HloInstruction *instructi
                                                                 : scratch;
     action->buffers[i] = buffer;
     read_at(planner, buffer, planner->now + !argument->allows_in_place);
-    if (argument->allows_in_place) add_affinity(planner, outputs.items[0], buffer, PRIORITY_ELEMENTWISE);
+    if (argument->allows_in_place)
+      add_affinity(planner, outputs.items[0], buffer, PRIORITY_ELEMENTWISE);
   }
   planner->now += 2;
   return result;
@@ -353,7 +355,8 @@ static void share_memory(Planner *planner, LogicalBuffers arguments, LogicalBuff
   for (size_t i = 0; i < planner->plan->buffers.count; i++)
     buffer_normalize(planner->plan->buffers.items[i]);
   if (planner->affinities.count)
-    qsort(planner->affinities.items, planner->affinities.count, sizeof(Affinity), compare_affinities);
+    qsort(planner->affinities.items, planner->affinities.count, sizeof(Affinity),
+          compare_affinities);
   for (size_t i = 0; i < planner->affinities.count; i++)
     buffers_coalesce(arena, planner->affinities.items[i].a, planner->affinities.items[i].b);
 }

@@ -9,7 +9,8 @@
 // Turns a counter of four words into four random ones.
 static inline void rt_philox_block(uint64_t key, uint32_t *x) {
   uint32_t key_low = (uint32_t)key, key_high = (uint32_t)(key >> 32);
-  for (int round_number = 0; round_number < 10; round_number++, key_low += 0x9E3779B9, key_high += 0xBB67AE85) {
+  for (int round_number = 0; round_number < 10;
+       round_number++, key_low += 0x9E3779B9, key_high += 0xBB67AE85) {
     uint64_t first = (uint64_t)x[0] * 0xD2511F53, second = (uint64_t)x[2] * 0xCD9E8D57;
     x[0] = (uint32_t)(second >> 32) ^ x[1] ^ key_low;
     x[1] = (uint32_t)second;

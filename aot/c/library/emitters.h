@@ -22,7 +22,8 @@ const char *hero_input(Kernel *kernel, size_t index);
 int64_t dims_between(const Shape *shape, size_t first, size_t end);
 int64_t stride_of(const Shape *shape, int64_t axis);
 
-// Opens a loop, counts it in `*depth`, and returns its variable. One of a single iteration is only "0".
+// Opens a loop, counts it in `*depth`, and returns its variable. One of a single iteration is only
+// "0".
 const char *open_for(Kernel *kernel, int *depth, const char *stem, int64_t count);
 void close_blocks(Kernel *kernel, int depth);
 

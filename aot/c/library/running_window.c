@@ -27,7 +27,8 @@ void emit_running_window(Kernel *kernel) {
                 hero_input(kernel, arity + i));
   close_blocks(kernel, copying);
   kernel_line(kernel, "for (; taken < %s && taken < %" PRId64 "; taken++) {",
-              plus_constant(kernel, plus_term(kernel, "0", position, own.stride), first_reach), length);
+              plus_constant(kernel, plus_term(kernel, "0", position, own.stride), first_reach),
+              length);
   const char *lane = open_for(kernel, &adding, "j", inner);
   const char *from =
       plus_term(kernel, plus_term(kernel, lane, outer, length * inner), "taken", step);

@@ -35,15 +35,16 @@ void emit_select_and_scatter(Kernel *kernel) {
   kernel_line(kernel, "ptrdiff_t chosen = -1;");
   for (size_t axis = 0; axis < shape_rank(shape); axis++)
     candidate = plus_term(kernel, candidate, open_taps(kernel, &taps, axis, outputs[axis]),
-                      stride_of(shape, (int64_t)axis));
-  kernel_line(kernel, "const ptrdiff_t candidate = %s, selected = chosen < 0 ? candidate : chosen;", candidate);
+                          stride_of(shape, (int64_t)axis));
+  kernel_line(kernel, "const ptrdiff_t candidate = %s, selected = chosen < 0 ? candidate : chosen;",
+              candidate);
   const char *pair[] = {indexed(kernel, input, "selected"), indexed(kernel, input, "candidate")};
   kernel_line(kernel, "chosen = %s ? selected : candidate;",
               run_computation(kernel, hero->callees[SELECT_CALLEE], pair)[0]);
   close_blocks(kernel, taps);
   kernel_line(kernel, "if (chosen >= 0) {");
   apply_reducer(kernel, hero->callees[SCATTER_CALLEE],
-             (const char *[]){indexed(kernel, output, "chosen"),
-                              indexed(kernel, hero_input(kernel, 1), from)});
+                (const char *[]){indexed(kernel, output, "chosen"),
+                                 indexed(kernel, hero_input(kernel, 1), from)});
   close_blocks(kernel, windows + 1);
 }

@@ -121,7 +121,8 @@ static void write_window(Kernel *kernel, const Depthwise *depthwise, Block block
 static void write_group(Kernel *kernel, const Depthwise *depthwise, Block block) {
   LINE("for (ptrdiff_t step = 0; step < " D "; step++) {", depthwise->group_size);
   write_window(kernel, depthwise, block);
-  LINE("uint32_t distance = (uint32_t)(step ^ (step + 1) %% " D ") %% LANES;", depthwise->group_size);
+  LINE("uint32_t distance = (uint32_t)(step ^ (step + 1) %% " D ") %% LANES;",
+       depthwise->group_size);
   for (int64_t i = 0; i < block.count; i++)
     LINE("sum_" D " = vec_from_bits(vec_swap_lanes(vec_bits(sum_" D "), distance));", i, i);
   LINE("}");
@@ -222,7 +223,8 @@ bool has_small_groups(const Kernel *kernel, const ConvolutionShape *convolution)
 }
 
 // As [step][tap][input channel].
-static const char *weights_by_step(Kernel *kernel, const ConvolutionShape *convolution, int64_t group_size) {
+static const char *weights_by_step(Kernel *kernel, const ConvolutionShape *convolution,
+                                   int64_t group_size) {
   const Literal *literal = kernel_constant(kernel, convolution->weights);
   int64_t columns = convolution->columns, taps = (int64_t)literal->count / group_size / columns;
   void *fill;
@@ -232,7 +234,8 @@ static const char *weights_by_step(Kernel *kernel, const ConvolutionShape *convo
   for (int64_t i = 0; to && i < group_size * taps; i++) {
     int64_t step = i / taps, tap = i % taps;
     for (int64_t c = 0; c < columns; c++)
-      memcpy(to++, literal->data + 4 * ((tap * group_size + c % group_size) * columns + (c ^ step)), 4);
+      memcpy(to++, literal->data + 4 * ((tap * group_size + c % group_size) * columns + (c ^ step)),
+             4);
   }
   return name;
 }
@@ -251,8 +254,9 @@ static Depthwise plan_depthwise(Kernel *kernel, const ConvolutionShape *convolut
   // Blocks that lie wholly in the padding would leave the written-out code's variables unused.
   depthwise.loops_over_taps |= next_pixel(across, (Block){NULL, 0, pixels}, -1) < 0;
   depthwise.ring_lines = convolution->stage ? convolution->stage->input_lines : 0;
-  depthwise.weights = depthwise.group_size > 1 ? weights_by_step(kernel, convolution, depthwise.group_size)
-                                          : kernel_input(kernel, convolution->weights);
+  depthwise.weights = depthwise.group_size > 1
+                          ? weights_by_step(kernel, convolution, depthwise.group_size)
+                          : kernel_input(kernel, convolution->weights);
   depthwise.lanes = columns >= PANEL ? "LANES" : TEXT("lanes_left(" D ", 0)", columns);
   depthwise.finish = finish_in_registers(kernel, columns);
   // A multiply-add here costs several of a matrix product's.

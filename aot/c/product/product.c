@@ -18,12 +18,12 @@ ConvolutionShape describe_convolution(const HloInstruction *hero) {
   const HloInstruction *input = hero->operands[0];
   Window window = hlo_get(hero, ATTR_WINDOW).window;
   ConvolutionShape convolution = {.batch = shape_dim(hero->shape, 0),
-                             .channels = channels_of(input),
-                             .columns = channels_of(hero),
-                             .groups = hlo_int(hero, ATTR_FEATURE_GROUP_COUNT),
-                             .rank = window.count,
-                             .sources = {hero->operands, 1},
-                             .weights = hero->operands[1]};
+                                  .channels = channels_of(input),
+                                  .columns = channels_of(hero),
+                                  .groups = hlo_int(hero, ATTR_FEATURE_GROUP_COUNT),
+                                  .rank = window.count,
+                                  .sources = {hero->operands, 1},
+                                  .weights = hero->operands[1]};
   if (input->opcode == HLO_CONCATENATE)
     convolution.sources = (HloInstructions){input->operands, input->operand_count};
   for (size_t i = 0; i < window.count; i++) {

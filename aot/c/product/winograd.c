@@ -74,7 +74,8 @@ static void transform_taps(float taps[3][3][PANEL], int points, double transform
   }
 }
 
-static const char *transformed_weights(Kernel *kernel, const ConvolutionShape *convolution, int side) {
+static const char *transformed_weights(Kernel *kernel, const ConvolutionShape *convolution,
+                                       int side) {
   const Literal *literal = kernel_constant(kernel, convolution->weights);
   int64_t channels = convolution->channels, columns = convolution->columns;
   int64_t point_step = packed_size(channels, columns);
@@ -169,8 +170,8 @@ static Matrices plan_matrices(Kernel *kernel, const ConvolutionShape *convolutio
   return matrices;
 }
 
-static void write_rest(Kernel *kernel, const ConvolutionShape *convolution, int side, const Bands *bands,
-                       const Finish *finish) {
+static void write_rest(Kernel *kernel, const ConvolutionShape *convolution, int side,
+                       const Bands *bands, const Finish *finish) {
   int64_t height = convolution->axes[0].out, width = convolution->axes[1].out;
   const char *top = moved(kernel, "0", bands->line, side);
   const char *lines = bands->band_images > 1 ? moved(kernel, "0", bands->image_count, height)

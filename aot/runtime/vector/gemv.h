@@ -22,8 +22,8 @@ static TFP_INLINE void gemv_step(vec_f32 sums[3][PANEL / LANES], int rows, const
 static TFP_INLINE void gemv_panel(vec_f32 sums[4][3][PANEL / LANES], int rows, const float *left,
                                   ptrdiff_t step, const float *right, ptrdiff_t depth) {
   const int sets = (LANES == 16  ? 4
-                     : LANES == 1 ? 1
-                                  : LANES / (rows > 1 ? 4 : 2)),
+                    : LANES == 1 ? 1
+                                 : LANES / (rows > 1 ? 4 : 2)),
             vectors = PANEL / LANES;
   TFP_UNROLL
   for (int t = 0; t < sets; t++) {

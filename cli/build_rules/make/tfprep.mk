@@ -12,7 +12,6 @@ TFPREP ?= tfprep
 TFPREP_FLAGS ?=
 TFPREP_COMPILE_FLAGS ?=
 TFPREP_DEPFILES ?= .tfprep
-TFPREP_C_RULES ?= yes
 
 tfprep_goal := $(.DEFAULT_GOAL)
 tfprep_space := $(subst x, ,x)
@@ -21,6 +20,14 @@ tfprep_endings = $(if $(tfprep_for_c),.c .h,.hlo.pb .signature.json .prepared.pb
 # Text as one word for the shell; and a file's name, which must not pass for an option either.
 tfprep_quote = '$(subst ','\'',$1)'
 tfprep_file = $(call tfprep_quote,$(if $(filter -% @%,$(firstword $1)),./)$1)
+
+# A makefile that uses the lowered files may have its own way to NAME.o, by a pattern rule or from a
+# NAME.c on a vpath, which a rule for NAME.c would override.
+tfprep_makefiles := $(foreach file,$(filter-out $(lastword $(MAKEFILE_LIST)),$(MAKEFILE_LIST)),$(call tfprep_file,$(file)))
+tfprep_mentions = $(shell grep -lsE $(call tfprep_quote,$1) $(tfprep_makefiles) </dev/null)
+tfprep_lowered := [.](hlo[.]pb|signature[.]json|prepared[.])
+TFPREP_C_RULES ?= $(if $(or $(call tfprep_mentions,%[.]o *:.*%$(tfprep_lowered)),$(and \
+  $(call tfprep_mentions,^ *(vpath |VPATH)),$(call tfprep_mentions,$(tfprep_lowered)))),no,yes)
 
 tfprep_for_c = $(filter %.tfprep-c-stamp,$(lastword $@))
 tfprep_flat_stem = $(subst $(tfprep_space),+_,$(subst /,+-,$(subst +,++,$*)))
