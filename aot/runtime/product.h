@@ -108,13 +108,14 @@ static TFP_INLINE void pad_lines(float *to, ptrdiff_t padded_width, ptrdiff_t st
 // Packs a right side that is not known until the model runs.
 static TFP_INLINE void pack_panels(float *to, const float *from, ptrdiff_t depth,
                                    ptrdiff_t depth_step, ptrdiff_t columns, ptrdiff_t column_step) {
+  const ptrdiff_t rest = columns % PANEL; // GCC's UBSan ignores a pragma on a loop that divides.
   for (ptrdiff_t n = 0; n < columns; n += PANEL) {
     for (ptrdiff_t k = 0; k < depth; k++, to += PANEL) {
       const float *row = from + k * depth_step + n * column_step;
       if (n + PANEL > columns) {
         memset(to, 0, sizeof(float) * PANEL);
         TFP_UNROLL
-        for (ptrdiff_t j = 0; j < columns % PANEL; j++) to[j] = row[j * column_step];
+        for (ptrdiff_t j = 0; j < rest; j++) to[j] = row[j * column_step];
       } else if (column_step == 1) {
         memcpy(to, row, sizeof(float) * PANEL);
       } else {

@@ -48,6 +48,7 @@ COMMANDS = [
     "hlo stats module.pb",
     "hlo optimize module.pb -o out.pb",
     "hlo compile module.pb -o out",
+    "compile frozen.pb -c config.pbtxt -o out",
 ]
 
 
