@@ -1,6 +1,6 @@
 // Interval arithmetic for HLO's elementwise opcodes. Results are those of unbounded arithmetic:
 // what becomes of them in a type that wraps or rounds is for the caller to say. The passes
-// (hlo/analysis/ranges.h) allow for every wrap, and lowering (hlo/build/interval.h) assumes less.
+// (hlo/analysis/ranges.h) allow for every wrap, and lowering (hlo/build/interval.h) does not.
 #ifndef TFPREP_HLO_ANALYSIS_INTERVAL_ARITHMETIC_H
 #define TFPREP_HLO_ANALYSIS_INTERVAL_ARITHMETIC_H
 

@@ -347,8 +347,14 @@ static bool can_sum(Element e) {
   return e.item != ANY_ITEM && has_kind(e.value, KIND_SIGNED) && is_wide_integer(type_of(e.value));
 }
 
-// Of a + sign * b, exactly.
-static Interval of_pair(Search *search, Element a, Element b, double sign) {
+// Of a + sign * b, each taken alone.
+static Interval of_separate_pair(Search *search, Element a, Element b, double sign) {
+  Interval first = find(search, a);
+  return interval_add(first, interval_multiply(interval_point(sign), find(search, b)));
+}
+
+// The same, with what they share cancelled.
+static Interval of_summed_pair(Search *search, Element a, Element b, double sign) {
   Interval whole = ANY_NUMBER;
   if (can_sum(a) && can_sum(b)) {
     Sum sum = {0};
@@ -357,9 +363,12 @@ static Interval of_pair(Search *search, Element a, Element b, double sign) {
     whole = of_sum(search, &sum, 0);
     if (interval_is_point(whole)) return whole;
   }
-  Interval first = find(search, a);
-  return interval_meet(
-      whole, interval_add(first, interval_multiply(interval_point(sign), find(search, b))));
+  return interval_meet(whole, of_separate_pair(search, a, b, sign));
+}
+
+// Cancelling takes it that no sum has wrapped.
+static Interval of_pair(Search *search, Element a, Element b, double sign) {
+  return (search->builder->is_rewriting ? of_separate_pair : of_summed_pair)(search, a, b, sign);
 }
 
 // Conditions.
@@ -549,6 +558,16 @@ static Interval of_opcode(Search *search, Element e) {
 #undef OPERAND
 }
 
+// A rewrite must hold for every input, so there a result with an open end may have wrapped.
+static Interval of_computed(Search *search, Element e) {
+  Interval x = of_opcode(search, e);
+  HloOpcode opcode = opcode_of(e.value);
+  bool may_wrap = opcode == HLO_ADD || opcode == HLO_SUBTRACT || opcode == HLO_MULTIPLY ||
+                  opcode == HLO_DIVIDE || opcode == HLO_NEGATE || opcode == HLO_ABS ||
+                  opcode == HLO_CONVERT || opcode == HLO_REDUCE;
+  return search->builder->is_rewriting && may_wrap && !isfinite(x.most - x.least) ? ANY_NUMBER : x;
+}
+
 static Interval assumed_of(Element e) {
   const Interval *given =
       e.frame && !e.frame->call ? table_get(&e.frame->given, KEY(e.value)) : NULL;
@@ -560,6 +579,7 @@ static Interval assumed_of(Element e) {
 static Interval find(Search *search, Element e) {
   ElementType type = type_of(e.value);
   if (!type_is(type, KIND_INTEGER | KIND_PRED | KIND_FLOAT)) return ANY_NUMBER;
+  if (search->builder->is_rewriting && type_is(type, KIND_FLOAT)) return ANY_NUMBER; // Or a NaN.
   if (!element_count(e.value)) return interval_point(0);
   const Interval *kept = table_get(&search->builder->intervals, KEY(e));
   if (kept) return *kept;
@@ -573,7 +593,7 @@ static Interval find(Search *search, Element e) {
     Element source = literal ? (Element){0} : source_of(e);
     found = interval_meet(found, literal        ? of_literal(literal, e.item)
                                  : source.value ? find(search, source)
-                                                : of_opcode(search, e));
+                                                : of_computed(search, e));
   }
   search->depth--;
   table_set(&search->builder->intervals, KEY(e),
@@ -595,7 +615,8 @@ Interval interval_of(Value x) {
 
 Interval interval_of_difference(Value a, Value b) {
   if (a == b) return interval_point(0);
-  return of_pair(&(Search){builder_of(a)}, element_of(a, 0, NULL), element_of(b, 0, NULL), -1);
+  return of_summed_pair(&(Search){builder_of(a)}, element_of(a, 0, NULL), element_of(b, 0, NULL),
+                        -1);
 }
 
 Interval interval_given(Value x, Values values, const Interval *intervals) {

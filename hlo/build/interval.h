@@ -1,6 +1,6 @@
-// What can be told about numbers that are known only at run time, while a module is being built. It
-// is assumed that adding a little to a 32- or 64-bit integer that may be anything does not wrap it
-// round, and that no real number is NaN.
+// What can be told about numbers that are known only at run time, while a module is being built.
+// Lowering assumes that adding a little to a 32- or 64-bit integer that may be anything does not
+// wrap it round, and that no real number is NaN. A rewriter assumes neither.
 #ifndef TFPREP_HLO_BUILD_INTERVAL_H
 #define TFPREP_HLO_BUILD_INTERVAL_H
 

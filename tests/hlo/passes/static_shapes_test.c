@@ -30,6 +30,7 @@ static const char prelude[] =
     "  ROOT r = (f32[<=4], f32[]) tuple(b, x) }\n"
     "ENTRY e { n = s32[] parameter(0) m = s32[] parameter(1)\n"
     "  zero = f32[] constant(0) two = s32[] constant(2) all = f32[4] constant({5, -3, 1, 8})\n"
+    "  four = s32[] constant(4)\n"
     "  i = s32[4] iota(), iota_dimension=0 nan = f32[] constant(nan) nans = f32[4] "
     "broadcast(%nan), dimensions={}\n"
     "  ns = s32[4] broadcast(n), dimensions={} ms = s32[4] broadcast(m), dimensions={}\n"
@@ -90,6 +91,16 @@ static const char *const cases[] = {
     "|(f32[6], s32[6]) topk(x), k=6, largest=false",
     "y = f32[4] negate(nans) x = f32[<=12] concatenate(y, y, v), dimensions={0}\n"
     "|(f32[6], s32[6]) topk(x), k=6, largest=true",
+    "most = s32[] constant(2147483647) j = s32[] add(n, most) p = pred[] compare(j, n), "
+    "direction=GT\n"
+    "s = s32[] select(p, four, two) x = f32[<=4] set-dimension-size(all, s), dimensions={0}\n"
+    "|f32[<=4] negate(x)",
+    "j = s32[] maximum(n, two) most = s32[] constant(2147483645) k = s32[] add(j, most)\n"
+    "s = s32[] clamp(two, k, four) x = f32[<=4] set-dimension-size(all, s), dimensions={0}\n"
+    "|f32[<=4] negate(x)",
+    "f = f32[] convert(n) q = f32[] divide(f, f) k = f32[] constant(4) c = f32[] clamp(k, q, k)\n"
+    "s = s32[] convert(c) x = f32[<=4] set-dimension-size(all, s), dimensions={0}\n"
+    "|f32[<=4] negate(x)",
     "k = s32[1] constant({4}) j = s32[1] broadcast(n), dimensions={} c = s32[1] clamp(k, j, k)\n"
     "z = s32[] constant(0) s = s32[] reduce(c, z), dimensions={0}, to_apply=doubled\n"
     "x = f32[<=4] set-dimension-size(all, s), dimensions={0}\n|f32[<=4] negate(x)",
