@@ -229,8 +229,9 @@ static Interval held_in(ElementType type, Interval x, bool is_small_step) {
   bool high_fits =
       x.most == INFINITY ? is_small_step && is_wide_integer(type) : x.most <= limits.most;
   if (!low_fits || !high_fits) return open;
-  return (Interval){fabs(x.least) < EXACT_INTEGER_LIMIT ? x.least : open.least,
-                    fabs(x.most) < EXACT_INTEGER_LIMIT ? x.most : open.most};
+  return (Interval){x.least > -EXACT_INTEGER_LIMIT ? fmin(x.least, EXACT_INTEGER_LIMIT)
+                                                   : open.least,
+                    x.most < EXACT_INTEGER_LIMIT ? fmax(x.most, -EXACT_INTEGER_LIMIT) : open.most};
 }
 
 static Interval of_literal(const Literal *literal, int64_t item) {

@@ -30,7 +30,8 @@ const LoweringRule *rule_find(Span op) {
 static const BoundedRule *const bounded_families[] = {
     bounded_elementwise_rules, bounded_indexing_rules,  bounded_movement_rules,
     bounded_passing_rules,     bounded_reduction_rules, bounded_selection_rules,
-    bounded_shape_rules};
+    bounded_shape_rules,       bounded_ragged_rules,    bounded_sparse_rules,
+    bounded_spatial_rules};
 
 const BoundedRule *bounded_rule_next(const BoundedRule *rule) {
   if (rule && rule[1].ops) return rule + 1;

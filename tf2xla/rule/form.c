@@ -49,7 +49,7 @@ static void conform_sequence(Builder *builder, Store *store, Form form) {
     if (axis > 64) builder_fail(builder, "only the first 64 axes of an element can vary in size");
     Ints dims = dims_of(store->contents), each = dims_from(builder, dims, 1);
     if (!store->extents)
-      store->extents = broadcast_to(constant_ints(builder, TYPE_S32, each),
+      store->extents = broadcast_to(negate(constant_ints(builder, TYPE_S32, each)),
                                     INTS(dims.items[0], length_of(each)));
     store->bounded_axes |= (uint64_t)1 << (axis - 1);
     store->contents = with_length(store->contents, (int64_t)axis, form.axes[axis].bound);

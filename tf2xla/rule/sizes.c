@@ -50,6 +50,12 @@ Bounded bounded_input(Lowering *op, size_t index) {
   return (Bounded){data, op->inputs[index].sizes};
 }
 
+Bounded ranked_input(Lowering *op, size_t index, int64_t rank) {
+  if (rank < 0) input_of_least_rank(op, index, -rank);
+  else input_of_rank(op, index, rank);
+  return bounded_input(op, index);
+}
+
 void set_bounded_output(Lowering *op, size_t index, Bounded x) {
   x = bounded_tightened(x);
   set_output(op, index, x.data);
@@ -176,6 +182,12 @@ Extents extents_input(Lowering *op, size_t index) {
   for (size_t i = 0; i < sizes.count; i++)
     vec_push(op->arena, &extents, extent_from_input(op, index, sizes.items[i]));
   return extents;
+}
+
+EdgePair edge_pair_input(Lowering *op, size_t index, int64_t count, int64_t axis) {
+  Value edges = flatten(input_of_dims(op, index, INTS(count, 2)));
+  return (EdgePair){squeeze(slice_axis(edges, 0, 2 * axis, 2 * axis + 1), 0),
+                    squeeze(slice_axis(edges, 0, 2 * axis + 1, 2 * axis + 2), 0)};
 }
 
 void apply_promised_bounds(Builder *builder, const Graph *graph, const Node *node,

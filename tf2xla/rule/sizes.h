@@ -18,6 +18,9 @@ void run_fitting_rule(Lowering *op);
 Bounded bounded_input(Lowering *op, size_t index);
 void set_bounded_output(Lowering *op, size_t index, Bounded x);
 
+// An input of this rank, or for a negative one, of at least its magnitude.
+Bounded ranked_input(Lowering *op, size_t index, int64_t rank);
+
 // A bounded rule may hand the op's own rule padded arrays for inputs, and then size its outputs.
 void replace_input(Lowering *op, size_t index, Value value);
 void size_output(Lowering *op, size_t index, Extents extents);
@@ -36,6 +39,13 @@ int64_t bound_from_input(Lowering *op, size_t index, Value x);
 Extent extent_from_input(Lowering *op, size_t index, Value size);
 Extent extent_input(Lowering *op, size_t index);
 Extents extents_input(Lowering *op, size_t index);
+
+// What an input of shape [count, 2] adds to, or cuts from, the two ends of one of its axes.
+typedef struct {
+  Value low, high;
+} EdgePair;
+
+EdgePair edge_pair_input(Lowering *op, size_t index, int64_t count, int64_t axis);
 
 // Holds each of a node's results to the bound that the user has promised for it.
 void apply_promised_bounds(Builder *builder, const Graph *graph, const Node *node,

@@ -27,7 +27,7 @@ typedef struct Store {
       Value contents; // A variable's value, or all the elements along a leading axis.
       Value size;     // The number of elements in use, as an s32 scalar, if the kind counts them.
       Value gradient; // The contents of an array's gradient.
-      Value extents;  // s32[elements, rank]: the sizes of each element, if any axis is bounded.
+      Value extents;  // s32[elements, rank], if any axis is bounded: see below.
     };
     struct {
       Value keys, values; // Of a table, once it is filled.
@@ -47,6 +47,10 @@ typedef struct Store {
   Span name;                 // For messages.
   Span *gradient_source;     // Of an array: which gradient it holds. Its copies share this.
 } Store;
+
+// A row of `extents` has one more than each size of an element that was written while they varied.
+// Any other element may never have been written, and so has minus the sizes that all had before,
+// or zeros. Where elements must be alike, the first kind decides.
 
 enum {
   STORE_READ_ONLY = 1,

@@ -46,6 +46,12 @@ once("binary", lambda kept, x, y: calls(
     "SigmoidGrad "
     "SoftplusGrad SoftsignGrad SqrtGrad SquaredDifference Sub TanhGrad Xdivy Xlog1py Xlogy ApproximateEqual", kept(x),
     kept(y)), UNIT, UNIT)
+once("special", lambda kept, x, y: [
+    calls("BesselI0 BesselI1 GuaranteeConst", (a := kept(x))), calls("Igamma Igammac", a, (b := kept(y))),
+    tf.math.polygamma(1.0, a), tf.math.zeta(a + 1, b), tf.math.betainc(a, b, a * b),
+    raw.FakeQuantWithMinMaxVarsPerChannel(inputs=tf.stack([a, b], 1), min=[0.0, -1.0], max=[0.5, 1.0])], UNIT, UNIT)
+once("accumulated", lambda kept, x: raw.AccumulateNV2(inputs=[kept(x), kept(x * x)], shape=[None]), VECTOR,
+     reference=lambda keep, x: selector(keep)(x + x * x))
 once("integers", lambda kept, i, j, p: [
     calls("BitwiseAnd BitwiseOr BitwiseXor LeftShift RightShift TruncateDiv TruncateMod", kept(i), kept(j)),
     calls("Invert PopulationCount", kept(i)), calls("LogicalAnd LogicalOr", kept(p), kept(i) > 9), ~kept(p)],
@@ -76,6 +82,8 @@ selecting("extremes", lambda kept, x, i: [
     calls("ArgMax ArgMin", (a := kept(x)), 0), tf.argmax(a, 1), tf.argmax(a - inf, 0), tf.reduce_mean(kept(i)),
     tf.reduce_logsumexp(a, 0), tf.nn.moments(a, [0]), tf.math.top_k(a[:, 0], 1), a[-1], a[0], a[length(a) // 2]], TABLE,
           IDS, empty=False)
+case("wide_extremes", lambda i: [tf.range(tf.reduce_max(i % 5)), tf.range(5 - tf.reduce_min(i % 5))],
+     ints(0, 99, 40, dtype="s64"))
 selecting("scans", lambda kept, x: [
     [calls("Cumsum Cumprod CumulativeLogsumexp", kept(x), 0, reverse=back, exclusive=back) for back in (False, True)],
     calls("Softmax LogSoftmax", kept(x)), tf.nn.softmax(tf.transpose(kept(x)))], TABLE)
@@ -236,10 +244,31 @@ selecting("more_images", lambda kept, x, w: [
     tf.nn.conv2d_transpose((a := kept(x))[:, :2, :2, :2], w, [length(a), 4, 4, 3], 2),
     tf.pad(a, [[0, 0], [1, 2], [0, 1], [0, 0]], "REFLECT"), tf.image.resize(a, [2, 3], antialias=True)
 ], IMAGES, FILTER, empty=False)
+selecting("batch_statistics", lambda kept, x: [
+    y[:3] for y in calls("FusedBatchNorm FusedBatchNormV3", kept(x)[:, :length(kept(x))], *[x[0, 0, i] for i in range(4)],
+                         exponential_avg_factor=0.25)], IMAGES, empty=False)
+selecting("dilated", lambda kept, x, w: [
+    tf.nn.atrous_conv2d((a := kept(x)), w, 2, "SAME"), (blocks := tf.space_to_batch(a, [2, 3], [[0, 0], [1, 1]])),
+    tf.batch_to_space(blocks, [2, 3], [[1, 0], [0, 2]]), tf.nn.convolution(a[None, :, 0, 0], w[0], 1, "SAME", dilations=3),
+    tf.nn.dilation2d(a, w[..., 0], [1] * 4, "SAME", "NHWC", [1] * 4),
+    raw.MaxPoolV2(input=a, ksize=[1, 2, 2, 1], strides=[1] * 4, padding="VALID")], IMAGES, FILTER, empty=False)
+for height, width in [(1, 1), (3, 7), (8, 5)]:
+    case(f"resized_crop_{height}_{width}", lambda x, h, w: [
+        calls("ResizeBilinear ResizeNearestNeighbor", image, size, **options)
+        for image, size in [(x[:, :h, 1:w + 1], [5, 1]), (x, tf.minimum([w, h], 9))]
+        for options in ({}, {"align_corners": True}, {"half_pixel_centers": True})], normal(1, 8, 8, 2),
+         exactly(height, "s32"), exactly(width, "s32"))
+for n in (7, 8, 29):
+    case(f"audio_{n}", lambda x, n: [
+        (power := raw.AudioSpectrogram(input=x[:n], window_size=8, stride=3, magnitude_squared=True)),
+        raw.Mfcc(spectrogram=power, sample_rate=16000, filterbank_channel_count=3, dct_coefficient_count=2)],
+         normal(32, 2), exactly(n, "s32"), slack=10)
 for n in range(3, 9):
     case(f"windows_{n}", lambda x, w, n: [
         [[tf.nn.conv2d(x[:, :n], w, [1, step, 1, 1], padding), tf.nn.max_pool2d(x[:, :n], [3, 1], [step, 1], padding)]
          for padding in ("SAME", "VALID") for step in (1, 2, 3)], tf.nn.avg_pool2d(x[:, :n], [2, 1], [2, 1], "VALID"),
+        [tf.nn.avg_pool2d(x[:, :n], [3, 1], [step, 1], "SAME") for step in (1, 2, 3)],
+        [tf.pad(x[:, :n], [[0, 0], [2, tf.minimum(n // 3, 2)], [0, 0], [0, 0]], mode) for mode in ("REFLECT", "SYMMETRIC")],
         tf.nn.conv2d(x[:, :n], w, 2, [[0, 0], [2, 1], [0, 0], [0, 0]])], normal(1, 8, 1, 2), normal(3, 1, 2, 1),
          exactly(n, "s32"))
 selecting("crops", lambda kept, x, boxes, i: tf.image.crop_and_resize(x, kept(boxes), kept(i), [2, 2]), IMAGES,
@@ -252,6 +281,7 @@ selecting("losses", lambda kept, x, y, i: [
 once("matrices", lambda kept, x: [
     calls("Cholesky MatrixDeterminant MatrixInverse",
           (m := tf.matmul((a := kept(x)), a, transpose_b=True) + tf.eye(2))), tf.linalg.solve(m, a),
+    calls("LogMatrixDeterminant", m), tf.abs(tf.linalg.qr(m).r), tf.linalg.triangular_solve(m, a),
     tf.linalg.diag(tf.linalg.diag_part(m)), calls("FFT IFFT FFT2D IFFT2D", tf.complex(a, a * a)),
     tf.signal.irfft(tf.signal.rfft(a)),
     tf.signal.irfft2d(tf.signal.rfft2d(a))], CUBE)
@@ -285,12 +315,10 @@ def logged(kept, x):
 
 once("logs", logged, VECTOR)
 
-once("not_opted_in", lambda kept, x: tf.linalg.qr(kept(x)), TABLE, refused="f32[<=6,3], whose size depends on data")
+once("not_opted_in", lambda kept, x: tf.linalg.svd(kept(x)), TABLE, refused="f32[<=6,3], whose size depends on data")
 once("bounded_axes_input", lambda kept, x, i: raw.Sum(input=x, axis=kept(i)), TABLE, IDS,
      refused="whose size depends on data")
 once("wrong_axis", lambda kept, x: tf.linalg.det(tf.matmul(kept(x), kept(x), transpose_b=True)), TABLE,
      refused="needs a fixed size on its axis 0")
 once("rank_varies", lambda kept, x: tf.squeeze(kept(x)), TABLE, refused="the rank of its result depends on data")
-once("batch_statistics", lambda kept, x: calls("FusedBatchNormV3", kept(x), *[x[0, 0, 0]] * 4)[0][0], IMAGES,
-     refused="in training")
 case("no_bound", lambda n: tf.zeros([n * 2, 300]), exactly(2, "s32"), refused='no bound is known for tensor "mul:0"')

@@ -89,6 +89,8 @@ def common_cases(kind):
     case(f"{kind}_fed_size", lambda n, x: tf.TensorArray(F32, n).write(0, x).stack(), ints(1, 3), normal(2),
          refused='depends on feed "x0:0"')
     case(f"{kind}_ragged", lambda x: tf.TensorArray(F32, 2, infer_shape=False).write(0, x).write(1, x[1:]).concat(),
+         normal(3))
+    case(f"{kind}_other_rank", lambda x: tf.TensorArray(F32, 2, infer_shape=False).write(0, x).write(1, x[0]).read(0),
          normal(3), refused="all must be alike")
     case(f"{kind}_uneven_split", lambda x: tf.TensorArray(F32, 2, infer_shape=False).split(x, [1, 2]).read(0),
          normal(3), refused="all elements must be alike")

@@ -41,7 +41,8 @@ for indices in (SHUFFLED, []):
                                        ([1, 2], False, True)]], indices)
 case("add_with_threshold", lambda x: [x, *parts(tf.sparse.add(
     sparse(SORTED, [.1, 2., 3., 4., 5., 6.]), sparse(OTHER, [-2.25, .1, -4., 1.]), threshold=0.5))], normal())
-case("fed_indices", lambda i, v: parts(tf.sparse.reorder(tf.SparseTensor(i, v, SHAPE))), exactly(OTHER, "s64"), FOUR,
+case("fed_indices", lambda i, v: parts(tf.sparse.reorder(tf.SparseTensor(i, v, SHAPE))), exactly(SHUFFLED, "s64"), SIX)
+case("fed_softmax", lambda i, v: parts(tf.sparse.softmax(tf.SparseTensor(i, v, SHAPE))), exactly(OTHER, "s64"), FOUR,
      refused="must be known at compile time")
 
 MATRIX = [[0, 0], [0, 1], [0, 3], [2, 0], [2, 1], [2, 2]]
@@ -65,7 +66,7 @@ case("sets", lambda: parts([
 case("range", lambda: parts([
     tf.ragged.range([2, 0, 3]), tf.ragged.range(np.int64([9, 1, -4]), np.int64(2), np.int64([-3, -1, 4])),
     tf.ragged.range(0.1, [1.0, -1.0, 0.4], 0.3), tf.ragged.range(3), tf.ragged.range(tf.zeros([0], tf.int32))]))
-case("fed_range", lambda n: parts(tf.ragged.range(n)), ints(0, 4, 3), refused="must be known at compile time")
+case("fed_range", lambda n: parts(tf.ragged.range(n)), ints(0, 4, 3), refused="no bound is known")
 
 
 def nested(values):

@@ -1,10 +1,10 @@
 // Ops that move blocks of an image into its features or its batch, and back.
-#include "tf2xla/rule/rule.h"
+#include "tf2xla/ops/array/blocks.h"
 
 enum { NHWC, NCHW, NCHW_VECT_C };
 enum { TO_SPACE, FROM_SPACE };
 
-static int64_t block_count(Lowering *op, int64_t size, int64_t block, const char *what) {
+int64_t block_count(Lowering *op, int64_t size, int64_t block, const char *what) {
   require(op, size % block == 0, "its %s of %lld is not a multiple of %lld", what, (long long)size,
           (long long)block);
   return size / block;
@@ -58,8 +58,8 @@ static void lower_depth_and_space(Lowering *op) {
   set_output(op, 0, x);
 }
 
-// A block's size on each spatial axis. The first versions have one attr for both of an image's.
-static Ints block_sizes(Lowering *op) {
+// The first versions have one attr for both of an image's axes.
+Ints block_sizes(Lowering *op) {
   if (op->input_count == 2) {
     input_of_rank(op, 0, 4);
     return dims_filled(op->builder, 2, int_attr_in(op, "block_size", 1, INT32_MAX));

@@ -2,20 +2,6 @@
 #include "tf2xla/ops/bounded/bounded.h"
 #include "tf2xla/rule/store.h"
 
-Value indices_in_use(Bounded indices) {
-  if (!indices.sizes) return indices.data;
-  if (!has_kind(indices.data, KIND_SIGNED)) indices.data = convert(indices.data, TYPE_S64);
-  return bounded_fill_all(indices, int_like(indices.data, -1));
-}
-
-Value count_to_hold(Bounded indices) {
-  Value all = indices_in_use(indices);
-  if (type_of(all) != TYPE_S32) all = convert(all, TYPE_S64);
-  Value greatest = reduce(HLO_MAXIMUM, all, axes_range(builder_of(all), 0, rank_of(all)));
-  return index_add(rank_of(all) ? maximum(greatest, int_like(all, -1)) : greatest,
-                   int_like(all, 1));
-}
-
 // Input 0, which may be a variable.
 static Bounded table_input(Lowering *op) {
   return op->inputs[0].store ? (Bounded){read_variable(op, 0)} : bounded_input(op, 0);
@@ -108,15 +94,6 @@ static void lower_scatter_into_new(Lowering *op) {
   size_output(op, 0, extents_of(x));
 }
 
-static void lower_sparse_product(Lowering *op) {
-  Bounded indices = bounded_input(op, 0), entries = bounded_input(op, 1);
-  require_static_axes(op, 0, INTS(-1));
-  agree_on_leading_axes(&indices, &entries, 1);
-  replace_input(op, 0, indices_in_use(indices));
-  replace_input(op, 1, entries.data);
-  run_own_rule(op);
-}
-
 static void lower_invert_permutation(Lowering *op) {
   Bounded order = bounded_input(op, 0);
   replace_input(op, 0, indices_in_use(order));
@@ -142,7 +119,6 @@ const BoundedRule bounded_indexing_rules[] = {
      INPUT(1) | INPUT(2), .variant = BY_POSITION},
     {"ScatterNd", lower_scatter_into_new, INPUT(0) | INPUT(1), INPUT(2), .variant = 2},
     {"SparseToDense", lower_scatter_into_new, INPUT(0) | INPUT(2), INPUT(1), .variant = 1},
-    {"SparseTensorDenseMatMul", lower_sparse_product, INPUT(0) | INPUT(1)},
     {"InvertPermutation", lower_invert_permutation, INPUT(0)},
     {"LookupTableFindV2", lower_lookup, INPUT(1)},
     {0},

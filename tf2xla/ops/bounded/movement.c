@@ -1,4 +1,5 @@
 // Ops that join, cut, pad, repeat or reorder along axes.
+#include "tf2xla/ops/array/blocks.h"
 #include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/bounded/bounded.h"
 
@@ -12,15 +13,8 @@ static void lower_concat(Lowering *op) {
 static void lower_pack(Lowering *op) {
   Bounded *parts = NEW_ARRAY(op->arena, Bounded, op->input_count);
   int64_t axis = normal_axis(op, int_attr(op, "axis"), rank_of(input(op, 0)) + 1);
-  for (size_t i = 0; i < op->input_count; i++) {
-    Bounded x = bounded_input(op, i);
-    Value data = expand_dims(x.data, axis);
-    Extents extents = {0};
-    extents_append(&extents, x, 0, axis);
-    vec_push(op->arena, &extents, (Extent){1});
-    extents_append(&extents, x, axis, rank_of(x.data));
-    parts[i] = bounded(data, extents);
-  }
+  for (size_t i = 0; i < op->input_count; i++)
+    parts[i] = bounded_expand_dims(bounded_input(op, i), axis);
   set_bounded_output(op, 0, bounded_concatenate(parts, op->input_count, axis));
 }
 
@@ -98,28 +92,103 @@ static void lower_split_v(Lowering *op) {
   }
 }
 
+static Extent padded_extent(Lowering *op, size_t index, Bounded x, int64_t axis, EdgePair edges) {
+  Value added = index_add(edges.low, edges.high);
+  return extent_from_input(op, index, index_add(convert(size_of(x, axis), type_of(added)), added));
+}
+
+static bool adds_nothing(EdgePair edges) {
+  return interval_of(edges.low).most == 0 && interval_of(edges.high).most == 0;
+}
+
 static void lower_pad(Lowering *op) {
   Bounded x = bounded_input(op, 0);
-  Value edges = flatten(input_of_dims(op, 1, INTS(rank_of(x.data), 2)));
   Value filler = op->input_count > 2 ? input_of_rank(op, 2, 0) : scalar_like(x.data, 0);
   for (int64_t axis = 0; axis < rank_of(x.data); axis++) {
-    Value low = squeeze(slice_axis(edges, 0, 2 * axis, 2 * axis + 1), 0);
-    Value high = squeeze(slice_axis(edges, 0, 2 * axis + 1, 2 * axis + 2), 0);
-    Value added = index_add(low, high);
-    if (interval_of(low).most == 0 && interval_of(high).most == 0) continue;
-    Value total = index_add(convert(size_of(x, axis), type_of(added)), added);
-    x = bounded_pad_axis(x, filler, axis, low, extent_from_input(op, 1, total));
+    EdgePair edges = edge_pair_input(op, 1, rank_of(x.data), axis);
+    if (!adds_nothing(edges))
+      x = bounded_pad_axis(x, filler, axis, edges.low, padded_extent(op, 1, x, axis, edges));
   }
   set_bounded_output(op, 0, x);
 }
 
+// A place before the start or past the end is reflected once, which is all that TensorFlow allows.
 static void lower_mirror_pad(Lowering *op) {
   Bounded x = bounded_input(op, 0);
-  Edges edges = edges_input(op, 1, rank_of(x.data));
-  for (int64_t axis = 0; axis < rank_of(x.data); axis++)
-    if (edges.low.items[axis] || edges.high.items[axis]) require_static_axes(op, 0, INTS(axis));
-  run_own_rule(op);
-  size_output(op, 0, extents_of(x));
+  int64_t skipped = choice_attr(op, "mode", "SYMMETRIC|REFLECT");
+  for (int64_t axis = 0; axis < rank_of(x.data); axis++) {
+    EdgePair edges = edge_pair_input(op, 1, rank_of(x.data), axis);
+    if (adds_nothing(edges)) continue;
+    Extent total = padded_extent(op, 1, x, axis, edges);
+    Value size = size_of(x, axis), before_start = int_like(size, skipped - 1);
+    Value past_end = subtract(add(size, size), int_like(size, skipped + 1));
+    Value places =
+        subtract(iota(op->builder, TYPE_S32, INTS(total.bound), 0), convert(edges.low, TYPE_S32));
+    places = minimum(maximum(places, subtract(before_start, places)), subtract(past_end, places));
+    x = bounded_with((Bounded){gather_along(x.data, places, axis, 0), x.sizes}, axis, total);
+  }
+  set_bounded_output(op, 0, x);
+}
+
+// How many blocks make up an axis, which TensorFlow requires to be a whole number.
+static Extent blocks_along(Lowering *op, Bounded x, int64_t axis, int64_t block) {
+  if (!is_bounded_on(x, axis)) return (Extent){block_count(op, dim(x.data, axis), block, "size")};
+  return extent_within(divide(x.sizes[axis], int_like(x.sizes[axis], block)),
+                       dim(x.data, axis) / block);
+}
+
+// Makes two axes of one.
+static Bounded split_axis(Bounded x, int64_t axis, Extent outer, Extent inner) {
+  Extents extents = extents_with_axis(x, axis, outer);
+  extents.items[axis + 1] = inner;
+  return bounded_reshape(x, extents);
+}
+
+// Makes one axis of this one and the next.
+static Bounded merge_axes(Bounded x, int64_t axis) {
+  Builder *builder = builder_of(x.data);
+  Extents extents = {0};
+  extents_append(&extents, x, 0, axis);
+  vec_push(builder->arena, &extents,
+           extent_within(index_multiply(size_of(x, axis), size_of(x, axis + 1)),
+                         size_multiply(builder, dim(x.data, axis), dim(x.data, axis + 1))));
+  extents_append(&extents, x, axis + 2, rank_of(x.data));
+  return bounded_reshape(x, extents);
+}
+
+static Bounded with_axis_moved(Bounded x, int64_t from, int64_t to) {
+  Builder *builder = builder_of(x.data);
+  return bounded_transpose(
+      x, dims_insert(builder, axes_except(builder, rank_of(x.data), INTS(from)), to, from));
+}
+
+// An axis at a time, from the last: the position within a block moves in front of the batch.
+static void lower_space_to_batch(Lowering *op) {
+  Ints block = block_sizes(op);
+  Bounded x = bounded_input(op, 0);
+  for (int64_t axis = length_of(block); axis > 0; axis--) {
+    EdgePair edges = edge_pair_input(op, 2, length_of(block), axis - 1);
+    int64_t size = block.items[axis - 1];
+    x = bounded_pad_axis(x, scalar_like(x.data, 0), axis, edges.low,
+                         padded_extent(op, 2, x, axis, edges));
+    x = split_axis(x, axis, blocks_along(op, x, axis, size), (Extent){size});
+    x = merge_axes(with_axis_moved(x, axis + 1, 0), 0);
+  }
+  set_bounded_output(op, 0, x);
+}
+
+static void lower_batch_to_space(Lowering *op) {
+  Ints block = block_sizes(op);
+  Bounded x = bounded_input(op, 0);
+  for (int64_t axis = 1; axis <= length_of(block); axis++) {
+    EdgePair crops = edge_pair_input(op, 2, length_of(block), axis - 1);
+    int64_t size = block.items[axis - 1];
+    x = split_axis(x, 0, (Extent){size}, blocks_along(op, x, 0, size));
+    x = merge_axes(with_axis_moved(x, 0, axis + 1), axis);
+    Value whole = convert(size_of(x, axis), type_of(crops.low));
+    x = part_of(op, x, axis, crops.low, index_subtract(whole, index_add(crops.low, crops.high)));
+  }
+  set_bounded_output(op, 0, x);
 }
 
 static void lower_tile(Lowering *op) {
@@ -187,7 +256,9 @@ const BoundedRule bounded_movement_rules[] = {
     {"Split", lower_split, INPUT(1)},
     {"SplitV", lower_split_v, INPUT(0), INPUT(1)},
     {"Pad PadV2", lower_pad, INPUT(0), INPUT(1)},
-    {"MirrorPad", lower_mirror_pad, INPUT(0)},
+    {"MirrorPad", lower_mirror_pad, INPUT(0), INPUT(1)},
+    {"SpaceToBatchND", lower_space_to_batch, INPUT(0), INPUT(2)},
+    {"BatchToSpaceND", lower_batch_to_space, INPUT(0), INPUT(2)},
     {"Tile", lower_tile, INPUT(0), INPUT(1)},
     {"ConjugateTranspose Transpose", lower_transpose, INPUT(0)},
     {"ReverseV2", lower_reverse, INPUT(0)},

@@ -6,39 +6,10 @@
 
 enum { MOST_SORT_KEYS = 256 };
 
-static Value counting(Value vector) {
-  return iota(builder_of(vector), TYPE_S32, INTS(dim(vector, 0)), 0);
-}
-
-// Of numbers that are not negative. Each round doubles the run that a place covers.
-static Value running(HloOpcode opcode, Value x) {
-  for (int64_t run = 1; run < dim(x, 0); run *= 2)
-    x = binary(opcode, x, pad_axis(x, int_like(x, 0), 0, run, -run));
-  return x;
-}
-
-static Value put(Value length_model, Value places, Value values, HloOpcode combiner) {
-  return scatter_rows(full_like(length_model, 0), places, values,
+// Zeros, as many as `like` has elements, with `values` combined into them at `places`.
+static Value put(Value like, Value places, Value values, HloOpcode combiner) {
+  return scatter_rows(full_like(like, 0), places, values,
                       scatter_combiner(builder_of(places), combiner, TYPE_S32));
-}
-
-static void require_countable(Value x) {
-  if (element_count(x) > INT32_MAX)
-    builder_fail(builder_of(x), "%s has too many elements to choose from at run time",
-                 shape_text(x));
-}
-
-Bounded places_where(Value flags) {
-  require_countable(flags);
-  int64_t length = dim(flags, 0);
-  Value places = counting(flags);
-  if (!length) return (Bounded){places};
-  Value counts = running(HLO_ADD, convert(flags, TYPE_S32));
-  Value packed =
-      put(places, choose(flags, plus(counts, -1), int_like(counts, -1)), places, HLO_COPY);
-  assume_interval(counts, (Interval){0, (double)length});
-  Value total = squeeze(slice_axis(counts, 0, length - 1, length), 0);
-  return bounded_with((Bounded){packed}, 0, extent_within(total, length));
 }
 
 // False in the padding, and all in one row.
@@ -66,21 +37,6 @@ static void lower_where(Lowering *op) {
       extent_of(places, 0));
 }
 
-// For the operands of `sort`: each but the last is a key, and the earlier counts first.
-static Scope *by_keys(Values operands) {
-  Builder *builder = builder_of(operands.items[0]);
-  Value *elements = NEW_ARRAY(builder->arena, Value, 2 * operands.count);
-  computation_open(builder, "by_keys");
-  for (size_t i = 0; i < 2 * operands.count; i++)
-    elements[i] = scalar_parameter(builder, type_of(operands.items[i / 2]));
-  Value precedes = NULL;
-  for (size_t key = operands.count - 1; key-- > 0;) {
-    Value a = elements[2 * key], b = elements[2 * key + 1];
-    precedes = precedes ? choose(equal(a, b), precedes, less(a, b)) : less(a, b);
-  }
-  return computation_close(precedes);
-}
-
 // For each row of a matrix, the first that equals it. A row that is out of use or holds a NaN
 // equals no other. Sorting brings equal rows together, in their order.
 static Value first_equal_rows(Lowering *op, Value rows, Value in_use) {
@@ -91,24 +47,19 @@ static Value first_equal_rows(Lowering *op, Value rows, Value in_use) {
   if (has_kind(rows, KIND_FLOAT))
     is_alone = bit_or(is_alone, reduce(HLO_OR, is_nan(rows), INTS(1)));
   ValueVec keys = {0};
-  vec_push(op->arena, &keys, choose(is_alone, counting(rows), scalar(op->builder, TYPE_S32, -1)));
+  vec_push(op->arena, &keys,
+           choose(is_alone, positions_of(rows), scalar(op->builder, TYPE_S32, -1)));
   if (type_of(rows) == TYPE_PRED) rows = convert(rows, TYPE_S32);
   for (int64_t i = 0; i < dim(rows, 1); i++)
     vec_push(op->arena, &keys, squeeze(slice_axis(rows, 1, i, i + 1), 1));
-  vec_push(op->arena, &keys, counting(rows));
-  Values sorted = sort(VALUES_OF(keys), by_keys(VALUES_OF(keys)), 0);
+  Values sorted = sort_by_keys(VALUES_OF(keys));
   Value origins = sorted.items[sorted.count - 1], is_new = full_like(is_alone, 0);
   for (size_t i = 0; i + 1 < sorted.count; i++)
     is_new = bit_or(
         is_new, not_equal(sorted.items[i],
                           pad_axis(sorted.items[i], scalar_like(sorted.items[i], 0), 0, 1, -1)));
-  Value starts = running(HLO_MAXIMUM, zero_unless(is_new, counting(rows)));
+  Value starts = running(HLO_MAXIMUM, zero_unless(is_new, positions_of(rows)));
   return put(origins, origins, gather_along(origins, starts, 0, 0), HLO_COPY);
-}
-
-static Value rows_in_use(Bounded x) {
-  Builder *builder = builder_of(x.data);
-  return less(iota(builder, TYPE_S32, INTS(dim(x.data, 0)), 0), size_of(x, 0));
 }
 
 static void lower_unique(Lowering *op) {
@@ -122,7 +73,7 @@ static void lower_unique(Lowering *op) {
   Value rows = reshape(move_axis(x, axis, 0), INTS(length.bound, element_count(x) / length.bound));
   Value in_use = rows_in_use(bounded_with((Bounded){rows}, 0, length)),
         firsts = first_equal_rows(op, rows, in_use);
-  Value is_first = bit_and(in_use, equal(firsts, counting(firsts)));
+  Value is_first = bit_and(in_use, equal(firsts, positions_of(firsts)));
   Bounded places = places_where(is_first);
   Value ids = gather_along(plus(running(HLO_ADD, convert(is_first, TYPE_S32)), -1), firsts, 0, 0);
   assume_interval(ids, (Interval){0, (double)length.bound - 1});
@@ -168,11 +119,6 @@ static Bounded rows_for(Lowering *op, Bounded data, Bounded *indices) {
   return bounded(reshape(data.data, extents_bounds(op->builder, extents)), extents);
 }
 
-static Bounded rows_at(Bounded rows, Bounded places) {
-  return bounded_with((Bounded){gather_along(rows.data, places.data, 0, 0), rows.sizes}, 0,
-                      extent_of(places, 0));
-}
-
 static void lower_partition(Lowering *op) {
   Bounded ids = bounded_input(op, 1), rows = rows_for(op, bounded_input(op, 0), &ids);
   for (size_t i = 0; i < op->output_count; i++)
@@ -183,10 +129,7 @@ static void lower_partition(Lowering *op) {
 // Of the rows that name one place the last counts, and a place that none names holds zeros.
 static void lower_stitch(Lowering *op) {
   size_t count = op->input_count / 2;
-  bool varies = false;
-  for (size_t i = 0; i < op->input_count; i++)
-    varies |= op->inputs[i].sizes || (i < count && !is_constant(input(op, i)));
-  if (!varies) {
+  if (has_known_inputs(op, 0, count) && !has_bounded_input(op)) {
     run_own_rule(op);
     return;
   }
@@ -201,8 +144,8 @@ static void lower_stitch(Lowering *op) {
   }
   Bounded rows = bounded_concatenate(parts, count, 0);
   Value all = concatenate((Values){targets, count}, 0);
-  Value sources =
-      put(full(op->builder, TYPE_S32, INTS(bound), 0), all, plus(counting(all), 1), HLO_MAXIMUM);
+  Value sources = put(full(op->builder, TYPE_S32, INTS(bound), 0), all, plus(positions_of(all), 1),
+                      HLO_MAXIMUM);
   rows.data = pad_axis(rows.data, scalar_like(rows.data, 0), 0, 1, 0);
   set_bounded_output(
       op, 0,

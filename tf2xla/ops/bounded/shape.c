@@ -77,16 +77,6 @@ static Extent missing_extent(Lowering *op, Bounded x, Extents others) {
                        element_count(x.data) / given.fixed);
 }
 
-// A size that turns out to be -1 stands for what the others leave.
-static Value with_missing_size(Bounded x, Values sizes, size_t axis) {
-  Value own = sizes.items[axis], others = int_like(own, 1);
-  if (interval_of(own).least >= 0) return own;
-  for (size_t i = 0; i < sizes.count; i++)
-    if (i != axis) others = index_multiply(others, sizes.items[i]);
-  Value missing = divide(count_in_use(x, type_of(own)), index_max(others, int_like(own, 1)));
-  return choose(less(own, int_like(own, 0)), missing, own);
-}
-
 static void lower_reshape(Lowering *op) {
   Bounded x = bounded_input(op, 0);
   Values sizes = item_inputs(op, 1, element_count(input(op, 1)));
@@ -109,20 +99,16 @@ static void lower_reshape(Lowering *op) {
     extents.items[open = last_varying] = (Extent){1};
   for (size_t i = 0; i < sizes.count; i++)
     if (extents.items[i].size)
-      extents.items[i] = extent_within(open < 0 ? with_missing_size(x, sizes, i) : sizes.items[i],
-                                       fixed ? element_count(x.data) / fixed
-                                             : bound_from_input(op, 1, sizes.items[i]));
+      extents.items[i] = extent_within(
+          open < 0 ? size_or_missing(sizes, i, count_in_use(x, type_of(sizes.items[i])))
+                   : sizes.items[i],
+          fixed ? element_count(x.data) / fixed : bound_from_input(op, 1, sizes.items[i]));
   if (open >= 0) extents.items[open] = missing_extent(op, x, extents);
   set_bounded_output(op, 0, bounded_reshape(x, extents));
 }
 
 static Extents with_axis(Lowering *op, Bounded x, int64_t axis, Extent extent) {
-  axis = normal_axis(op, axis, rank_of(x.data) + 1);
-  Extents extents = {0};
-  extents_append(&extents, x, 0, axis);
-  vec_push(op->arena, &extents, extent);
-  extents_append(&extents, x, axis, rank_of(x.data));
-  return extents;
+  return extents_with_axis(x, normal_axis(op, axis, rank_of(x.data) + 1), extent);
 }
 
 static void lower_expand_dims(Lowering *op) {

@@ -2,12 +2,15 @@
 // back end need expand them.
 #include "tf2xla/ops/nn/normalization.h"
 
+#include "tf2xla/rule/sizes.h"
+
 enum { X, SCALE, OFFSET, MEAN, VARIANCE };
 
 typedef struct {
   Value x; // Widened.
   int64_t feature;
   Value mean, variance;
+  const Value *sizes; // Of x, as in Bounded.
 } Batch;
 
 static Value feature_input(Lowering *op, size_t index, const Batch *batch) {
@@ -27,12 +30,24 @@ static double sample_count(const Batch *batch) {
   return (double)dims_product(builder, dims_remove(builder, dims_of(batch->x), batch->feature));
 }
 
+// The same for a batch of a bounded size.
+static Value samples_in_use(const Batch *batch) {
+  Value count = scalar_like(batch->x, 1);
+  for (int64_t axis = 0; axis < rank_of(batch->x); axis++)
+    if (axis != batch->feature)
+      count = multiply(count,
+                       convert(size_of((Bounded){batch->x, batch->sizes}, axis), type_of(count)));
+  return count;
+}
+
 static Value feature_sums(const Batch *batch, Value x) {
+  x = bounded_fill_all((Bounded){x, batch->sizes}, scalar_like(x, 0));
   return reduce(HLO_ADD, x, axes_except(builder_of(x), rank_of(x), INTS(batch->feature)));
 }
 
 static Value per_sample(const Batch *batch, Value sums) {
-  return divide(sums, scalar_like(sums, sample_count(batch)));
+  return divide(sums,
+                batch->sizes ? samples_in_use(batch) : scalar_like(sums, sample_count(batch)));
 }
 
 static Value centred(const Batch *batch) {
@@ -61,17 +76,24 @@ static Value running_average(Lowering *op, size_t old_input, const Batch *batch,
   return add(kept, multiply(latest, scalar_like(latest, factor)));
 }
 
+static Value bessel_correction(const Batch *batch) {
+  double bound = sample_count(batch);
+  if (!batch->sizes) return scalar_like(batch->x, bound > 1 ? bound / (bound - 1) : 1);
+  Value count = samples_in_use(batch), one = scalar_like(count, 1);
+  return divide(count, maximum(subtract(count, one), one));
+}
+
 static void measure_batch(Lowering *op, Batch *batch) {
   batch->mean = per_sample(batch, feature_sums(batch, batch->x));
   batch->variance = per_sample(batch, feature_sums(batch, square(centred(batch))));
-  double count = sample_count(batch), correction = count > 1 ? count / (count - 1) : 1;
-  Value unbiased = multiply(batch->variance, scalar_like(batch->x, correction));
+  Value unbiased = multiply(batch->variance, bessel_correction(batch));
   set_output(op, 1, running_average(op, MEAN, batch, batch->mean));
   set_output(op, 2, running_average(op, VARIANCE, batch, unbiased));
 }
 
 Value normalise_batch(Lowering *op) {
   Batch batch = batch_of(op, input_of_least_rank(op, X, 4));
+  batch.sizes = bounded_input(op, X).sizes;
   if (bool_attr(op, "is_training")) {
     measure_batch(op, &batch);
   } else {

@@ -63,17 +63,16 @@ void set_sparse_outputs(Lowering *op, const Sparse *sparse) {
   if (op->output_count == 3) set_ints_output(op, 2, sparse->dims);
 }
 
-Value count_in_rows(Lowering *op, Value values, Ints rows, int64_t row_count) {
+Value count_in_rows(Lowering *op, Value values, Value rows, int64_t row_count) {
   Value weights = input(op, op->input_count - 1);
   bool is_binary = bool_attr(op, "binary_output");
   Value counts =
       full(op->builder, type_of(weights), INTS(row_count, count_input(op, op->input_count - 2)), 0);
-  require(op, element_count(values) == length_of(rows), "it should have a row for each value");
-  if (!rows.count || !element_count(counts)) return counts;
-  Value places = stack(
-      VALUES(constant_ints(op->builder, TYPE_S64, rows), convert(flatten(values), TYPE_S64)), 1);
+  require(op, element_count(values) == dim(rows, 0), "it should have a row for each value");
+  if (!dim(rows, 0) || !element_count(counts)) return counts;
+  Value places = stack(VALUES(rows, convert(flatten(values), TYPE_S64)), 1);
   if (is_binary || !element_count(weights))
-    weights = full(op->builder, type_of(weights), INTS(length_of(rows)), 1);
+    weights = full(op->builder, type_of(weights), INTS(dim(rows, 0)), 1);
   return scatter_nd(counts, places, flatten(weights),
                     scatter_combiner(op->builder, is_binary ? HLO_COPY : HLO_ADD, type_of(counts)));
 }

@@ -1,5 +1,5 @@
 // The entries of a sparse or a ragged tensor. Where they lie is known at compile time, since it
-// sets the sizes of results; their values need not be.
+// sets the sizes of results; their values need not be. For other entries, see ops/bounded/.
 #ifndef TFPREP_TF2XLA_OPS_SPARSE_ENTRIES_H
 #define TFPREP_TF2XLA_OPS_SPARSE_ENTRIES_H
 
@@ -34,7 +34,7 @@ Value sparse_values(Lowering *op, const Sparse *sparse);
 void set_sparse_outputs(Lowering *op, const Sparse *sparse);
 
 // For the bincount ops, whose size and weights are their last two inputs: counts the values in each
-// of `row_count` rows. `rows` gives each value's row.
-Value count_in_rows(Lowering *op, Value values, Ints rows, int64_t row_count);
+// of `row_count` rows. `rows` gives each value's row, as s64; one out of range leaves it out.
+Value count_in_rows(Lowering *op, Value values, Value rows, int64_t row_count);
 
 #endif

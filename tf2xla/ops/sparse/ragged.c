@@ -224,7 +224,8 @@ static void lower_to_dense(Lowering *op) {
 
 static void lower_bincount(Lowering *op) {
   Ints splits = splits_input(op, 0);
-  set_output(op, 0, count_in_rows(op, input(op, 1), rows_of(op, splits), length_of(splits) - 1));
+  Value rows = constant_ints(op->builder, TYPE_S64, rows_of(op, splits));
+  set_output(op, 0, count_in_rows(op, input(op, 1), rows, length_of(splits) - 1));
 }
 
 const LoweringRule ragged_rules[] = {

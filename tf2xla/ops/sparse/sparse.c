@@ -300,7 +300,8 @@ static void lower_bincount(Lowering *op) {
   for (size_t i = 0; i < sparse.entries.count; i++)
     vec_push(op->arena, &rows, is_matrix ? sparse.entries.items[i].place.items[0] : 0);
   Value counts =
-      count_in_rows(op, sparse.values, INTS_OF(rows), is_matrix ? sparse.dims.items[0] : 1);
+      count_in_rows(op, sparse.values, constant_ints(op->builder, TYPE_S64, INTS_OF(rows)),
+                    is_matrix ? sparse.dims.items[0] : 1);
   set_output(op, 0, is_matrix ? counts : flatten(counts));
 }
 

@@ -5,13 +5,8 @@
 #include "base/limits.h"
 #include "tf2xla/ops/array/indexing.h"
 #include "tf2xla/ops/bounded/bounded.h"
+#include "tf2xla/ops/math/formula.h"
 #include "tf2xla/rule/form.h"
-
-Bounded ranked_input(Lowering *op, size_t index, int64_t rank) {
-  if (rank < 0) input_of_least_rank(op, index, -rank);
-  else input_of_rank(op, index, rank);
-  return bounded_input(op, index);
-}
 
 static const char *noun(Sequence sequence) { return store_kind_name(sequence.store->kind); }
 
@@ -106,12 +101,14 @@ static Bounded make_writable(Sequence sequence, Bounded rows) {
   rows = as_declared(rows, 1, store->element_shape);
   Ints element = dims_from(op->builder, dims_of(rows.data), 1);
   TensorShape held = held_shape(sequence), given = known_shape(rows);
-  require(op, tensor_shapes_agree(held, (TensorShape){given.dims + 1, given.rank - 1}),
+  given = (TensorShape){given.dims + 1, given.rank - 1};
+  bool is_alike = tensor_shapes_agree(held, given);
+  require(op,
+          is_alike || (held.rank == given.rank && tensor_shapes_agree(store->element_shape, given)),
           "it writes an element of the shape %s to %s whose elements are %s, but all must be alike",
           dims_text(op->builder, element), noun(sequence), tensor_shape_text(op->arena, held));
   if (!*sequence.elements) *sequence.elements = zeros(sequence, element);
-  if (!store->extents && tensor_shape_is_defined((TensorShape){given.dims + 1, given.rank - 1}))
-    return rows;
+  if (!store->extents && is_alike && tensor_shape_is_defined(given)) return rows;
   require(op, !sequence.adds && (!store->gradient || store->flags & STORE_COUNTED),
           "the elements of an array that has a gradient cannot vary in size");
   Datum datum = {.store = store};
@@ -130,7 +127,13 @@ static Value extents_rows(Bounded rows) {
   ValueVec sizes = {0};
   for (int64_t axis = 1; axis < rank_of(rows.data); axis++)
     vec_push(builder_of(rows.data)->arena, &sizes, size_of(rows, axis));
-  return broadcast_to(stack(VALUES_OF(sizes), 0), INTS(dim(rows.data, 0), (int64_t)sizes.count));
+  return broadcast_to(plus(stack(VALUES_OF(sizes), 0), 1),
+                      INTS(dim(rows.data, 0), (int64_t)sizes.count));
+}
+
+// The sizes that some rows of `extents` give, from the least and the most of them.
+static Value recorded_sizes(Value least, Value most) {
+  return choose(is_above(most, 0), plus(most, -1), negate(least));
 }
 
 // A stack of elements that has been read, with the same rows of `extents`. In TensorFlow they must
@@ -140,9 +143,10 @@ static Bounded with_extents(Sequence sequence, Value rows, Extent count, Value e
   Bounded result = bounded_with((Bounded){rows}, 0, count);
   if (!extents) return result;
   Value zero = scalar_like(extents, 0);
+  extents = bounded_fill(bounded_with((Bounded){extents}, 0, count), INTS(0), zero);
+  extents = pad_axis(extents, zero, 0, 0, !count.bound);
   extents =
-      reduce(HLO_MAXIMUM, bounded_fill(bounded_with((Bounded){extents}, 0, count), INTS(0), zero),
-             INTS(0));
+      recorded_sizes(reduce(HLO_MINIMUM, extents, INTS(0)), reduce(HLO_MAXIMUM, extents, INTS(0)));
   for (int64_t axis = 1; axis < rank_of(rows) && axis <= 64; axis++) {
     if (!(sequence.store->bounded_axes >> (axis - 1) & 1)) continue;
     Value size = maximum(squeeze(slice_axis(extents, 0, axis - 1, axis), 0), zero);
@@ -280,17 +284,10 @@ Bounded sequence_gather(Sequence sequence, Bounded indices, TensorShape declared
   return with_extents(sequence, elements, extent_of(indices, 0), extents, declared);
 }
 
-static Bounded as_row(Bounded element) {
-  Extents extents = {0};
-  vec_push(builder_of(element.data)->arena, &extents, (Extent){1});
-  extents_append(&extents, element, 0, rank_of(element.data));
-  return bounded(expand_dims(element.data, 0), extents);
-}
-
 static void write_at(Sequence sequence, Value index, Bounded element) {
   Store *store = sequence.store;
   bool adds = sequence.adds && *sequence.elements;
-  Bounded row = make_writable(sequence, as_row(element));
+  Bounded row = make_writable(sequence, bounded_expand_dims(element, 0));
   if (!room(sequence)) return;
   Value new = adds ? add(row_at(*sequence.elements, index), row.data) : row.data;
   *sequence.elements = dynamic_update_axis(*sequence.elements, new, 0, index);
@@ -366,7 +363,7 @@ static bool make_room_to_push(Sequence sequence, Bounded element) {
       needed * fmax((double)shape_byte_size(shape_of(element.data)), 1) > LIMIT_PUSHED_BYTES)
     return false;
   if (needed == INFINITY) return false;
-  make_writable(sequence, as_row(element));
+  make_writable(sequence, bounded_expand_dims(element, 0));
   int64_t length = size_max(room(sequence), (int64_t)needed);
   store->contents = resized(store->contents, length);
   store->extents = resized(store->extents, length);
@@ -405,6 +402,7 @@ static void concatenate_ragged(Sequence sequence, Bounded elements) {
   Lowering *op = sequence.op;
   Extent count = extent_of(elements, 0);
   Value lengths = zero_past(slice_axis(sequence.store->extents, 1, 0, 1), count);
+  lengths = recorded_sizes(lengths, lengths);
   Value in_use =
       less(iota(op->builder, TYPE_S32, INTS(count.bound, dim(elements.data, 1)), 1), lengths);
   Bounded places = places_where(flatten(in_use));
@@ -422,8 +420,10 @@ void sequence_concatenate(Sequence sequence, TensorShape declared) {
   Bounded elements = sequence_first(sequence, sequence_length(sequence), declared);
   require(op, rank_of(elements.data) > 1,
           "its elements are scalars, which have no axis to join along");
-  if (is_bounded_on(elements, 1)) {
-    concatenate_ragged(sequence, elements);
+  if (sequence.store->bounded_axes & 1 && (!declared.rank || declared.dims[0] < 0)) {
+    Extents whole = extents_of(elements);
+    whole.items[1] = (Extent){dim(*sequence.elements, 1)};
+    concatenate_ragged(sequence, bounded(*sequence.elements, whole));
     return;
   }
   Extent count = extent_of(elements, 0);

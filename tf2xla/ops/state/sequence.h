@@ -40,9 +40,6 @@ void sequence_unstack(Sequence sequence, Bounded elements, bool grows);
 void sequence_push(Sequence sequence, Datum element);
 Bounded sequence_pop(Sequence sequence, TensorShape declared);
 
-// An input of this rank, or for a negative one, of at least its magnitude.
-Bounded ranked_input(Lowering *op, size_t index, int64_t rank);
-
 // Sets outputs 0 and 1 to the elements joined along their first axis, and their sizes on it.
 void sequence_concatenate(Sequence sequence, TensorShape declared);
 
