@@ -4,26 +4,9 @@
 #include "graph/ops/signature.h"
 #include "hlo/eval/eval.h"
 #include "hlo/ir/metadata.h"
-#include "proto/fields.h"
 #include "tf2xla/stages/lower.h"
 
 enum { SMALL_BYTES = 1024 };
-
-Span dense_tensor_wire(Arena *arena, DenseTensor tensor) {
-  Buffer wire = {.arena = arena};
-  wire_put_varint(&wire, TensorProto_dtype, (uint64_t)tensor.type);
-  tensor_shape_write(&wire, TensorProto_tensor_shape, tensor.shape);
-  if (tensor.bytes.size) wire_put_bytes(&wire, TensorProto_tensor_content, tensor.bytes);
-  return buffer_span(&wire);
-}
-
-NodeDraft *draft_constant(Arena *arena, Span name, Span tensor) {
-  NodeDraft *constant = draft_new(arena, name, "Const");
-  draft_set_number(constant, "dtype", ATTR_TYPE,
-                   (int64_t)wire_get_varint(tensor, TensorProto_dtype));
-  draft_set_bytes(constant, "value", ATTR_TENSOR, tensor);
-  return constant;
-}
 
 static const HloInstruction *find_random(const HloModule *module) {
   for (size_t i = 0; i < module->computations.count; i++) {

@@ -2,19 +2,8 @@
 #ifndef TFPREP_TF2XLA_FREEZE_EVALUATE_H
 #define TFPREP_TF2XLA_FREEZE_EVALUATE_H
 
-#include "graph/node_draft.h"
-#include "graph/value/tensor_shape.h"
+#include "graph/dense_tensor.h"
 #include "tf2xla/config.h"
-
-typedef struct {
-  DataType type;
-  TensorShape shape;
-  Span bytes; // Dense. A TensorProto with none holds zeros, or empty strings.
-} DenseTensor;
-
-// A TensorProto, and a Const that holds one.
-Span dense_tensor_wire(Arena *arena, DenseTensor tensor);
-NodeDraft *draft_constant(Arena *arena, Span name, Span tensor);
 
 // The fetches' values, in a graph that needs no feed. Each fetch must give its type. Returns NULL
 // after reporting, also if they are random.

@@ -4,11 +4,11 @@
 // or a result that is not used is given a filler, so that its producer can go.
 #include "tf2xla/freeze/trim.h"
 
+#include "graph/dense_tensor.h"
 #include "graph/ops/signature.h"
 #include "graph/ops/variables.h"
 #include "proto/fields.h"
 #include "proto/schema/tf_op.pb-c.h"
-#include "tf2xla/freeze/evaluate.h"
 #include "tf2xla/rule/types.h"
 
 typedef struct {

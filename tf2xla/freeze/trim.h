@@ -4,7 +4,7 @@
 #define TFPREP_TF2XLA_FREEZE_TRIM_H
 
 #include "graph/node_draft.h"
-#include "tf2xla/freeze/effects.h"
+#include "tf2xla/freeze/effects/effects.h"
 
 // Another op for a node that takes a resource, with one of the node's inputs left out.
 typedef struct {

@@ -4,7 +4,7 @@
 
 #include "graph/saved/checkpoint.h"
 #include "graph/saved/meta_graph.h"
-#include "tf2xla/freeze/effects.h"
+#include "tf2xla/freeze/effects/effects.h"
 #include "tf2xla/freeze/evaluate.h"
 
 // What the restore op puts in a resource.

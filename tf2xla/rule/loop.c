@@ -8,7 +8,7 @@
 #include "tf2xla/rule/form.h"
 #include "tf2xla/rule/translation.h"
 
-// Each attempt covers one more turn, which is how to bound a size that does not grow steadily.
+// Each attempt covers one more iteration, which is how to bound a size that does not grow steadily.
 enum { MOST_TRIES_AT_A_BOUND = 3, MOST_ATTEMPTS = LIMIT_UNEVEN_TURNS + 16 };
 
 // An integer scalar of the state: a tensor, a size of one, or the length of a sequence.
@@ -29,8 +29,8 @@ typedef struct {
   Form *forms;
   Counter **slots;         // By datum, then by slot.
   Vec(Counter *) counters; // Those of this attempt.
-  Interval turns;
-  int attempts, turns_covered;
+  Interval trips;
+  int attempts, iterations_covered;
 } LoopWork;
 
 static size_t slot_count(Datum datum) {
@@ -92,16 +92,16 @@ static void assume_counter(Counter *counter, Datums state) {
 }
 
 // How many times `lower` < `upper` holds, or <= with a `slack` of 1, if one of them is a counter.
-static Interval turns_while_below(const LoopWork *work, Value lower, Value upper, double slack) {
+static Interval trips_while_below(const LoopWork *work, Value lower, Value upper, double slack) {
   for (size_t i = 0; i < work->counters.count; i++)
     for (int sign = 1; sign >= -1; sign -= 2) {
       const Counter *counter = work->counters.items[i];
-      Interval turned = {sign, sign}, step = interval_multiply(counter->step, turned);
+      Interval direction = {sign, sign}, step = interval_multiply(counter->step, direction);
       if (step.least <= 0) continue;
       Interval offset = interval_of_difference(sign > 0 ? lower : upper, counter->checked);
       if (!interval_is_point(offset)) continue;
       Interval gap = interval_multiply(
-          interval_of_difference(sign > 0 ? upper : lower, counter->initial), turned);
+          interval_of_difference(sign > 0 ? upper : lower, counter->initial), direction);
       slack -= sign * offset.least;
       return (Interval){fmax(0, ceil((gap.least + slack) / step.most)),
                         fmax(0, ceil((gap.most + slack) / step.least))};
@@ -109,21 +109,21 @@ static Interval turns_while_below(const LoopWork *work, Value lower, Value upper
   return (Interval){0, INFINITY};
 }
 
-static Interval turns_while(const LoopWork *work, Value predicate, int depth) {
+static Interval trips_while(const LoopWork *work, Value predicate, int depth) {
   Interval unknown = {0, INFINITY};
   if (opcode_of(predicate) == HLO_AND && depth < 8) {
-    Interval a = turns_while(work, operand_of(predicate, 0), depth + 1);
-    Interval b = turns_while(work, operand_of(predicate, 1), depth + 1);
+    Interval a = trips_while(work, operand_of(predicate, 0), depth + 1);
+    Interval b = trips_while(work, operand_of(predicate, 1), depth + 1);
     return (Interval){fmin(a.least, b.least), fmin(a.most, b.most)};
   }
   if (opcode_of(predicate) != HLO_COMPARE) return unknown;
   Value left = operand_of(predicate, 0), right = operand_of(predicate, 1);
   if (rank_of(left) || !has_kind(left, KIND_SIGNED)) return unknown;
   switch (hlo_int(instruction_of(predicate), ATTR_DIRECTION)) {
-  case COMPARE_LT: return turns_while_below(work, left, right, 0);
-  case COMPARE_LE: return turns_while_below(work, left, right, 1);
-  case COMPARE_GT: return turns_while_below(work, right, left, 0);
-  case COMPARE_GE: return turns_while_below(work, right, left, 1);
+  case COMPARE_LT: return trips_while_below(work, left, right, 0);
+  case COMPARE_LE: return trips_while_below(work, left, right, 1);
+  case COMPARE_GT: return trips_while_below(work, right, left, 0);
+  case COMPARE_GE: return trips_while_below(work, right, left, 1);
   default: return unknown;
   }
 }
@@ -145,13 +145,13 @@ static void measure_steps(LoopWork *work, Datums next, Value predicate) {
     counter->earlier_step = counter->step;
     counter->step = interval_of_difference(counter->next, counter->state);
   }
-  work->turns = turns_while(work, predicate, 0);
+  work->trips = trips_while(work, predicate, 0);
 }
 
-// Where a counter is after a number of turns.
-static Interval after_turns(const Counter *counter, double least, double most) {
-  Interval turns = {fmax(least, 0), fmax(most, 0)};
-  return interval_add(interval_of(counter->initial), interval_multiply(counter->step, turns));
+// Where a counter is after a number of iterations.
+static Interval after_iterations(const Counter *counter, double least, double most) {
+  Interval trips = {fmax(least, 0), fmax(most, 0)};
+  return interval_add(interval_of(counter->initial), interval_multiply(counter->step, trips));
 }
 
 // One end of a counter's assumption, as if it were the upper. `reach` goes by its steps, and
@@ -160,14 +160,15 @@ static bool check_end(const LoopWork *work, const Counter *counter, double *assu
                       double induced, bool is_steady) {
   double shown = fmin(reach, induced);
   bool holds = shown <= *assumed;
-  bool goes_on = work->turns.most <= LIMIT_UNEVEN_TURNS || counter->updates < MOST_TRIES_AT_A_BOUND;
+  bool goes_on = work->trips.most <= LIMIT_UNEVEN_TURNS || counter->updates < MOST_TRIES_AT_A_BOUND;
   if (holds) *assumed = counter->updates ? *assumed : shown;
   else *assumed = is_steady ? reach : goes_on ? shown : INFINITY;
   return holds;
 }
 
 static bool check_counter(const LoopWork *work, Counter *counter) {
-  Interval reach = interval_meet(after_turns(counter, 0, work->turns.most - 1), counter->allowed);
+  Interval reach =
+      interval_meet(after_iterations(counter, 0, work->trips.most - 1), counter->allowed);
   Interval induced = interval_join(interval_of(counter->initial), interval_of(counter->next));
   Interval step = counter->step,
            earlier = counter->updates ? counter->earlier_step : (Interval){step.most, step.least};
@@ -184,8 +185,8 @@ static bool check_counter(const LoopWork *work, Counter *counter) {
 _Noreturn static void refuse_growth(Lowering *op, Datum datum) {
   op->builder->hint = "give the loop a constant maximum_iterations, or a --bound on its limit";
   if (datum.store)
-    refuse(op, "%s grows on each turn, and no limit can be worked out", datum_text(datum));
-  refuse(op, "a loop variable of rank %lld grows on each turn, and no limit can be worked out",
+    refuse(op, "%s grows on each iteration, and no limit can be worked out", datum_text(datum));
+  refuse(op, "a loop variable of rank %lld grows on each iteration, and no limit can be worked out",
          (long long)rank_of(datum.tensor));
 }
 
@@ -254,10 +255,10 @@ static bool judge_attempt(LoopWork *work, Datums start, Datums next) {
   size_t wider = SIZE_MAX;
   bool gains_sizes = false;
   Form *forms = joined_forms(work, next, &wider, &gains_sizes);
-  bool covers_all = !gains_sizes && work->turns_covered >= work->turns.most;
+  bool covers_all = !gains_sizes && work->iterations_covered >= work->trips.most;
   bool stands = covers_all || (counters_hold && wider == SIZE_MAX);
   if (!stands) work->forms = forms;
-  work->turns_covered = gains_sizes ? 0 : work->turns_covered + 1;
+  work->iterations_covered = gains_sizes ? 0 : work->iterations_covered + 1;
   work->model = next;
   if (fit_next(work, start, next) && stands) return true;
   if (work->attempts >= MOST_ATTEMPTS && wider != SIZE_MAX)
@@ -266,24 +267,25 @@ static bool judge_attempt(LoopWork *work, Datums start, Datums next) {
   return false;
 }
 
-// A counter ends as its next value was in the last turn, or as it began if there was none.
+// A counter ends as its next value was in the last iteration, or as it began if there was none.
 static void bound_last_state(const LoopWork *work, Datums last) {
   size_t count = work->counters.count;
   Value *states = NEW_ARRAY(work->op->arena, Value, count);
-  Interval *in_last_turn = NEW_ARRAY(work->op->arena, Interval, count), turns = work->turns;
+  Interval *in_last_iteration = NEW_ARRAY(work->op->arena, Interval, count), trips = work->trips;
   for (size_t i = 0; i < count; i++) {
     states[i] = work->counters.items[i]->state;
-    in_last_turn[i] = after_turns(work->counters.items[i], turns.least - 1, turns.most - 1);
+    in_last_iteration[i] =
+        after_iterations(work->counters.items[i], trips.least - 1, trips.most - 1);
   }
   for (size_t i = 0; i < count; i++) {
     const Counter *counter = work->counters.items[i];
     Value end = counter_in(last.items[counter->datum], counter->slot);
     if (end == counter->initial) continue;
-    Interval known = interval_given(counter->next, (Values){states, count}, in_last_turn);
-    if (turns.least == 0) known = interval_join(known, interval_of(counter->initial));
-    assume_interval(end, interval_meet(after_turns(counter, turns.least, turns.most), known));
-    if (interval_is_point(turns) && interval_is_point(counter->step))
-      assume_offset(end, counter->initial, turns.least * counter->step.least);
+    Interval known = interval_given(counter->next, (Values){states, count}, in_last_iteration);
+    if (trips.least == 0) known = interval_join(known, interval_of(counter->initial));
+    assume_interval(end, interval_meet(after_iterations(counter, trips.least, trips.most), known));
+    if (interval_is_point(trips) && interval_is_point(counter->step))
+      assume_offset(end, counter->initial, trips.least * counter->step.least);
   }
 }
 

@@ -2,10 +2,9 @@
 #include "base/format/number.h"
 #include "base/io/input.h"
 #include "base/limits.h"
-#include "graph/node_draft.h"
+#include "graph/dense_tensor.h"
 #include "graph/ops/signature.h"
 #include "hlo/npy.h"
-#include "proto/fields.h"
 #include "tf2xla/rule/types.h"
 #include "tf2xla/stages/stages.h"
 
@@ -162,16 +161,11 @@ static Edge take_tensor(Model *model, Pin pin) {
   return tensor;
 }
 
-static void replace_by_const(Graph *graph, NodeId id, DataType type, TensorShape shape,
-                             Span content) {
-  Buffer tensor = {.arena = graph->arena};
-  wire_put_varint(&tensor, TensorProto_dtype, (uint64_t)type);
-  tensor_shape_write(&tensor, TensorProto_tensor_shape, shape);
-  wire_put_bytes(&tensor, TensorProto_tensor_content, content);
-  NodeDraft *constant = draft_new(graph->arena, graph_node(graph, id)->name, "Const");
-  constant->device = graph_node(graph, id)->device;
-  draft_set_number(constant, "dtype", ATTR_TYPE, type);
-  draft_set_bytes(constant, "value", ATTR_TENSOR, buffer_span(&tensor));
+static void replace_by_const(Graph *graph, NodeId id, DenseTensor value) {
+  const Node *node = graph_node(graph, id);
+  NodeDraft *constant =
+      draft_constant(graph->arena, node->name, dense_tensor_wire(graph->arena, value));
+  constant->device = node->device;
   graph_replace_node(graph, id, draft_wire(constant));
 }
 
@@ -219,8 +213,9 @@ static bool pin_constant(Model *model, Pin pin) {
                  tensor_shape_text(model->arena, shape));
     return false;
   }
-  replace_by_const(model->graph, tensor.node, output.type, shape,
-                   (Span){(const char *)value->data, literal_byte_size(value)});
+  replace_by_const(
+      model->graph, tensor.node,
+      (DenseTensor){output.type, shape, {(const char *)value->data, literal_byte_size(value)}});
   return true;
 }
 

@@ -1,7 +1,7 @@
 // What running a graph does to its variables and tables. Handles and small constants are followed
 // through calls, branches and loops, and a branch that a constant rules out is left aside.
-#ifndef TFPREP_TF2XLA_FREEZE_EFFECTS_H
-#define TFPREP_TF2XLA_FREEZE_EFFECTS_H
+#ifndef TFPREP_TF2XLA_FREEZE_EFFECTS_EFFECTS_H
+#define TFPREP_TF2XLA_FREEZE_EFFECTS_EFFECTS_H
 
 #include "graph/function_body.h"
 #include "graph/traversal.h"
