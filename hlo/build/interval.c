@@ -11,7 +11,7 @@
 
 enum { MOST_DEPTH = 200, MOST_STEPS = 1 << 15, MOST_TERMS = 12, MOST_SUMMED = 96, MOST_SPLITS = 3 };
 
-// A call that is being looked into, or else what interval_given has been told.
+// A call that is being looked into, or else what intervals_given has been told.
 typedef struct Frame {
   Value call;
   const struct Frame *caller;
@@ -620,12 +620,17 @@ Interval interval_of_difference(Value a, Value b) {
                         -1);
 }
 
-Interval interval_given(Value x, Values values, const Interval *intervals) {
-  Arena *arena = builder_of(x)->arena;
+const Interval *intervals_given(Values wanted, Values values, const Interval *intervals) {
+  if (!wanted.count) return NULL;
+  Builder *builder = builder_of(wanted.items[0]);
+  Arena *arena = builder->arena;
   Frame *frame = arena_copy(arena, &(Frame){.given = {arena}}, sizeof(Frame));
   for (size_t i = 0; i < values.count; i++)
     table_set(&frame->given, KEY(values.items[i]), (void *)&intervals[i]);
-  return find(&(Search){builder_of(x)}, element_of(x, ANY_ITEM, frame));
+  Interval *found = NEW_ARRAY(arena, Interval, wanted.count);
+  for (size_t i = 0; i < wanted.count; i++)
+    found[i] = find(&(Search){builder}, element_of(wanted.items[i], ANY_ITEM, frame));
+  return found;
 }
 
 const Literal *pinned_value(Value x) {

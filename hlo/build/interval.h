@@ -16,8 +16,8 @@ Interval interval_of_item(Value x, int64_t item);
 // Of a - b, for integer scalars. What they share cancels, so (i + 1) * 4 and i * 4 are 4 apart.
 Interval interval_of_difference(Value a, Value b);
 
-// Of `x`, if each of `values` lies in the interval at the same position.
-Interval interval_given(Value x, Values values, const Interval *intervals);
+// Of each of `wanted`, if each of `values` lies in the interval at the same position.
+const Interval *intervals_given(Values wanted, Values values, const Interval *intervals);
 
 // Records what the caller knows of every element, in place of any earlier record. Returns `x`.
 Value assume_interval(Value x, Interval interval);

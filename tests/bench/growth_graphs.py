@@ -119,6 +119,21 @@ def loop_variables(size: int) -> Model:
     return Model([placeholder("x"), loop, again], names("again:", size), functions=[body, test])
 
 
+def counters(size: int) -> Model:
+    given, integer = names("a", size), "type: DT_INT32"
+    one = node("one", "Const", dtype=integer, value="tensor { dtype: DT_INT32 int_val: 1 }")
+    steps = [node(f"n{a}", "AddV2", [a, "one:output:0"], T=integer) for a in given]
+    body = function("body", given, [one, *steps], [f"n{a}:z:0" for a in given]).replace(FLOAT, integer)
+    below = node("below", "Less", [given[0], "one:output:0"], T=integer)
+    test = function("test", given, [one, below], ["below:z:0"]).replace(f'"r0" {FLOAT}', '"r0" type: DT_BOOL')
+    start = node("start", "Cast", ["sum"], SrcT=FLOAT, DstT=integer)
+    axis = node("axis", "Const", dtype=integer, value="tensor { dtype: DT_INT32 int_val: 0 }")
+    loop = node("loop", "While", ["start"] * size, T=floats(size).replace("DT_FLOAT", "DT_INT32"),
+                cond='func { name: "test" }', body='func { name: "body" }')
+    return Model([placeholder("x"), axis, node("sum", "Sum", ["x", "axis"], T=FLOAT), start, loop],
+                 names("loop:", size), functions=[body, test.replace(FLOAT, integer)])
+
+
 def functions(size: int) -> Model:
     links, body = ["x", *names("call", size)], [node("n", "Neg", ["a"], T=FLOAT)]
     calls = [call(b, f"f_{b}", [a]) for a, b in zip(links, links[1:])]
@@ -173,7 +188,7 @@ def unknown_ops(size: int) -> Model:
 # Each with the larger of the two sizes that it is tried at.
 FAMILIES: dict[Callable[[int], Model], int] = {
     chain: 100_000, inputs: 100_000, consumers: 100_000, feeds: 10_000, outputs: 10_000,
-    pieces: 10_000, loop_variables: 10_000,
+    pieces: 10_000, loop_variables: 10_000, counters: 10_000,
     functions: 10_000, arguments: 10_000, variables: 10_000, branches: 10_000,
     missing_inputs: 10_000, wrong_feeds: 10_000, unknown_ops: 10_000,
 }

@@ -124,7 +124,7 @@ static void check_result(FlowPlan *plan, const Vertex *result) {
   Context *context = plan->graph->context;
   Diagnostic *error =
       node_error(plan->graph, graph_node(plan->graph, result->id),
-                 "node %s cannot be a result: it is %s, and has a value for each turn",
+                 "node %s cannot be a result: it is %s, and has a value for each iteration",
                  vertex_name(plan, result), frame_text(plan, frame));
   report_hint(context, error, "fetch one of the loop's Exit nodes, or a node after them");
   plan->has_failed = true;
@@ -144,7 +144,8 @@ void find_frames(FlowPlan *plan, Schedule schedule) {
   for (size_t i = 0; i < plan->frames.count && !plan->has_failed; i++) {
     Frame *frame = plan->frames.items[i];
     check_variables(plan, frame);
-    if (!frame->variables.count) frame->condition = NULL; // With one turn, it is any predicate.
+    if (!frame->variables.count)
+      frame->condition = NULL; // With one iteration, it is any predicate.
     if (frame->variables.count && !frame->condition)
       plan_error(plan, frame->variables.items[0], "there is no LoopCond %s",
                  frame_text(plan, frame));

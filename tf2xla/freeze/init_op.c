@@ -32,6 +32,16 @@ static Span path_const(Arena *arena, Span name, const char *path) {
   return draft_wire(draft_constant(arena, name, buffer_span(&tensor)));
 }
 
+// A Const that is written by hand may leave its type to its value.
+static Span with_dtype(const Graph *graph, const Node *node) {
+  if (!node_is(node, "Const") || node_attr(graph, node, "dtype").kind != ATTR_NONE)
+    return node->wire;
+  NodeDraft *draft = draft_of(graph->arena, node);
+  Span tensor = node_attr(graph, node, "value").bytes;
+  draft_set_number(draft, "dtype", ATTR_TYPE, (int64_t)wire_get_varint(tensor, TensorProto_dtype));
+  return draft_wire(draft);
+}
+
 InitOp init_op_new(const MetaGraph *meta) {
   const Graph *whole = meta->graph;
   Arena *arena = whole->arena;
@@ -41,7 +51,7 @@ InitOp init_op_new(const MetaGraph *meta) {
   for (size_t i = 0; i < needed.count; i++) {
     const Node *node = graph_node(whole, needed.items[i]);
     const char *path = table_get(&init.assets, node->name);
-    nodes[i] = path ? path_const(arena, node->name, path) : node->wire;
+    nodes[i] = path ? path_const(arena, node->name, path) : with_dtype(whole, node);
   }
   graph_fill(init.graph, nodes, needed.count);
   for (size_t i = 0; i < init.roots.count; i++)
@@ -274,7 +284,7 @@ static void report_failure(const Graph *graph, Nodes wanted) {
   if (wanted.count > MOST_NAMES_SHOWN)
     buffer_format(&names, " and %zu more", wanted.count - MOST_NAMES_SHOWN);
   Diagnostic *error =
-      node_error(graph, &wanted.items[0], "cannot work out what loading the model leaves in %s",
+      node_error(graph, &wanted.items[0], "cannot compute what loading the model leaves in %s",
                  buffer_text(&names));
   if (has_variable)
     report_hint(context, error, "to make a variable a parameter, pass --keep-variables NAME");

@@ -79,7 +79,7 @@ static void find_counters(LoopWork *work, Datums start, Datums checked) {
 // The first guess allows one step, so that the body does not take the counter for a constant.
 static void assume_counter(Counter *counter, Datums state) {
   counter->state = counter_in(state.items[counter->datum], counter->slot);
-  counter->allowed = interval_given(counter->state, NO_VALUES, NULL);
+  counter->allowed = *intervals_given(VALUES(counter->state), NO_VALUES, NULL);
   if (!counter->is_assumed) {
     bool descends = counter->allowed.most == INFINITY && counter->allowed.least > -INFINITY;
     counter->assumed =
@@ -185,8 +185,8 @@ static bool check_counter(const LoopWork *work, Counter *counter) {
 _Noreturn static void refuse_growth(Lowering *op, Datum datum) {
   op->builder->hint = "give the loop a constant maximum_iterations, or a --bound on its limit";
   if (datum.store)
-    refuse(op, "%s grows on each iteration, and no limit can be worked out", datum_text(datum));
-  refuse(op, "a loop variable of rank %lld grows on each iteration, and no limit can be worked out",
+    refuse(op, "%s grows on each iteration, and no limit can be inferred", datum_text(datum));
+  refuse(op, "a loop variable of rank %lld grows on each iteration, and no limit can be inferred",
          (long long)rank_of(datum.tensor));
 }
 
@@ -271,17 +271,21 @@ static bool judge_attempt(LoopWork *work, Datums start, Datums next) {
 static void bound_last_state(const LoopWork *work, Datums last) {
   size_t count = work->counters.count;
   Value *states = NEW_ARRAY(work->op->arena, Value, count);
+  Value *nexts = NEW_ARRAY(work->op->arena, Value, count);
   Interval *in_last_iteration = NEW_ARRAY(work->op->arena, Interval, count), trips = work->trips;
   for (size_t i = 0; i < count; i++) {
     states[i] = work->counters.items[i]->state;
+    nexts[i] = work->counters.items[i]->next;
     in_last_iteration[i] =
         after_iterations(work->counters.items[i], trips.least - 1, trips.most - 1);
   }
+  const Interval *ends =
+      intervals_given((Values){nexts, count}, (Values){states, count}, in_last_iteration);
   for (size_t i = 0; i < count; i++) {
     const Counter *counter = work->counters.items[i];
     Value end = counter_in(last.items[counter->datum], counter->slot);
     if (end == counter->initial) continue;
-    Interval known = interval_given(counter->next, (Values){states, count}, in_last_iteration);
+    Interval known = ends[i];
     if (trips.least == 0) known = interval_join(known, interval_of(counter->initial));
     assume_interval(end, interval_meet(after_iterations(counter, trips.least, trips.most), known));
     if (interval_is_point(trips) && interval_is_point(counter->step))

@@ -22,11 +22,11 @@ What cannot be computed is refused, unless the variable becomes a parameter.
 
   $ refusal loading/initialiser --signature random
   error: node "random_uniform/RandomUniform" draws random numbers, which differ from run to run
-  error: cannot work out what loading the model leaves in variable "random"
+  error: cannot compute what loading the model leaves in variable "random"
   hint: to make a variable a parameter, pass --keep-variables NAME
   $ refusal loading/initialiser --signature looked_up | grep error
   error: cannot lower node "hash_table (loading)" (HashTableV2): its keys are of type string, and only integers can be looked up
-  error: cannot work out what loading the model leaves in variable "looked_up"
+  error: cannot compute what loading the model leaves in variable "looked_up"
   $ tfprep lower loading/initialiser --signature random --keep-variables random | tfprep hlo signature | grep -c '^parameter'
   1
 
@@ -49,10 +49,10 @@ variable `first` is saved as 0.5.
   1.5
   $ loaded "$(collection legacy_init_op "'plus_x'")"
   the init op needs placeholder "x", which loading does not feed
-  cannot work out what loading the model leaves in variable "first"
+  cannot compute what loading the model leaves in variable "first"
   $ loaded "$(collection legacy_init_op "'early'")"
   cannot lower node "early/read" (ReadVariableOp): it reads the variable "unsaved (loading)", which has no value yet
-  cannot work out what loading the model leaves in variable "first"
+  cannot compute what loading the model leaves in variable "first"
 
 Functions that each call the next twice are followed once each, with or without a saver.
 

@@ -27,15 +27,15 @@ A text file must be one of the model's, and hold what the table takes.
   $ file=loading/tables/assets/pairs.txt
   $ printf '12,0.25\n-3\n' > "$file"; refusal loading/tables --fetch file | grep error
   error: this line has no value of type f32 for the table
-  error: cannot work out what loading the model leaves in table "hash_table_1"
+  error: cannot compute what loading the model leaves in table "hash_table_1"
   $ printf '12,0.25\n12,1\n' > "$file"; refusal loading/tables --fetch file | grep error
   error: cannot lower node "LookupTableImportV2_2" (LookupTableImportV2): it gives the key 12 two values
-  error: cannot work out what loading the model leaves in table "hash_table_1"
+  error: cannot compute what loading the model leaves in table "hash_table_1"
   $ : > "$file"; refusal loading/tables --fetch file | head -1
   error: the table needs 1 line, and the file has 0
   $ rm "$file"; refusal loading/tables --fetch file | grep error
   error: cannot read it: No such file or directory
-  error: cannot work out what loading the model leaves in table "hash_table_1"
+  error: cannot compute what loading the model leaves in table "hash_table_1"
 
 A plain graph is filled by the node that has the usual name, but it has no files of its own.
 

@@ -86,7 +86,7 @@ Fetches and feeds inside a construct.
   error: cannot lower node "m" (Merge): its inputs "no" and "yes" can both have a value, and TensorFlow takes either
   hint: a tensor inside a branch cannot be fed, as it would always have a value
   $ looping | refused --feed 'x=[]' --fetch w/square
-  error: node "w/square" cannot be a result: it is in the loop "w", and has a value for each turn
+  error: node "w/square" cannot be a result: it is in the loop "w", and has a value for each iteration
   hint: fetch one of the loop's Exit nodes, or a node after them
   $ looping | refused --feed 'x=[]' --feed 'w/neg=[]' --fetch w
   error: cannot find the control flow around node "w/less": its input "w/merge" is in the loop "w", but its input "w/neg" is outside any loop

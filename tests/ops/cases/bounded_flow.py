@@ -93,7 +93,7 @@ for style, choose in [("v2", v1.enable_control_flow_v2), ("v1", v1.disable_contr
         3, lambda _, y: [tf.reshape(tf.transpose(tf.concat([tf.sin(y), y * 2], 1))[:2] + tf.reduce_mean(y), [-1, 2])],
         x), x), normal(2, 2))
     case(f"{style}_endless_growth", lambda x, n: times(n, lambda i, y: [tf.concat([y, x], 0)], x), normal(2),
-         ints(1, 3), refused="no limit can be worked out")
+         ints(1, 3), refused="no limit can be inferred")
     case(f"{style}_endless_array", lambda x, n: times(n, lambda i, a: [a.write(i, x)], growing())[0].stack(), normal(2),
          ints(1, 3), refused="grows to fit")
     case(f"{style}_endless_gradient", lambda x, n: tf.gradients(times(n, lambda i, y: [tf.sin(y)], x), x), normal(2),

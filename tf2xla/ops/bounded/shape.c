@@ -63,7 +63,7 @@ static bool cancel(Product *product, Extent divisor) {
 // The size that makes `others` hold the elements of `x`.
 static Extent missing_extent(Lowering *op, Bounded x, Extents others) {
   Product have = product_of(op->builder, extents_of(x)), given = product_of(op->builder, others);
-  require(op, given.fixed, "it cannot work out a size beside one that is zero");
+  require(op, given.fixed, "it cannot infer a size beside one that is zero");
   Value one = scalar(op->builder, TYPE_S32, 1), divisor = one;
   for (size_t i = 0; i < given.varying.count; i++)
     if (!cancel(&have, given.varying.items[i]))

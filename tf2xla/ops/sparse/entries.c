@@ -20,7 +20,7 @@ Sparse sparse_input(Lowering *op, size_t indices, size_t values, size_t shape) {
 
 void sparse_add_entry(Lowering *op, Sparse *sparse, Ints place, int64_t source) {
   require(op, sparse->entries.count * (place.count + 1) < LIMIT_FOLD_BYTES / sizeof(int64_t),
-          "it has too many entries to work out at compile time");
+          "it has too many entries to compute at compile time");
   vec_push(op->arena, &sparse->entries, (SparseEntry){place, source});
 }
 

@@ -9,7 +9,7 @@
 static const int64_t MOST_ITEMS = LIMIT_FOLD_BYTES / sizeof(int64_t);
 
 static void check_item_count(Lowering *op, double count) {
-  require(op, count <= (double)MOST_ITEMS, "it has too many items to work out at compile time");
+  require(op, count <= (double)MOST_ITEMS, "it has too many items to compute at compile time");
 }
 
 static Ints splits_input(Lowering *op, size_t index) {
@@ -78,7 +78,7 @@ static void lower_range(Lowering *op) {
   const Literal *bounds[3];
   for (size_t i = 0; i < 3; i++) {
     bounds[i] = fold(broadcast_to(input(op, i), INTS(rows)), NULL);
-    require(op, bounds[i], "it has too many rows to work out at compile time");
+    require(op, bounds[i], "it has too many rows to compute at compile time");
   }
   ElementType type = type_of(input(op, 0));
   Buffer values = {.arena = op->arena};

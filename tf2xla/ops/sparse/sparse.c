@@ -19,7 +19,7 @@ static Ints fitted_dims(Lowering *op, Ints wanted, int64_t total) {
     break;
   }
   for (size_t axis = 0; axis < wanted.count; axis++)
-    require(op, wanted.items[axis] >= 0, "it cannot work out the shape %s",
+    require(op, wanted.items[axis] >= 0, "it cannot infer the shape %s",
             dims_text(op->builder, wanted));
   require(op, dims_product(op->builder, wanted) == total,
           "the shape %s does not hold %lld elements", dims_text(op->builder, wanted),
