@@ -3,6 +3,11 @@
 #include "graph/value/attr.h"
 #include "proto/fields.h"
 
+const Node *node_producer(const Graph *graph, const Node *node, size_t index) {
+  if (index >= node->input_count || node_inputs(graph, node)[index].node == NO_NODE) return NULL;
+  return graph_node(graph, node_inputs(graph, node)[index].node);
+}
+
 typedef struct {
   NodeId id;
   uint32_t next_input;

@@ -4,6 +4,9 @@
 
 #include "graph/graph.h"
 
+// The node that an input comes from, or NULL if there is no such input.
+const Node *node_producer(const Graph *graph, const Node *node, size_t index);
+
 typedef Vec(NodeId) NodeIds;
 
 // The nodes in an order in which each follows its inputs. A loop's back edge, from a NextIteration,

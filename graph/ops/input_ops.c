@@ -1,13 +1,8 @@
 #include "graph/ops/input_ops.h"
 
+#include "graph/traversal.h"
 #include "graph/value/attr.h"
 #include "graph/value/tensor.h"
-
-// NULL if it has no such input.
-static const Node *producer_of(const Graph *graph, const Node *node, size_t index) {
-  if (index >= node->input_count || node_inputs(graph, node)[index].node == NO_NODE) return NULL;
-  return graph_node(graph, node_inputs(graph, node)[index].node);
-}
 
 bool node_is_dequeue(const Graph *graph, const Node *node) {
   static const char *const starts[] = {"IteratorGetNext",
@@ -25,7 +20,7 @@ bool node_is_dequeue(const Graph *graph, const Node *node) {
                                        "ReaderRead",
                                        "RecordInput"};
   if (node_is(node, "OptionalGetValue")) {
-    const Node *optional = producer_of(graph, node, 0);
+    const Node *optional = node_producer(graph, node, 0);
     return optional && node_is(optional, "IteratorGetNextAsOptional");
   }
   for (size_t i = 0; i < COUNT_OF(starts); i++)
@@ -44,7 +39,7 @@ static TensorShape listed_shape(const Graph *graph, const Node *node, const char
 
 // How many elements a QueueDequeueMany takes, if a constant says.
 static int64_t dequeued_count(const Graph *graph, const Node *node) {
-  const Node *count = producer_of(graph, node, 1);
+  const Node *count = node_producer(graph, node, 1);
   Tensor tensor;
   if (!count || !node_is(count, "Const") ||
       tensor_read(graph->arena, node_attr(graph, count, "value").bytes, &tensor) ||
@@ -56,7 +51,7 @@ static int64_t dequeued_count(const Graph *graph, const Node *node) {
 }
 
 static TensorShape queued_shape(const Graph *graph, const Node *node, int64_t port) {
-  const Node *queue = producer_of(graph, node, 0);
+  const Node *queue = node_producer(graph, node, 0);
   TensorShape element = queue ? listed_shape(graph, queue, "shapes", port) : UNKNOWN_SHAPE;
   bool takes_many = span_contains(node->op, SPAN("Many"));
   if (element.unknown_rank || (!takes_many && !span_contains(node->op, SPAN("UpTo"))))

@@ -56,10 +56,10 @@ Checkpoint *checkpoint_open(Arena *arena, const char *prefix) {
                              .entries = {arena}, .shards = {arena}};
   checkpoint->index =
       input_open(arena, arena_format(arena, "%s.index", checkpoint->prefix.data).data);
-  if (!checkpoint->index && input_exists(prefix))
+  if (!checkpoint->index && input_exists(checkpoint->prefix.data))
     report_hint(
         checkpoint->context, checkpoint->context->last_diagnostic, "%s",
-        input_is_folder(prefix)
+        input_is_folder(checkpoint->prefix.data)
             ? "give the prefix of the checkpoint's files, such as model.ckpt-100, not their folder"
             : "a checkpoint in one file is of the first format; load and save it again");
   checkpoint->index = intake_decode(arena, checkpoint->index, PROTO_BINARY);

@@ -118,6 +118,11 @@ bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGr
          index_meta_graph(arena, &file, file.wire, ops, meta);
 }
 
+bool meta_graph_has_objects(const MetaGraph *meta) {
+  WireField objects;
+  return wire_find(meta->wire, MetaGraphDef_object_graph_def, WIRE_BYTES, &objects);
+}
+
 NodeId meta_graph_restore_op(const MetaGraph *meta) {
   Span saver = wire_get_message(meta->graph->arena, meta->wire, MetaGraphDef_saver_def);
   Span name = tensor_id_parse(wire_get_bytes(saver, SaverDef_restore_op_name)).node;

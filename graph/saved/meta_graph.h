@@ -23,6 +23,9 @@ bool saved_model_read(Arena *arena, const Source *source, const char *tags, OpRe
 // Reads a MetaGraphDef, such as a checkpoint's .meta file.
 bool meta_graph_read(Arena *arena, const Source *source, OpRegistry *ops, MetaGraph *meta);
 
+// Whether it was saved from objects, as TensorFlow 2 does, and not from a session.
+bool meta_graph_has_objects(const MetaGraph *meta);
+
 // The node that restores the variables, or NO_NODE.
 NodeId meta_graph_restore_op(const MetaGraph *meta);
 

@@ -46,6 +46,24 @@ static void add_restored(SavedValues *values, const Resource *resource, bool has
             arena_copy(values->graph->arena, &found, sizeof found));
 }
 
+// tf.saved_model.save gives each variable of Keras 3 a twin, which is initialised from it and is
+// restored in its place. Saving initialises nothing else, and a loader makes one variable of the
+// two.
+static void restore_from_twins(SavedValues *values) {
+  const Graph *graph = values->graph;
+  for (NodeId id = 0; id < graph_size(graph); id++) {
+    const Node *write = graph_node(graph, id);
+    if (!node_is(write, "AssignVariableOp")) continue;
+    const Node *twin = node_producer(graph, write, 0), *read = node_producer(graph, write, 1);
+    if (!twin || !node_variable_kind(twin) || !read || !node_is(read, "ReadVariableOp")) continue;
+    const Node *original = node_producer(graph, read, 0);
+    const Restored *restored = saved_values_restored(values, twin);
+    if (restored && original && node_variable_kind(original) &&
+        !saved_values_restored(values, original))
+      table_set(&values->restored, resource_identity(graph, original), (void *)restored);
+  }
+}
+
 SavedValues saved_values_new(const MetaGraph *meta, const char *prefix) {
   const Graph *graph = meta->graph;
   Arena *arena = graph->arena;
@@ -57,6 +75,7 @@ SavedValues saved_values_new(const MetaGraph *meta, const char *prefix) {
   const Effects *effects = find_effects(graph, roots, (EffectsOptions){0});
   for (TableEntry *each = NULL; (each = table_next(&effects->resources, each));)
     add_restored(&values, each->value, saver != NO_NODE);
+  if (meta_graph_has_objects(meta)) restore_from_twins(&values);
   values.goes_by_name = !meta->checkpoint && table_count(&values.restored) == 0;
   values.unreported = arena_copy(arena, &values, sizeof values);
   return values;

@@ -59,7 +59,7 @@ A text SavedModel, whose init op gives a variable a constant.
   > meta_graphs { graph_def {
   >   node { name: "v" op: "VariableV2" attr { key: "dtype" value { type: DT_FLOAT } }
   >          attr { key: "shape" value { shape { dim { size: 2 } } } } }
-  >   node { name: "c" op: "Const" attr { key: "dtype" value { type: DT_FLOAT } } attr { key: "value" value { tensor {
+  >   node { name: "c" op: "Const" attr { key: "value" value { tensor {
   >          dtype: DT_FLOAT tensor_shape { dim { size: 2 } } float_val: 4 } } } }
   >   node { name: "init" op: "Assign" input: ["v", "c"] } }
   >   collection_def { key: "saved_model_main_op" value { node_list { value: "init" } } }
@@ -70,12 +70,37 @@ A text SavedModel, whose init op gives a variable a constant.
   $ tfprep freeze text --keep-variables all --variables-out kept -o kept.pb; values f4 kept/v.npy
   4 4
 
+When tf.saved_model.save writes a Keras 3 model, it restores a twin of each variable that the signature reads.
+In a graph from a session, a variable that another is initialised from is a variable of its own.
+
+  $ mkdir twins; T='attr { key: "dtype" value { type: DT_FLOAT } }'; cat > twins/saved_model.pbtxt <<END
+  > meta_graphs { graph_def {
+  >   node { name: "kernel" op: "VarHandleOp" $T attr { key: "shape" value { shape {} } } }
+  >   node { name: "twin" op: "VarHandleOp" $T attr { key: "shape" value { shape {} } } }
+  >   node { name: "read" op: "ReadVariableOp" input: "kernel" $T }
+  >   node { name: "twin/Assign" op: "AssignVariableOp" input: ["twin", "read"] $T }
+  >   node { name: "saved" op: "Const" $T attr { key: "value" value { tensor { dtype: DT_FLOAT float_val: 7 } } } }
+  >   node { name: "restore" op: "AssignVariableOp" input: ["twin", "saved"] $T } }
+  >   saver_def { restore_op_name: "restore" }
+  >   object_graph_def { nodes {} }
+  >   signature_def { key: "get" value { outputs { key: "v" value { name: "read:0" } } } } }
+  > END
+  $ tfprep lower twins | tfprep hlo run - -o twins; values f4 twins.0.npy
+  7
+  $ sed -i /object_graph_def/d twins/saved_model.pbtxt; tfprep lower twins 2>&1 | grep -o 'variable "kernel" is not.*'
+  variable "kernel" is not restored from the checkpoint
+
 A .meta file is frozen from the checkpoint beside it, and a stream brings its Config.
 
   $ tfprep freeze checkpoint/model.meta --feed 'x=[1,2]' --fetch y | answer
   61 62 63 64
   $ tfprep convert checkpoint/model.meta | tfprep feed --feed 'x=[1,2]' --fetch y | answer --checkpoint checkpoint/model
   61 62 63 64
+
+One whose checkpoint is missing is not itself taken for a checkpoint.
+
+  $ cp checkpoint/model.meta alone.meta; tfprep freeze alone.meta --feed 'x=[1,2]' --fetch y 2>&1 | grep -c -e alone.index -e hint:
+  1
 
 Shapes need no checkpoint.
 
