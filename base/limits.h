@@ -13,13 +13,13 @@ enum {
   LIMIT_LISTED_DEVICES = 1 << 27,   // In all the iota replica groups of a module, as a proto.
   LIMIT_EVAL_DEPTH = 500,           // Calls, loops and branches inside each other, in a run.
   LIMIT_FOLD_BYTES = 64 << 20,      // Any one value, while a constant is folded.
-  LIMIT_FOLD_STEPS = 1 << 22,       // Instructions and loop turns, to fold one instruction.
+  LIMIT_FOLD_STEPS = 1 << 22,       // Instructions and iterations, to fold one instruction.
   LIMIT_FOLD_TOTAL_BYTES = 1 << 30, // All the values folded in one lowering.
   LIMIT_CALL_DEPTH = 200,           // Calls, loops and branches inside each other, in a graph.
   LIMIT_NODE_TENSORS = 1 << 20,     // In one list of a node's inputs or outputs.
   LIMIT_SWITCH_OUTPUTS = 1 << 12,   // Of one _SwitchN.
   LIMIT_MERGE_INPUTS = 256,         // On different predicates; each pair of them is compared.
-  LIMIT_UNEVEN_TURNS = 32,          // Of a loop in which a size grows, but not by a steady step.
+  LIMIT_UNEVEN_ITERATIONS = 32,     // Of a loop in which a size grows, but not by a steady step.
   LIMIT_PUSHED_BYTES = 1 << 28,     // That a loop may push on a list with no greatest length.
   LIMIT_RELOWERED_NODES = 1 << 21,  // Nodes of function bodies that are lowered more than once.
   LIMIT_INLINED = 1 << 23,          // Instructions of a module whose calls are inlined.
@@ -27,7 +27,7 @@ enum {
   LIMIT_REDUCER_SIZE = 1 << 16,   // Likewise of a reducer or a comparator that is compiled.
   LIMIT_INFERRED_TUPLE = 1 << 16, // Nested elements of a tuple whose shape HLO text leaves out.
   LIMIT_FROZEN_FUNCTIONS = 1 << 17,     // Copies of functions that freezing makes.
-  LIMIT_LOADING_TURNS = 1 << 20,        // Of all the loops that a model runs as it loads.
+  LIMIT_LOADING_ITERATIONS = 1 << 20,   // Of all the loops that a model runs as it loads.
   LIMIT_RESIZE_TAPS = 1 << 22,          // In the table for one axis of a resized image.
   LIMIT_PLANNED_INSTRUCTIONS = 1 << 22, // To compile, with each loop and branch written out.
   LIMIT_SOURCE_WEIGHTS = 512 << 20,     // Bytes of weights inside a C file.

@@ -39,7 +39,7 @@ static DenseTensor *evaluate(Graph *graph, Config *config, int64_t most_bytes) {
     return NULL;
   }
   Literals results;
-  if (!hlo_run(graph->arena, module, (RunRequest){.most_iterations = LIMIT_LOADING_TURNS},
+  if (!hlo_run(graph->arena, module, (RunRequest){.most_iterations = LIMIT_LOADING_ITERATIONS},
                &results))
     return NULL;
   DenseTensor *values = NEW_ARRAY(graph->arena, DenseTensor, results.count);

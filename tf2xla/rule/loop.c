@@ -9,7 +9,7 @@
 #include "tf2xla/rule/translation.h"
 
 // Each attempt covers one more iteration, which is how to bound a size that does not grow steadily.
-enum { MOST_TRIES_AT_A_BOUND = 3, MOST_ATTEMPTS = LIMIT_UNEVEN_TURNS + 16 };
+enum { MOST_TRIES_AT_A_BOUND = 3, MOST_ATTEMPTS = LIMIT_UNEVEN_ITERATIONS + 16 };
 
 // An integer scalar of the state: a tensor, a size of one, or the length of a sequence.
 typedef struct {
@@ -160,7 +160,8 @@ static bool check_end(const LoopWork *work, const Counter *counter, double *assu
                       double induced, bool is_steady) {
   double shown = fmin(reach, induced);
   bool holds = shown <= *assumed;
-  bool goes_on = work->trips.most <= LIMIT_UNEVEN_TURNS || counter->updates < MOST_TRIES_AT_A_BOUND;
+  bool goes_on =
+      work->trips.most <= LIMIT_UNEVEN_ITERATIONS || counter->updates < MOST_TRIES_AT_A_BOUND;
   if (holds) *assumed = counter->updates ? *assumed : shown;
   else *assumed = is_steady ? reach : goes_on ? shown : INFINITY;
   return holds;
