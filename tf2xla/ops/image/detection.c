@@ -43,6 +43,13 @@ static int64_t most_kept(Lowering *op, int64_t count) {
   return extent_within(number_input(op, MOST), count).bound;
 }
 
+// NULL if it is known to be zero, which is how most detectors ask for hard suppression.
+static Value sigma_input(Lowering *op) {
+  Value sigma = threshold_input(op, SIGMA);
+  const Literal *known = fold(sigma, NULL);
+  return known && literal_double(known, 0) == 0 ? NULL : sigma;
+}
+
 static Suppression one_list(Lowering *op) {
   Builder *builder = op->builder;
   fill_unused_boxes(op, 0);
@@ -56,7 +63,7 @@ static Suppression one_list(Lowering *op) {
                                : scalar_like(scores, float_attr(op, "iou_threshold")),
       .score_threshold = given > SCORE_THRESHOLD ? threshold_input(op, SCORE_THRESHOLD)
                                                  : lowest_finite_value(builder, TYPE_F32),
-      .sigma = given > SIGMA ? threshold_input(op, SIGMA) : NULL,
+      .sigma = given > SIGMA ? sigma_input(op) : NULL,
       .most = most_kept(op, count),
   };
   if (op->rule->variant == GIVEN_OVERLAPS)
