@@ -1,4 +1,4 @@
-// Works out each computation's cost from those of its callees, which stand before it.
+// Computes each computation's cost from those of its callees, which stand before it.
 #include "hlo/stats.h"
 
 #include "base/table.h"

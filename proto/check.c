@@ -1,5 +1,5 @@
 // One pass over the bytes finds whether they are valid, and keeps no more than where they are not.
-// The path and the words for a fault are worked out afterwards, so they cost valid input nothing.
+// The path and the words for a fault are computed afterwards, so they cost valid input nothing.
 #include "proto/check.h"
 
 #include "base/bytewise.h"

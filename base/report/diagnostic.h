@@ -78,7 +78,7 @@ Diagnostic *report_system(Context *context, const char *file, const char *action
 // Does nothing if `diagnostic` is NULL.
 PRINTF_LIKE(3) void report_hint(Context *context, Diagnostic *diagnostic, const char *format, ...);
 
-// Whether one more would be kept. Ask before working out a costly message or suggestion.
+// Whether one more would be kept. Ask before computing a costly message or suggestion.
 bool report_has_room(const Context *context, Severity severity);
 
 // To try something whose failure is no error: take a mark, and rewind to it afterwards.

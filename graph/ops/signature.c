@@ -1,4 +1,4 @@
-// Works out a node's tensors from its op's arguments, and remembers them for wide nodes.
+// Computes a node's tensors from its op's arguments, and remembers them for wide nodes.
 #include "graph/ops/signature.h"
 
 #include "graph/value/attr.h"

@@ -131,6 +131,6 @@ const Literal *fold(Value value, const char **why) {
     return NULL;
   }
   const char *problem = fold_place(builder, (Place){value});
-  if (problem && why) *why = arena_format(builder->arena, "cannot be worked out: %s", problem).data;
+  if (problem && why) *why = arena_format(builder->arena, "cannot be computed: %s", problem).data;
   return value->memo.literal;
 }

@@ -8,7 +8,7 @@
 // Whether a value depends on nothing that varies at run time. This evaluates nothing.
 bool is_constant(Value value);
 
-// The value, or NULL if it is not constant or is too costly to work out. Then `why`, unless it is
+// The value, or NULL if it is not constant or is too costly to compute. Then `why`, unless it is
 // NULL, gets words such as: depends on feed "x:0".
 const Literal *fold(Value value, const char **why);
 

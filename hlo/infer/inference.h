@@ -25,7 +25,7 @@ PRINTF_LIKE(2) void inference_refuse(Inference *inference, const char *format, .
 // on.
 PRINTF_LIKE(2) bool inference_doubt(Inference *inference, const char *format, ...);
 
-// Both are true if the shape function may go on, and work out their message only if it is needed.
+// Both are true if the shape function may go on, and compute their message only if it is needed.
 #define REQUIRE(inference, condition, ...)                                                         \
   ((condition) || (inference_refuse(inference, __VA_ARGS__), false))
 #define EXPECT(inference, condition, ...) ((condition) || inference_doubt(inference, __VA_ARGS__))

@@ -1,4 +1,4 @@
-// Works out weights that are stored in a narrower type. Folding leaves them, since they grow; but a
+// Computes weights that are stored in a narrower type. Folding leaves them, since they grow; but a
 // product packs constant weights once, where it would convert and pack others in every call.
 #include "hlo/passes/match.h"
 #include "hlo/passes/passes.h"

@@ -1,4 +1,4 @@
-// Works out instructions whose operands are constant, unless the result would take more room than
+// Computes instructions whose operands are constant, unless the result would take more room than
 // they do. So a broadcast stays one, and a quantised weight keeps its conversion.
 #include "hlo/analysis/loops.h"
 #include "hlo/build/scope.h"

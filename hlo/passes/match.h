@@ -83,7 +83,7 @@ bool is_unshared_step(Value value, HloOpcode opcode);
 
 // Evaluates a small expression that ends in constants. NULL if the evaluator will not.
 Value evaluate(Value value);
-// The result of a binary operation on fixed values, worked out before any broadcast. NULL if it
+// The result of a binary operation on fixed values, computed before any broadcast. NULL if it
 // would hold more than either does.
 Value combine(HloOpcode opcode, Value a, Value b);
 

@@ -414,18 +414,20 @@ static const char **buffer_notes(const Printer *printer, const HloModule *module
   size_t *firsts = NEW_ARRAY(printer->arena, size_t, entry->parameter_count + 1);
   for (size_t i = 0; i < entry->parameter_count; i++)
     firsts[i + 1] = firsts[i] + shape_leaf_count(entry->parameters[i]->shape);
-  for (const BufferDonor *donor = module->donors.items;
-       donor < module->donors.items + module->donors.count; donor++)
+  for (size_t i = 0; i < module->donors.count; i++) {
+    const BufferDonor *donor = &module->donors.items[i];
     notes[firsts[donor->parameter] + leaf_position(entry->parameters[donor->parameter]->shape,
                                                    donor->index)] = "jax.buffer_donor = true";
-  for (const Alias *alias = module->aliases.items;
-       alias < module->aliases.items + module->aliases.count; alias++)
+  }
+  for (size_t i = 0; i < module->aliases.count; i++) {
+    const Alias *alias = &module->aliases.items[i];
     if (!shape_is_tuple(shape_at(entry->root->shape, alias->output_index)))
       notes[firsts[alias->operand] +
             leaf_position(entry->parameters[alias->operand]->shape, alias->operand_index)] =
           arena_format(printer->arena, "tf.aliasing_output = %zu : i32",
                        leaf_position(entry->root->shape, alias->output_index))
               .data;
+  }
   return notes;
 }
 

@@ -70,7 +70,7 @@ static void complete_shape(Parser *parser, HloInstruction *instruction) {
   if (parser->has_failed) give_up(parser); // Shape rules count on callees and operands being whole.
   InferredShape inferred = hlo_infer_omitted_shape(parser->arena, instruction);
   if (!inferred.shape)
-    fail_at(parser, instruction->at, "cannot work out the shape of %s: %s",
+    fail_at(parser, instruction->at, "cannot infer the shape of %s: %s",
             quoted(parser->context, instruction->name), inferred.problem);
   instruction->shape = inferred.shape;
 }

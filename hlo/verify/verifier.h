@@ -47,7 +47,7 @@ const char *instruction_label(Verifier *verifier, const HloInstruction *instruct
 static inline ComputationRole *role_of(Verifier *verifier, const HloComputation *computation) {
   return &verifier->roles[computation->index];
 }
-// Worked out for a whole computation when first asked for.
+// Computed for a whole computation when first asked for.
 HloInstructions users_of(Verifier *verifier, const HloInstruction *instruction);
 
 // The first layout in `shape` that was written with something other than an order of dimensions.

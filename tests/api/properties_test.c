@@ -146,7 +146,7 @@ static void check_results(const Trial *trial, tfp_model *model) {
   }
 }
 
-// Lowering prunes too, so each side is held to the values that the generator worked out.
+// Lowering prunes too, so each side is held to the values that the generator computed.
 static void pruning_leaves_the_results(const Trial *trial) {
   check_results(trial, fresh(trial));
   tfp_model *model = fresh(trial);

@@ -50,7 +50,7 @@ static void return_all(HloComputation *entry, InstructionVec values) {
   hlo_computation_append(entry, entry->root);
 }
 
-// So that nothing can be worked out before the run.
+// So that nothing can be computed before the run.
 static Literals constants_as_arguments(HloComputation *entry) {
   Vec(const Literal *) arguments = {0};
   for (size_t i = 0; i < entry->instructions.count; i++) {

@@ -8,7 +8,7 @@
 // Besides these, a side is a predicate's own.
 enum {
   SIDE_AT_RUN_TIME = -1,
-  SIDE_NEITHER = -2, // Of a LoopCond, while it is itself being worked out.
+  SIDE_NEITHER = -2, // Of a LoopCond, while it is itself being computed.
   SIDE_MISSING = -3, // The predicate has not been lowered, or is no scalar.
 };
 

@@ -10,7 +10,7 @@
 DenseTensor *evaluate_fetches(Graph *graph, Config *config);
 
 // The TensorProto of a node's first output, from those of its inputs. The data is NULL if any of
-// them is large, or if it cannot be worked out. It reports nothing.
+// them is large, or if it cannot be computed. It reports nothing.
 Span evaluate_small_node(const Graph *graph, const Node *node, const Span *inputs, size_t count);
 
 #endif

@@ -46,7 +46,8 @@ Datums datums_resources(Arena *arena, Datums datums) {
 
 Values datums_values(Arena *arena, Datums datums) {
   ValueVec values = {0};
-  for (const Datum *datum = datums.items; datum < datums.items + datums.count; datum++) {
+  for (size_t at = 0; at < datums.count; at++) {
+    const Datum *datum = &datums.items[at];
     if (datum->tensor) vec_push(arena, &values, datum->tensor);
     for (int64_t axis = 0; datum->sizes && axis < rank_of(datum->tensor); axis++)
       if (datum->sizes[axis]) vec_push(arena, &values, datum->sizes[axis]);
@@ -58,7 +59,8 @@ Values datums_values(Arena *arena, Datums datums) {
 
 void datums_assign(Datums datums, Values values) {
   const Value *next = values.items;
-  for (Datum *datum = datums.items; datum < datums.items + datums.count; datum++) {
+  for (size_t at = 0; at < datums.count; at++) {
+    Datum *datum = &datums.items[at];
     if (datum->tensor) datum->tensor = *next++;
     if (datum->sizes) {
       Value *sizes =

@@ -1,7 +1,7 @@
 // What a body can be lowered to depends on the forms of its state and on how far its counters run,
 // and those depend on the body. So the first attempt takes the state to be much as it starts. If
 // the body then breaks an assumption that it relied on, that is widened, by the loop's trip count
-// where one can be worked out, and the loop is lowered again.
+// where one can be computed, and the loop is lowered again.
 #include "tf2xla/rule/loop.h"
 
 #include "base/limits.h"

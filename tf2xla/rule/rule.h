@@ -56,7 +56,7 @@ typedef struct {
   Value tensor;
   struct Store *store;
   bool is_gradient;   // It is the handle of the gradient of that store, an array.
-  bool is_from_sizes; // It is a few integers, worked out from bounded sizes.
+  bool is_from_sizes; // It is a few integers, computed from bounded sizes.
   const Value *sizes; // Of a tensor, as in Bounded.
 } Datum;
 

@@ -31,7 +31,7 @@ TensorShape known_shape(Bounded x);
 // Refuses unless an input is static on these axes.
 void require_static_axes(Lowering *op, size_t index, Ints axes);
 
-// The most that integers worked out from this input can be. If nothing says, the refusal names the
+// The most that integers computed from this input can be. If nothing says, the refusal names the
 // tensor that needs a bound.
 int64_t bound_from_input(Lowering *op, size_t index, Value x);
 

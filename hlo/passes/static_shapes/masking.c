@@ -1,5 +1,5 @@
 // Most opcodes run on the padded arrays as they are, once the padding that they would read has been
-// filled with something harmless, and only their sizes need working out.
+// filled with something harmless, and only their sizes need computing.
 #include "hlo/passes/static_shapes/masking.h"
 
 #include "hlo/build/constant.h"

@@ -30,9 +30,9 @@ Folding: one value, and all of them together. An axis must be known at compile t
   >   for i in $(seq "$2"); do int_node "v$i" Neg "v$((i - 1))"; done
   >   int_node axis Min "v$2" zero; node y ExpandDims '' x axis; }
   $ folded 16777217 0 | first
-  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be worked out: its result is too large: the limit is 64 MiB
+  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be computed: its result is too large: the limit is 64 MiB
   $ folded 16000000 18 | first
-  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be worked out: the graph's compile-time values together pass the limit of 1 GiB
+  error: cannot lower node "y" (ExpandDims): input "dim" must be known at compile time, but it cannot be computed: the graph's compile-time values together pass the limit of 1 GiB
 
 A function that calls itself.
 

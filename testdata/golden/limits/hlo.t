@@ -15,7 +15,7 @@ A tuple that doubles with each line, its shape left out.
 
   $ { echo 'ENTRY e { t0 = f32[] constant(0)'
   >   for i in $(seq 40); do echo "t$i = tuple(t$((i - 1)), t$((i - 1)))"; done; echo '}'; } | said hlo verify
-  error: cannot work out the shape of "t16": its shape is too large or too deeply nested to be left out: the limit is 65536 elements, 64 deep
+  error: cannot infer the shape of "t16": its shape is too large or too deeply nested to be left out: the limit is 65536 elements, 64 deep
 
 The size of a value and the depth of calls, in a run.
 

@@ -1,4 +1,4 @@
-// One pass over each specialization, in the order of its edges, works out each node's facts from
+// One pass over each specialization, in the order of its edges, computes each node's facts from
 // those of its inputs. What cannot be followed is taken to read and write all that it could reach.
 #include "tf2xla/freeze/effects/effects.h"
 

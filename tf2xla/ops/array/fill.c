@@ -26,7 +26,7 @@ static int64_t integer_range_length(Lowering *op) {
   return (int64_t)length;
 }
 
-// Worked out in the op's own precision, since that decides whether the limit is reached.
+// Computed in the op's own precision, since that decides whether the limit is reached.
 static int64_t float_range_length(Lowering *op) {
   Value quotient = divide(subtract(number_input(op, 1), number_input(op, 0)), number_input(op, 2));
   const Literal *steps = fold(quotient, NULL);

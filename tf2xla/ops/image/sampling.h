@@ -1,5 +1,5 @@
 // Where each pixel of a resized axis reads the original, and with what weights. The positions are
-// worked out here in single precision, as TensorFlow does, so that no back end rounds them its way.
+// computed here in single precision, as TensorFlow does, so that no back end rounds them its way.
 #ifndef TFPREP_TF2XLA_OPS_IMAGE_SAMPLING_H
 #define TFPREP_TF2XLA_OPS_IMAGE_SAMPLING_H
 

@@ -4,7 +4,7 @@
 // The inputs of one step. A sequence op has its length before them.
 enum { X, CS_PREV, H_PREV, W, WCI, WCF, WCO, BIAS, STATES };
 
-// What a step works out, in the order of the outputs. The gradient ops take these as inputs.
+// What a step computes, in the order of the outputs. The gradient ops take these as inputs.
 enum { INPUT_GATE, CS, FORGET_GATE, OUTPUT_GATE, CELL_INPUT, CELL_OUTPUT, H, STATE_COUNT };
 
 // A rule's variant, for the V2 ops: the weights' second and third quarters trade places.

@@ -43,7 +43,7 @@ Values counter_add(Value low, Value high, Value blocks) {
   return (Values){halves, 2};
 }
 
-// rng-bit-generator only counts by one, so blocks that lie apart are worked out in full: ten rounds
+// rng-bit-generator only counts by one, so blocks that lie apart are computed in full: ten rounds
 // of Philox on words that are held in u64. The four words come along a new last axis.
 static Value blocks_at(Value stream, Value distances) {
   Values counter = counter_add(item(stream, 1), item(stream, 2), distances);

@@ -19,7 +19,7 @@ typedef struct {
 // From three inputs: the indices, the values and the shape.
 Sparse sparse_input(Lowering *op, size_t indices, size_t values, size_t shape);
 
-// Refuses more entries than may be worked out at compile time.
+// Refuses more entries than may be computed at compile time.
 void sparse_add_entry(Lowering *op, Sparse *sparse, Ints place, int64_t source);
 
 // In row-major order; those at one place, by their sources.

@@ -9,7 +9,7 @@ Value complementary_error(Value x) {
   return choose(is_below(x, 0), subtract(scalar_like(x, 2), tail), tail);
 }
 
-// `room` is 1 - x^2, which callers can work out without cancellation.
+// `room` is 1 - x^2, which callers can compute without cancellation.
 static Value inverse_error_given(Value x, Value room) {
   Value w = negate(logarithm(room));
   Value tail = multiply(series_at(&erfinv_tail_series, logarithm(w)), square_root(w));

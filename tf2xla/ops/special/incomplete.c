@@ -130,7 +130,7 @@ static Value beta_fraction_step(const Value *given, Value n, Value *v) {
   return bit_or(moves, lentz_step(even, one, v));
 }
 
-// The fraction converges fast below the mean, so above it the other tail is worked out.
+// The fraction converges fast below the mean, so above it the other tail is computed.
 static Value incomplete_beta(Value a, Value b, Value x, Value is_inside) {
   Value flips = greater(multiply(x, plus(add(a, b), 2)), plus(a, 1)), one = scalar_like(a, 1);
   Value given[] = {choose(flips, b, a), choose(flips, a, b), choose(flips, one_minus(x), x)};

@@ -1,5 +1,5 @@
 // The optimisers' updates of a variable and its slots. Inputs are taken by their names in the op's
-// signature. Half-precision updates are worked out in f32.
+// signature. Half-precision updates are computed in f32.
 #include "proto/schema/tf_op.pb-c.h"
 #include "tf2xla/ops/math/formula.h"
 #include "tf2xla/rule/store.h"
