@@ -1,7 +1,7 @@
 """Times one call of the C that tfprep writes, beside tfcompile, TensorFlow Lite and OpenVINO.
 
 All run the same graph in 32-bit floats, in turns, and count only if they give TensorFlow's answer. Each time is
-the best of the rounds. The lead is the fastest peer's time over tfprep's.
+the best of the rounds. The speed-up is the fastest peer's time over tfprep's.
 """
 import argparse
 import json
@@ -42,7 +42,7 @@ class Contender:
 
 
 def race(model, options):
-    """Prints the model's row, and returns tfprep's lead."""
+    """Prints the model's row, and returns tfprep's speed-up."""
     everyone = {}
     try:
         for name in ("tfprep", *PEERS):
@@ -58,12 +58,12 @@ def race(model, options):
             each.process.kill()
             each.process.wait()
     best = {name: 1e6 * min(times[name] for times in rounds) for name in running}
-    lead = min(best[name] for name in PEERS if name in best) / best["tfprep"]
+    speedup = min(best[name] for name in PEERS if name in best) / best["tfprep"]
     times = [f"{best[name]:,.{int(best[name] < 100)}f}" if name in best else "" for name in everyone]
     facts = everyone["tfprep"].facts
-    print(f"| `{model}` | {' | '.join(times)} | {lead:.2f} | {facts['workspace'] / 1024:,.0f} "
+    print(f"| `{model}` | {' | '.join(times)} | {speedup:.2f} | {facts['workspace'] / 1024:,.0f} "
           f"| {facts['build_seconds']:.1f} |", flush=True)
-    return lead
+    return speedup
 
 
 if __name__ == "__main__":
@@ -73,7 +73,7 @@ if __name__ == "__main__":
     parser.add_argument("--threads", type=int, default=1)
     parser.add_argument("--rounds", type=int, default=15)
     options = parser.parse_args()
-    print(f"| Model | tfprep | {' | '.join(PEERS.values())} | Lead | Workspace KiB | Build s |")
+    print(f"| Model | tfprep | {' | '.join(PEERS.values())} | Speed-up | Workspace KiB | Build s |")
     print("|---|" + "--:|" * 7)
-    leads = [race(model, options) for model in options.models or Path("names").read_text().split()]
-    print(f"\nThe geometric mean of the leads is {statistics.geometric_mean(leads):.2f}.")
+    speedups = [race(model, options) for model in options.models or Path("names").read_text().split()]
+    print(f"\nThe geometric mean of the speed-ups is {statistics.geometric_mean(speedups):.2f}.")
