@@ -4,6 +4,7 @@
 #include "base/bytewise.h"
 #include "base/limits.h"
 #include "hlo/dialect.h"
+#include "hlo/ir/names.h"
 #include "hlo/serial/fields.h"
 #include "hlo/serial/losses.h"
 #include "hlo/stablehlo/print.h"
@@ -104,6 +105,35 @@ static bool check_strings(const HloGroup *group, ProtoType type, const Rope *wir
   return false;
 }
 
+// Text gives a key no quotes, so any other would be misread.
+static bool has_plain_keys(const HloModule *module, FrontendAttributes attributes) {
+  for (size_t i = 0; i < attributes.count; i++) {
+    Span key = attributes.items[i].key;
+    bool is_plain = key.size && (is_letter(*key.data) || *key.data == '_');
+    for (size_t k = 0; is_plain && k < key.size; k++) is_plain = hlo_is_name_character(key.data[k]);
+    if (is_plain) continue;
+    Context *context = arena_context(module->arena);
+    report_error(context, location_of_file(module->input.source),
+                 "the module cannot be written as text: the frontend attribute %s is not an "
+                 "identifier",
+                 quoted(context, key));
+    return false;
+  }
+  return true;
+}
+
+static bool check_keys(const HloModule *module) {
+  for (size_t c = 0; c < module->computations.count; c++) {
+    const HloComputation *computation = module->computations.items[c];
+    for (size_t i = 0; i < computation->instructions.count; i++) {
+      const HloInstruction *instruction = computation->instructions.items[i];
+      if (!has_plain_keys(module, hlo_get(instruction, ATTR_FRONTEND_ATTRIBUTES).frontend))
+        return false;
+    }
+  }
+  return has_plain_keys(module, module->frontend_attributes);
+}
+
 static bool make_ready(HloModule *module, HloWriteOptions options) {
   bool is_text = options.form == HLO_FORM_TEXT;
   if ((options.zero_elided || !is_text) &&
@@ -113,6 +143,7 @@ static bool make_ready(HloModule *module, HloWriteOptions options) {
       !hlo_report_losses(module, options.allows_losses ? SEVERITY_WARNING : SEVERITY_ERROR))
     return false;
   if (!is_text && module->input.source && !hlo_check_expansion(module)) return false;
+  if (is_text && !module->input.text && !check_keys(module)) return false;
   if (options.portable && !hlo_make_portable(module)) return false;
   if (!options.portable && !is_text) hlo_choose_dialect(module);
   warn_of_losses(module, options);

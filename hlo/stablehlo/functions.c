@@ -32,7 +32,8 @@ static MlirFunction *callee_of(const Import *import) {
 
 static void count_uses(Importer *importer, const MlirRegion *region) {
   importer->steps_left += region->op_count;
-  for (const MlirOp *op = region->ops; op < region->ops + region->op_count; op++) {
+  for (size_t at = 0; at < region->op_count; at++) {
+    const MlirOp *op = &region->ops[at];
     blame(importer, op);
     if (op->name->row && op->name->row->import == IMPORT_CALL)
       callee_of(&(Import){importer, &importer->artifact, importer->builder, op})->call_sites++;
@@ -45,7 +46,8 @@ MlirFunction *find_functions(Importer *importer) {
   Artifact *artifact = &importer->artifact;
   const MlirRegion *body = artifact->module->regions;
   MlirFunction *last = NULL;
-  for (const MlirOp *op = body->ops; op < body->ops + body->op_count; op++) {
+  for (size_t at = 0; at < body->op_count; at++) {
+    const MlirOp *op = &body->ops[at];
     importer->uses_shardy |= span_is(op->name->dialect, "sdy");
     if (!is_op(op, "func")) continue;
     blame(importer, op);

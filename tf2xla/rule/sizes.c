@@ -26,7 +26,7 @@ _Noreturn static void refuse_bounded(Lowering *op, size_t index) {
 // A loop's condition is left as it is written, since it may say how far a size grows.
 static void pin_outputs(Lowering *op) {
   unsigned kinds = KIND_INTEGER | (op->translation->condition_depth ? 0 : KIND_PRED);
-  for (Datum *output = op->outputs; output < op->outputs + op->output_count; output++)
+  for (Datum *output = op->outputs; output && output < op->outputs + op->output_count; output++)
     if (output->tensor && has_kind(output->tensor, kinds) &&
         element_count(output->tensor) <= MOST_PINNED_ITEMS)
       output->is_from_sizes = !pin(output);

@@ -144,6 +144,12 @@ So does a table of recoveries, with the modules inside it.
   }
   
 
+Text has no way to write the key of a frontend attribute that is not an identifier.
+
+  $ echo 'x = s8[] parameter(0), frontend_attributes={a_b="c"}' | tfprep hlo convert --to pb | sed 's/a_b/a}b/' | tfprep hlo convert --to hlo
+  <stdin>: error: the module cannot be written as text: the frontend attribute "a}b" is not an identifier
+  [1]
+
 A string that is not UTF-8 can stay in text, but no reader would take it in a proto.
 
   $ tfprep hlo convert --to pb < "$TESTDATA/fuzz/hlo_text/string_that_is_not_utf8.hlo"
