@@ -80,7 +80,8 @@ static Value with_constant(HloOpcode opcode, Value x, Value c) {
   if (opcode == HLO_SUBTRACT && is_integral(c) && is_all(c, 0)) return x;
   if (opcode == HLO_DIVIDE && is_power_of_two(c))
     return multiply(x, full_like(c, 1 / literal_double(splat_literal(c), 0)));
-  if (opcode == HLO_POWER && is_all(c, 0)) return full_like(x, 1);
+  // An s1 has no 1. An integer wraps around to -1, as the power does, where a float would saturate.
+  if (opcode == HLO_POWER && is_all(c, 0)) return broadcast_to(int_like(x, 1), dims_of(x));
   if (opcode == HLO_POWER && is_all(c, 2)) return multiply(x, x);
   bool regroups = is_idempotent(opcode) || (is_integral(x) && hlo_opcode_is_commutative(opcode));
   if (!regroups || !is_unshared_step(x, opcode)) return NULL;

@@ -1,10 +1,11 @@
 // Random programs as generated C, against the evaluator. $TFPREP_TEST_SEED is the first seed, and
 // $TFPREP_TEST_PROGRAMS their number for each test, of which the test of threads takes a fifth.
 #include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "tests/support/compiled.h"
-#include "tests/support/fixture.h"
+#include "tests/support/modules.h"
 #include "tests/support/random_program.h"
 
 enum { BATCH = 50 };
@@ -46,7 +47,10 @@ static size_t count_failures(uint64_t first, size_t count, AotOptions options) {
     const char *mismatch = random_program_mismatch(&programs[i], expected, found[i]);
     if (!mismatch && on_one_thread && !have_same_bits(found[i], on_one_thread[i]))
       mismatch = "threads change its bits";
-    if (mismatch) print_error("seed %" PRIu64 ": %s\n", first + i, mismatch);
+    if (mismatch) {
+      print_error("seed %" PRIu64 ": %s\n", first + i, mismatch);
+      (void)fputs(module_text(programs[i].module), stderr); // Too long for cmocka's buffer.
+    }
     failures += mismatch != NULL;
   }
   context_free(context);

@@ -179,6 +179,34 @@ static void regroups_constants_where_no_decision_hangs_on_it(void **state) {
        NULL});
 }
 
+// Here the numbers that the rules name, such as 1, 2 and -1, wrap around or do not exist.
+static void identities_hold_in_the_narrowest_integers(void **state) {
+  static const struct {
+    const char *name;
+    int lowest, highest;
+  } types[] = {{"s1", -1, 0}, {"u1", 0, 1}, {"s2", -2, 1}, {"u2", 0, 3}};
+  static const char *const opcodes[] = {"add",        "subtract",
+                                        "multiply",   "divide",
+                                        "remainder",  "power",
+                                        "maximum",    "minimum",
+                                        "and",        "or",
+                                        "shift-left", "shift-right-arithmetic",
+                                        "xor",        "shift-right-logical"};
+  Context *context = *state;
+  for (size_t t = 0; t < COUNT_OF(types); t++)
+    for (size_t o = 0; o < COUNT_OF(opcodes); o++)
+      for (int number = types[t].lowest; number <= types[t].highest; number++) {
+        const char *type = types[t].name, *opcode = opcodes[o];
+        Span module =
+            arena_format(context->arena,
+                         "x = %s[32] parameter(0)  c = %s[] constant(%d)\n"
+                         "k = %s[32] broadcast(c), dimensions={}  a = %s(x, k)\n"
+                         "b = %s(k, x)  d = %s(a, k)  e = %s(x, x)  t = tuple(a, b, d, e)",
+                         type, type, number, type, opcode, opcode, opcode, opcode);
+        check_rewrites(context, hlo_simplifying_passes(), &(RewriteCase){module.data, "*"}, 1);
+      }
+}
+
 #define SHORTENED                                                                                  \
   "x = f32[4] parameter(0)  n = s32[] constant(2)\n"                                               \
   "v = f32[<=4] set-dimension-size(x, n), dimensions={0}\n"
@@ -196,6 +224,7 @@ int main(void) {
   return RUN_TESTS(TEST(inlines_and_merges), TEST(shortens_movement),
                    TEST(follows_a_slice_through_at_most_64_concatenations),
                    TEST(works_before_moving), TEST(folds_without_growing), TEST(applies_identities),
+                   TEST(identities_hold_in_the_narrowest_integers),
                    TEST(regroups_constants_where_no_decision_hangs_on_it),
                    TEST(trusts_no_static_shape_that_a_dynamic_size_reaches));
 }
