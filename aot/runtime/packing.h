@@ -5,7 +5,7 @@
 // A right side is packed as [column / PANEL][depth][column % PANEL], filled up with zeros.
 enum { PANEL = 16 };
 
-enum { GEMM_MOST_ROWS = 192, GEMM_NARROW_COLUMNS = 4 };
+enum { GEMM_MOST_ROWS = 192, GEMM_NARROW_COLUMNS = 4, GEMM_SMALL_ROWS = 14 };
 
 // The left side's rows are taken in passes of about this depth, so that a strip of the right side
 // stays in the second-level cache.

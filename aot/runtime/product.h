@@ -31,6 +31,7 @@ typedef struct {
   ptrdiff_t step, width, line_step, height, image_step;
   ptrdiff_t out_step;
   ptrdiff_t block_rows; // So many rows meet all the columns before the next do.
+  ptrdiff_t even_rows;  // For gemm_small: how many evenly spaced rows usually come together.
   // Further products of the same shape, and how far apart they lie.
   ptrdiff_t repeats, left_repeat, right_repeat, out_repeat;
   Clamp clamp;

@@ -41,6 +41,21 @@ int64_t matrices_band_rows(const Matrices *matrices) {
   return most_of(block_rows(matrices), round_up_to(NEAR_CACHE / matrices->columns, 24));
 }
 
+// It has no prefetching, and no passes over the depth. Its tiles end where a line does, so a line
+// must fill a few of them, unless it is all that there is.
+int64_t matrices_small_rows(const Matrices *matrices, const Bands *bands, int64_t rows) {
+  enum { LEAST_LINE = 10 };
+  if (matrices->is_narrow || bands->part_columns < bands->columns ||
+      matrices->depth > GEMM_PASS_DEPTH)
+    return 0;
+  int64_t size = packed_size(matrices->depth, matrices->columns);
+  int64_t line = matrices->width ? matrices->width : rows;
+  bool is_whole =
+      line == rows && line <= GEMM_SMALL_ROWS && bands->count == 1 && !matrices->repeats;
+  bool suits = is_whole ? size <= 4 * FAR_CACHE : line >= LEAST_LINE && size <= 2 * NEAR_CACHE;
+  return suits ? line : 0;
+}
+
 void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish) {
   Buffer runs = {.arena = kernel->arena};
   for (size_t i = 0; i < matrices->runs.count; i++)
@@ -54,6 +69,7 @@ void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *fi
   if (matrices->width)
     LINE(".width = " D ", .line_step = " D ", .height = " D ", .image_step = " D ",",
          matrices->width, matrices->line_step, matrices->height, matrices->image_step);
+  if (matrices->even_rows) LINE(".even_rows = " D ",", matrices->even_rows);
   if (matrices->repeats)
     LINE(".repeats = " D ", .left_repeat = " D ", .right_repeat = " D ", .out_repeat = " D ",",
          matrices->repeats, matrices->left_repeat, matrices->right_repeat, matrices->out_repeat);
@@ -79,13 +95,15 @@ void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *ba
   Matrices placed = *matrices;
   placed.is_far =
       !bands->stage && shape_element_count(kernel->hero->shape) > (int64_t)2 * FAR_CACHE;
+  placed.even_rows =
+      matrices_small_rows(matrices, bands, bands->band_images * bands->band_lines * bands->width);
   matrices_declare(kernel, &placed, finish);
   if (matrices->is_narrow)
     LINE("gemm_narrow" D "(&shape, runs, %s, %s, %s, %s);", matrices->columns, left, right,
          arguments, bands->row_count);
   else
-    LINE("gemm(&shape, runs, %s, %s, %s, %s, %s, %s);", left, right, arguments, bands->row_count,
-         bands->first_column, end);
+    LINE("%s(&shape, runs, %s, %s, %s, %s, %s, %s);", matrices_function(&placed), left, right,
+         arguments, bands->row_count, bands->first_column, end);
 }
 
 int64_t packed_size(int64_t depth, int64_t columns) { return depth * round_up_to(columns, PANEL); }

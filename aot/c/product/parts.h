@@ -94,6 +94,7 @@ typedef struct {
   Vec(Run) runs;
   int64_t step, width, line_step, height, image_step, out_step;
   int64_t repeats, left_repeat, right_repeat, out_repeat;
+  int64_t even_rows; // Not 0 if they are for gemm_small.
   bool is_far;
   bool is_narrow; // For gemm_narrow. Its right side is dense columns, not panels.
 } Matrices;
@@ -103,9 +104,14 @@ void matrices_add_run(Kernel *kernel, Matrices *matrices, int64_t start, int64_t
 int64_t matrices_run_length(const Matrices *matrices); // On average.
 // How many rows a band should have, if it need not have them all.
 int64_t matrices_band_rows(const Matrices *matrices);
+// The `even_rows` for calls of up to `rows` rows, or 0 if gemm_small does not suit them.
+int64_t matrices_small_rows(const Matrices *matrices, const Bands *bands, int64_t rows);
+static inline const char *matrices_function(const Matrices *matrices) {
+  return matrices->even_rows ? "gemm_small" : "gemm";
+}
 // Declares the constants `shape` and `runs` that gemm takes.
 void matrices_declare(Kernel *kernel, const Matrices *matrices, const Finish *finish);
-// Calls gemm or gemm_narrow on a band, or gemv if there are at most three rows in all; `arguments`
+// Calls a kind of gemm on a band, or gemv if there are at most three rows in all; `arguments`
 // are from finish_arguments.
 void matrices_multiply(Kernel *kernel, const Matrices *matrices, const Bands *bands,
                        const Finish *finish, const char *left, const char *right,

@@ -189,6 +189,7 @@ void emit_winograd(Kernel *kernel, const ConvolutionShape *convolution, int side
   int64_t band_tiles = bands.band_images * bands.band_lines * bands.width;
   block = least_of(band_tiles, round_up_to(divide_up(band_tiles, divide_up(band_tiles, block)), 2));
   Matrices matrices = plan_matrices(kernel, convolution, points, block);
+  matrices.even_rows = matrices_small_rows(&matrices, &bands, block);
   declare_tiles(kernel, convolution, side, &matrices, &finish);
   bands_scratch(kernel, &bands, "points", points * matrices.left_repeat);
   bands_scratch(kernel, &bands, "sums", points * matrices.out_repeat);
@@ -204,9 +205,10 @@ void emit_winograd(Kernel *kernel, const ConvolutionShape *convolution, int side
          moved(kernel, "points", TEXT(D, first_channel), 1));
     first_channel += channels_of(source);
   }
-  LINE("gemm(&shape, runs, points, %s, NULL, NULL, sums, count, %s, (%s + LANES - 1) / LANES * "
+  LINE("%s(&shape, runs, points, %s, NULL, NULL, sums, count, %s, (%s + LANES - 1) / LANES * "
        "LANES);",
-       transformed_weights(kernel, convolution, side), bands.first_column, bands.end_column);
+       matrices_function(&matrices), transformed_weights(kernel, convolution, side),
+       bands.first_column, bands.end_column);
   LINE("winograd%d_output(&tiles, sums, %s, tile, count, %s, %s);", side,
        finish_arguments(kernel, &finish, "0", 0, "0"), bands.first_column, bands.end_column);
   LINE("}");
