@@ -5,6 +5,7 @@
 
 #include "aot/c/expression.h"
 #include "aot/fuse/cost.h"
+#include "aot/fuse/product.h"
 
 enum { MOST_OPERANDS = 3 }; // Of an elementwise instruction.
 
@@ -232,6 +233,37 @@ static Index gathered_index(ElementWriter *writer, const HloInstruction *gather,
   return result;
 }
 
+// A gather of single elements from a stored list, by indices that are computed in vectors.
+static Element looked_up_at(ElementWriter *writer, const HloInstruction *gather, Index index) {
+  const HloInstruction *table = behind_reshapes(gather->operands[0]),
+                       *indices = gather->operands[1];
+  Ints axes = hlo_ints(gather, ATTR_START_INDEX_MAP);
+  ElementType type = gather->shape->type;
+  int64_t size = result_count(table);
+  if (table->opcode != HLO_PARAMETER || writer->application->arguments || type == TYPE_PRED ||
+      size > INT32_MAX || indices->shape->type != TYPE_S32 || axes.count != 1 ||
+      shape_dim(hlo_operand_shape(gather, 0), (size_t)axes.items[0]) != size ||
+      ints_product(hlo_ints(gather, ATTR_SLICE_SIZES)) != 1)
+    return no_vector_form;
+  Kernel *kernel = kernel_of(writer);
+  writer->is_read_elsewhere[hlo_int(table, ATTR_PARAMETER_NUMBER)] = true;
+  Element places = element_at(writer, indices, index);
+  const char *bits =
+      kernel_text(kernel, "vec_look_up(%s, %" PRId64 ", %s)", kernel_input(kernel, table), size,
+                  element_text(writer, places, TYPE_S32, true));
+  return element_declare(writer, places.level, type, true,
+                         type == TYPE_F32 ? kernel_text(kernel, "vec_from_bits(%s)", bits) : bits);
+}
+
+static Element gathered_at(ElementWriter *writer, const HloInstruction *gather, Index index) {
+  if (result_count(gather->operands[0]) == 0)
+    return element_literal(writer, gather->shape->type, 0);
+  Element vector = index_lane_term(index) ? looked_up_at(writer, gather, index) : no_vector_form;
+  if (vector.text) return vector;
+  Index source = gathered_index(writer, gather, index);
+  return source.is_irregular ? no_vector_form : element_at(writer, gather->operands[0], source);
+}
+
 // The element of `part` that lies at `index` of an array in which it is placed by `padding`, or
 // else `other`. Fusions have such instructions only as their roots; this is for reducers.
 static Element placed_at(ElementWriter *writer, const HloInstruction *part, Ints dims,
@@ -295,10 +327,7 @@ static Element array_at(ElementWriter *writer, const HloInstruction *instruction
   case HLO_SLICE:
   case HLO_TRANSPOSE:
     return operand_at(writer, instruction, moved_index(writer, instruction, index));
-  case HLO_GATHER:
-    if (shape_element_count(hlo_operand_shape(instruction, 0)) == 0)
-      return element_literal(writer, instruction->shape->type, 0);
-    return operand_at(writer, instruction, gathered_index(writer, instruction, index));
+  case HLO_GATHER: return gathered_at(writer, instruction, index);
   case HLO_CONCATENATE:
   case HLO_PAD: return piecewise_at(writer, instruction, index);
   case HLO_GET_TUPLE_ELEMENT:

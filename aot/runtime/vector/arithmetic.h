@@ -130,6 +130,16 @@ static TFP_INLINE vec_u32 vec_minimum_u32(vec_u32 a, vec_u32 b) {
   return vec_select_u32(VEC_TEST(a < b), a, b);
 }
 
+// Elements of 32 bits from a list of `size`. Each place is signed, and is clamped to the list.
+static TFP_INLINE vec_u32 vec_look_up(const void *list, uint32_t size, vec_u32 places) {
+  places = vec_minimum_u32(places & ~vec_is_negative(places), vec_splat_u32(size - 1));
+  uint32_t words[LANES];
+  vec_store_u32(words, places, LANES);
+  TFP_UNROLL
+  for (int i = 0; i < LANES; i++) memcpy(&words[i], (const char *)list + 4 * (size_t)words[i], 4);
+  return vec_of_lanes_u32(words);
+}
+
 static TFP_INLINE vec_u32 vec_divide_u32(vec_u32 a, vec_u32 b) {
   vec_pred by_zero = VEC_TEST(b == 0);
   return a / (b | by_zero) | by_zero;
