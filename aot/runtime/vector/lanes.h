@@ -223,12 +223,9 @@ static TFP_INLINE void vec_store_u32(void *to, vec_u32 x, int count) {
     memcpy(to, &x, sizeof x);
     return;
   }
-#if TFP_PATH == TFP_AVX512
-  uint16_t mask = (uint16_t)((1u << count) - 1);
-  TFP_X86(_mm512_mask_storeu_ps(to, mask, (__m512)x),
-          __builtin_ia32_storeups512_mask(to, (vec_f32)x, mask));
-#elif TFP_PATH != TFP_PLAIN
-  // In pieces: AVX2's masked store is many times slower on AMD's processors.
+#if TFP_PATH != TFP_PLAIN
+  // In pieces. AVX2's masked store is many times slower on AMD's processors, and AVX-512's holds up
+  // a later load from anywhere in its vector, such as that of the next row.
   char *next = to;
   TFP_UNROLL
   for (int halvings = 1; halvings <= 2 + LANES / 8; halvings++) {

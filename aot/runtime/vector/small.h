@@ -37,14 +37,16 @@ static TFP_INLINE void small_tile(const Gemm *shape, const GemmRun *runs, int ro
       vec_f32 weights[4];
       TFP_UNROLL
       for (int j = 0; j < 4; j++)
-        if (j < vectors)
-          weights[j] = vec_in_register(vec_load_all(right + j * shape->depth * PANEL));
+        if (j < vectors) weights[j] = vec_load_all(right + j * shape->depth * PANEL);
       TFP_UNROLL
       for (int i = 0; i < rows; i++) {
         vec_f32 x = vec_splat(at[i * shape->step]);
         TFP_UNROLL
-        for (int j = 0; j < 4; j++)
-          if (j < vectors) sums[i][j] = vec_fma(x, weights[j], sums[i][j]);
+        for (int j = 0; j < 4; j++) {
+          if (j >= vectors) continue;
+          weights[j] = vec_in_register(weights[j]);
+          sums[i][j] = vec_fma(x, weights[j], sums[i][j]);
+        }
       }
       right += PANEL;
       __asm__("" : "+r"(at)); // Or GCC carries what windows share from step to step, as scalars.

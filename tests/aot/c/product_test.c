@@ -224,6 +224,15 @@ static Value random_row(Suite *suite) {
              matmul_transposed(row, false, quarters(suite, INTS(columns, depth), false), true));
 }
 
+// The sum takes the place of what is added to the product, so no row may be finished twice.
+static Value random_residual(Suite *suite) {
+  int64_t rows = between(suite, 15, 200), columns = between(suite, 5, 70);
+  Value skip = absolute(quarters(suite, INTS(rows, columns), false)), x = skip;
+  x = matmul(x, quarters(suite, INTS(columns, between(suite, 5, 12)), true));
+  x = add(matmul(absolute(x), quarters(suite, INTS(dim(x, 1), columns), true)), skip);
+  return matmul(x, quarters(suite, INTS(columns, between(suite, 1, 9)), true));
+}
+
 static Value with_epilogue(Suite *suite, Value x) {
   for (int64_t steps = between(suite, 0, 4); steps > 0; steps--) {
     switch (between(suite, 0, 7)) {
@@ -283,6 +292,7 @@ typedef struct {
 
 static const Kind kinds[] = {{"dot", random_dot, 24},
                              {"row", random_row, 2},
+                             {"residual", random_residual, 4},
                              {"convolution", random_convolution, 18},
                              {"depthwise", random_depthwise, 7},
                              {"long depthwise", random_long_depthwise, 2},
