@@ -114,6 +114,7 @@ static bool read_frozen(const Source *source, const ModelOptions *options, OpenM
                             .pins = options->pins,
                             .signature = options->signature,
                             .batch = options->batch,
+                            .is_signature_only = options->is_signature_only,
                             .keep = options->keep_variables,
                             .keeps_state = options->keeps_state,
                             .limits_weights = options->will_be_written};
@@ -159,10 +160,11 @@ static bool set_config(Model *model, Config *config, const ModelOptions *options
 // Unless a signature is named, a model that has no default one is only left without a Config.
 static Config *config_of_signature(const MetaGraph *meta, const ModelOptions *options) {
   Context *context = meta->graph->context;
-  FreezeOptions amending = {.changes = options->changes, .allows_unknown_sizes = true};
+  FreezeOptions amending = {
+      .changes = options->changes, .signature = options->signature, .allows_unknown_sizes = true};
   Signature signature;
   ReportMark mark = report_mark(context);
-  Config *config = meta_graph_find_signature(meta, options->signature, &signature)
+  Config *config = chosen_signature(meta, amending, &signature)
                        ? signature_config(meta->graph, &signature, amending)
                        : NULL;
   if (!config && !options->signature) report_rewind(context, mark);

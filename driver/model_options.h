@@ -31,7 +31,8 @@ typedef struct {
   const char *tags, *signature, *checkpoint, *keep_variables; // Each may be NULL.
   bool keeps_state; // If the model is frozen, the variables that the fetches write stay variables.
   bool must_freeze; // As --keep-state asks, unlike a job that only sets `keeps_state`.
-  bool will_be_written; // As a graph or a module with all its weights, which limits their size.
+  bool is_signature_only; // The command takes no Config and no fetch.
+  bool will_be_written;   // As a graph or a module with all its weights, which limits their size.
   ValueNeed values;
 } ModelOptions;
 

@@ -43,7 +43,7 @@ static bool read_options(Invocation *call, ModelOptions *reading, CompileOptions
   take_value(call, &variables_option, &reading->keep_variables);
   if (reading->keep_variables && strcasecmp(reading->keep_variables, "all") == 0)
     reading->keep_variables = "all";
-  reading->must_freeze = true;
+  reading->must_freeze = reading->is_signature_only = true;
   if (!set_compile_options(call, options)) return false;
   options->signature_reading = reading;
   const char *prefix = option_value(call, &prefix_option);

@@ -247,7 +247,5 @@ bool meta_graph_find_signature(const MetaGraph *meta, const char *key, Signature
                                    "the model has no signature %s", quoted(context, wanted));
   for (size_t i = 0; i < all.count; i++)
     report_hint(context, error, "there is --signature %s", quoted(context, all.items[i].key));
-  if (all.count == 0)
-    report_hint(context, error, "it has none at all: pass -c FILE, or --feed and --fetch");
   return false;
 }

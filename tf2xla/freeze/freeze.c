@@ -388,8 +388,7 @@ static Graph *rewrite_graph(Freezer *freezer, Frozen *frozen) {
 
 static bool set_config(Model *model, const MetaGraph *meta, FreezeOptions options) {
   Signature signature;
-  if ((options.signature || !options.config) &&
-      !meta_graph_find_signature(meta, options.signature, &signature))
+  if ((options.signature || !options.config) && !chosen_signature(meta, options, &signature))
     return false;
   Config *config =
       options.config ? options.config : signature_config(meta->graph, &signature, options);

@@ -13,6 +13,7 @@ typedef struct {
   const char *signature;     // NULL for the default one.
   int64_t batch;             // 0 for none.
   bool allows_unknown_sizes; // Only for signature_config.
+  bool is_signature_only;    // The user can give no Config and no fetch, so no hint asks for one.
   const char *checkpoint;    // NULL for a SavedModel's own.
   const char *keep; // "all" or names with commas, of variables to leave as they are; or NULL.
   bool keeps_state; // Also those whose writes can reach a fetch.
@@ -41,9 +42,12 @@ bool freeze(const MetaGraph *meta, FreezeOptions options, Frozen *frozen);
 // Adds the way round protobuf's limit to the last error.
 void hint_at_keeping_weights(Context *context);
 
+// The signature that the options name. Returns false after reporting.
+bool chosen_signature(const MetaGraph *meta, FreezeOptions options, Signature *signature);
+
 // The Config for one signature, or NULL after reporting. Feeds and fetches are in the order of
 // their keys, and are named after them. It follows the options `changes`, `batch`,
-// `pins` and `allows_unknown_sizes`.
+// `pins`, `allows_unknown_sizes` and `is_signature_only`.
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options);
 
 // `wanted` as a name that generated code can use, and that `taken` does not hold until now.

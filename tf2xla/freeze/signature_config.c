@@ -125,13 +125,22 @@ static bool is_pinned(const ConfigEntry *feed, Pins pins) {
   return false;
 }
 
-static void check_all_outputs(const Graph *graph, SignatureTensors outputs) {
+static void check_all_outputs(const Graph *graph, const Signature *signature,
+                              bool is_signature_only) {
+  SignatureTensors outputs = signature->outputs;
+  // Otherwise the Config's own check says so, and asks for a fetch.
+  if (!outputs.count && is_signature_only)
+    report_error(graph->context, location_of_file(graph->file.source),
+                 "signature %s has no output, so there is nothing to compute",
+                 quoted(graph->context, signature->key));
   for (size_t i = 0; i < outputs.count; i++) {
     if (outputs.items[i].tensor.size) continue;
     report_composite(graph, "output", outputs.items[i].key);
     if (outputs.count > 1 && report_has_room(graph->context, SEVERITY_ERROR))
       report_hint(graph->context, graph->context->last_diagnostic,
-                  "choose the others with --fetch KEY");
+                  is_signature_only ? "save a signature that has only the others, or choose them "
+                                      "with `tfprep compile`"
+                                    : "choose the others with --fetch KEY");
   }
 }
 
@@ -168,6 +177,18 @@ static void drop_composite_feeds(const Graph *graph, Config *config, SignatureTe
     if (!inputs.items[i].tensor.size) report_composite(graph, "input", inputs.items[i].key);
 }
 
+bool chosen_signature(const MetaGraph *meta, FreezeOptions options, Signature *signature) {
+  Context *context = meta->graph->context;
+  bool is_kept = report_has_room(context, SEVERITY_ERROR);
+  if (meta_graph_find_signature(meta, options.signature, signature)) return true;
+  if (is_kept && !meta_graph_signatures(meta).count)
+    report_hint(context, context->last_diagnostic, "it has none at all: %s",
+                options.is_signature_only
+                    ? "save it with one, or name its feeds and fetches to `tfprep compile`"
+                    : "pass -c FILE, or --feed and --fetch");
+  return false;
+}
+
 Config *signature_config(const Graph *graph, const Signature *signature, FreezeOptions options) {
   ReportMark mark = report_mark(graph->context);
   Config *config = config_new(graph->arena);
@@ -177,7 +198,7 @@ Config *signature_config(const Graph *graph, const Signature *signature, FreezeO
     change_feed(graph, config, signature->inputs, &options.changes->feeds.items[i]);
   if (options.changes && options.changes->fetches.count)
     choose_fetches(graph, config, signature->outputs, options.changes->fetches);
-  else check_all_outputs(graph, signature->outputs);
+  else check_all_outputs(graph, signature, options.is_signature_only);
   for (size_t i = 0; i < signature->inputs.count; i++) {
     ConfigEntry *feed = &config->feeds.items[i];
     Edge tensor = graph_find_tensor(graph, feed->id);

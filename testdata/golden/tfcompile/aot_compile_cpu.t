@@ -179,7 +179,30 @@ Hints use compile's names for the flags, which work here too.
     hint: there is --signature "step"
   $ tfprep aot_compile_cpu --dir "$module" --feed 'x=f32[1,2]' --output_prefix same --cpp_class ::Own --signature step
   $ cmp same.h own.h
-  $ cp "$TESTDATA/demo/graph.pbtxt" .; tfprep aot_compile_cpu --dir graph.pbtxt --output_prefix bad/x --cpp_class X 2>&1 | head -1
+
+It takes no Config and no fetch, so its hints ask for neither. Other commands' hints do.
+
+  $ refuse() { tfprep aot_compile_cpu --dir "$1" --output_prefix bad/x --cpp_class X; }
+  $ cp "$TESTDATA/demo/graph.pbtxt" .; refuse graph.pbtxt
   graph.pbtxt: error: the model has no signature "serving_default"
+    hint: it has none at all: save it with one, or name its feeds and fetches to `tfprep compile`
+  [1]
+  $ with_outputs() {
+  >   echo "meta_graphs { graph_def { node { name: 'x' op: 'Placeholder' attr { key: 'dtype' value { type: DT_FLOAT } } } }
+  >     signature_def { key: 'serving_default' value {
+  >       inputs { key: 'x' value { name: 'x:0' dtype: DT_FLOAT tensor_shape {} } } $1 } } }"
+  > }
+  $ with_outputs "outputs { key: 'dense' value { name: 'x:0' } } outputs { key: 'sparse' value { coo_sparse {} } }" > sparse.pbtxt
+  $ refuse sparse.pbtxt 2>&1 | grep -oE '(error|hint): .*'
+  error: output "sparse" is sparse or composite, and HLO holds only dense tensors
+  hint: save a signature that has only the others, or choose them with `tfprep compile`
+  $ tfprep compile sparse.pbtxt --fetch dense -o dense
+  $ with_outputs '' > empty.pbtxt; refuse empty.pbtxt
+  empty.pbtxt: error: signature "serving_default" has no output, so there is nothing to compute
+  [1]
+  $ tfprep compile empty.pbtxt -o bad/x 2>&1 | tail -1
+    hint: pass --fetch NAME
+  $ tfprep inspect graph.pbtxt --signature serving_default 2>&1 | tail -1
+    hint: it has none at all: pass -c FILE, or --feed and --fetch
   $ test -e bad
   [1]
