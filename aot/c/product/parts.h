@@ -1,6 +1,6 @@
 // What the emitters of products share. A result is rows of columns. It is made in bands of rows,
 // each of which gets the rest of its epilogue while it is in cache, and threads share the bands or
-// the columns. The choice of a kernel never depends on the number of threads.
+// the columns. The order of a sum never depends on the number of threads.
 #ifndef TFPREP_AOT_C_PRODUCT_PARTS_H
 #define TFPREP_AOT_C_PRODUCT_PARTS_H
 
