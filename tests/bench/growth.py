@@ -8,6 +8,7 @@ memory grows much more than tenfold. It needs GNU time.
 import argparse
 import resource
 import shutil
+import statistics
 import struct
 import subprocess
 import sys
@@ -20,6 +21,7 @@ from growth_graphs import FAMILIES, Model
 MOST_GROWTH = 25  # Linear is 10 and quadratic 100; caches account for some of what lies between.
 LEAST_SECONDS = 0.005  # Shorter times are noise.
 TIMEOUT_SECONDS = 60
+MOST_RUNS, ENOUGH_SECONDS = 5, 0.2
 
 # In order, since some read what an earlier one wrote. FIRST is the first fetch's node.
 COMMANDS = [
@@ -102,13 +104,21 @@ def write_inputs(folder: Path, model: Model) -> None:
     (folder / "arguments").write_text("x.npy\n" * len(model.feeds))
 
 
-def measure(words: list[str], folder: Path) -> Cost:
+def measure_once(words: list[str], folder: Path) -> Cost:
     # A child of this process would count this process's memory as its own, so GNU time starts it.
     before = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime
     run = subprocess.run(["time", "-f", "%M", "timeout", str(TIMEOUT_SECONDS), *words], cwd=folder,
                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
     seconds = resource.getrusage(resource.RUSAGE_CHILDREN).ru_utime - before
     return Cost(seconds, int(run.stderr.split()[-1]) / 1024, run.returncode)
+
+
+def measure(words: list[str], folder: Path) -> Cost:
+    """The kernel tells user time from its own by sampling, so short runs are averaged."""
+    costs = [measure_once(words, folder)]
+    while len(costs) < MOST_RUNS and sum(cost.seconds for cost in costs) < ENOUGH_SECONDS:
+        costs.append(measure_once(words, folder))
+    return costs[0]._replace(seconds=statistics.mean(cost.seconds for cost in costs))
 
 
 def measure_all(tfprep: Path, model: Model, folder: Path) -> dict[str, Cost]:

@@ -122,15 +122,38 @@ static void add_placeholder(Model *model, FedTensor *fed) {
   config_write_shape(&node, AttrValue_shape, fed->feed);
   attr_end(&node, shape);
   fed->placeholder = graph_add_node(model->graph, buffer_span(&node));
-  PromisedBounds bounds =
-      node_promised_bounds(model->graph, graph_node(model->graph, fed->tensor.node));
-  for (PromisedBound bound; promised_bounds_next(&bounds, &bound);)
-    if (bound.port == fed->tensor.port)
-      node_promise_bound(model->graph, fed->placeholder, (PromisedBound){0, bound.most});
+}
+
+// What the placeholders of a node's outputs take from it. It is read once, as a node with very many
+// outputs may be long.
+typedef struct {
+  NodeId node;
+  PromisedBounds bounds;
+  NodeId placed_like; // NO_NODE if there is no placement to copy.
+} FedNode;
+
+static FedNode read_fed_node(const Model *model, NodeId id) {
+  const Node *node = graph_node(model->graph, id);
   // The shard stage will not run again, so what it found for the old placeholder must carry over.
-  if (model->is_sharded &&
-      node_asks_placement(model->graph, graph_node(model->graph, fed->tensor.node)))
-    node_copy_placement(model->graph, fed->placeholder, fed->tensor.node);
+  bool is_placed = model->is_sharded && node_asks_placement(model->graph, node);
+  return (FedNode){id, node_promised_bounds(model->graph, node), is_placed ? id : NO_NODE};
+}
+
+// The feeds of each node are side by side.
+static void add_placeholders(Model *model, FedTensors feeds) {
+  FedNode source = {NO_NODE};
+  for (FedTensor *fed = feeds.items; fed != feeds.items + feeds.count; fed++) {
+    if (fed->placeholder != NO_NODE) continue;
+    if (fed->tensor.node != source.node) source = read_fed_node(model, fed->tensor.node);
+    add_placeholder(model, fed);
+    PromisedBounds bounds = source.bounds;
+    for (PromisedBound bound; promised_bounds_next(&bounds, &bound);)
+      if (bound.port == fed->tensor.port)
+        node_promise_bound(model->graph, fed->placeholder, (PromisedBound){0, bound.most});
+    if (source.placed_like == NO_NODE) continue;
+    node_copy_placement(model->graph, fed->placeholder, source.placed_like);
+    source.placed_like = fed->placeholder;
+  }
 }
 
 typedef struct {
@@ -251,8 +274,7 @@ static bool feed_tensors(Model *model, bool of_placeholders, Severity severity) 
   if (feeds.count == 0) return true;
   // TensorFlow adds the placeholders in the order of their tensors' names.
   qsort(feeds.items, feeds.count, sizeof *feeds.items, compare_tensors);
-  for (size_t i = 0; i < feeds.count; i++)
-    if (feeds.items[i].placeholder == NO_NODE) add_placeholder(model, &feeds.items[i]);
+  add_placeholders(model, feeds);
   rewire(model->graph, &feeds);
   return true;
 }

@@ -74,3 +74,15 @@ A repeated stage does not take what it gave a fetch for that node's own.
   "p" takes core 5 after "a"
   "apart" takes core 5 after "p"
   4
+
+A tensor that is fed after this stage is placed where its own node was.
+
+  $ { node x Placeholder ''; node plain Neg '' x
+  >   echo 'node { name: "pair" op: "IdentityN" device: "/device:TPU_REPLICATED_CORE:2" input: ["x", "x"]
+  >     attr { key: "T" value { list { type: [DT_FLOAT, DT_FLOAT] } } } }'
+  >   node sum AddN '' pair pair:1 plain; } > pair.pbtxt
+  $ tfprep shard pair.pbtxt --feed 'pair:0=[]' --feed 'pair:1=[]' --feed 'plain=[]' --fetch sum |
+  >   tfprep feed | outline | grep ^aot
+  aot_feed_0/pair Placeholder core 2
+  aot_feed_1/pair Placeholder core 2
+  aot_feed_0/plain Placeholder

@@ -31,6 +31,14 @@ The promise lasts through the stages, whichever is given it.
   >   tfprep $stage range.pbtxt --feed 'n=[]' --fetch y | lowered --bound n=7 | result; done | uniq
   (s32[<=7])
 
+Each fed output of a node keeps its own bound.
+
+  $ { int_node m Placeholder; int zero 0; int one 1
+  >   echo 'node { name: "n" op: "IdentityN" input: ["m", "m"] attr { key: "T" value { list { type: [DT_INT32, DT_INT32] } } } }
+  >     node { name: "y" op: "Range" input: ["zero", "n", "one"] } node { name: "z" op: "Range" input: ["zero", "n:1", "one"] }'
+  > } | lowered --feed 'n:0=[]' --feed 'n:1=[]' --fetch y --fetch z --bound n:0=3 --bound n:1=8 | result
+  (s32[<=3], s32[<=8])
+
 The tensor that is named is the one size, and not a shape that holds others too.
 
   $ { int_node n Placeholder; int wide 300; ATTRS='attr { key: "N" value { i: 2 } }' int_node shape Pack n wide
