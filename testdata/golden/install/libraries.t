@@ -103,13 +103,13 @@ Nor do they hide one that is on VPATH. They are off in a Makefile with its own w
 to an object.
 
   $ mkdir sources; cp -r own far; echo 'int mine;' > sources/far.c
-  $ for run in 1 2; do make -s far.o VPATH=sources; nm -j far.o | grep mine; rm far.o; done; test ! -e far.c
+  $ for run in 1 2; do make -s far.o VPATH=sources; nm -j far.o | grep -x mine; rm far.o; done; test ! -e far.c
   mine
   mine
-  $ cp -r own late; cp sources/far.c sources/late.c; printf 'include Makefile\nVPATH = sources\n' | make -sf - late.o; nm -j late.o | grep mine
+  $ cp -r own late; cp sources/far.c sources/late.c; printf 'include Makefile\nVPATH = sources\n' | make -sf - late.o; nm -j late.o | grep -x mine
   mine
   $ cp -r own old; cp sources/far.c sources/old.c; printf 'include tfprep.mk\nvpath %%.c sources\nall: old.hlo.pb old.o\n' > old.mk
-  $ make -sf old.mk -I "$prefix/share/tfprep/make" 'TFPREP_FLAGS=--batch 1'; nm -j old.o | grep mine
+  $ make -sf old.mk -I "$prefix/share/tfprep/make" 'TFPREP_FLAGS=--batch 1'; nm -j old.o | grep -x mine
   mine
   $ printf '%%.o: %%.c\n\techo from C\n%%.o: %%.hlo.pb\n\techo from HLO\n' >> Makefile; cp -r own two
   $ make -s two.o 'TFPREP_FLAGS=--batch 1'; make -s two.o TFPREP_C_RULES=yes
