@@ -52,7 +52,8 @@ int64_t matrices_small_rows(const Matrices *matrices, const Bands *bands, int64_
   int64_t line = matrices->width ? matrices->width : rows;
   bool is_whole =
       line == rows && line <= GEMM_SMALL_ROWS && bands->count == 1 && !matrices->repeats;
-  bool suits = is_whole ? size <= 4 * FAR_CACHE : line >= LEAST_LINE && size <= 2 * NEAR_CACHE;
+  bool suits = is_whole ? size <= (int64_t)4 * FAR_CACHE
+                        : line >= LEAST_LINE && size <= (int64_t)2 * NEAR_CACHE;
   return suits ? line : 0;
 }
 
