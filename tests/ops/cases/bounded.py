@@ -245,11 +245,13 @@ selecting("more_images", lambda kept, x, w: [
     tf.pad(a, [[0, 0], [1, 2], [0, 1], [0, 0]], "REFLECT"), tf.image.resize(a, [2, 3], antialias=True)
 ], IMAGES, FILTER, empty=False)
 selecting("batch_statistics", lambda kept, x: [
-    y[:3] for y in calls("FusedBatchNorm FusedBatchNormV3", kept(x)[:, :length(kept(x))], *[x[0, 0, i] for i in range(4)],
+    y[:3] for y in calls("FusedBatchNorm FusedBatchNormV3", kept(x)[:, :length(kept(x))],
+                         *[x[0, 0, i] for i in range(4)],
                          exponential_avg_factor=0.25)], IMAGES, empty=False)
 selecting("dilated", lambda kept, x, w: [
     tf.nn.atrous_conv2d((a := kept(x)), w, 2, "SAME"), (blocks := tf.space_to_batch(a, [2, 3], [[0, 0], [1, 1]])),
-    tf.batch_to_space(blocks, [2, 3], [[1, 0], [0, 2]]), tf.nn.convolution(a[None, :, 0, 0], w[0], 1, "SAME", dilations=3),
+    tf.batch_to_space(blocks, [2, 3], [[1, 0], [0, 2]]),
+    tf.nn.convolution(a[None, :, 0, 0], w[0], 1, "SAME", dilations=3),
     tf.nn.dilation2d(a, w[..., 0], [1] * 4, "SAME", "NHWC", [1] * 4),
     raw.MaxPoolV2(input=a, ksize=[1, 2, 2, 1], strides=[1] * 4, padding="VALID")], IMAGES, FILTER, empty=False)
 for height, width in [(1, 1), (3, 7), (8, 5)]:
@@ -268,7 +270,8 @@ for n in range(3, 9):
         [[tf.nn.conv2d(x[:, :n], w, [1, step, 1, 1], padding), tf.nn.max_pool2d(x[:, :n], [3, 1], [step, 1], padding)]
          for padding in ("SAME", "VALID") for step in (1, 2, 3)], tf.nn.avg_pool2d(x[:, :n], [2, 1], [2, 1], "VALID"),
         [tf.nn.avg_pool2d(x[:, :n], [3, 1], [step, 1], "SAME") for step in (1, 2, 3)],
-        [tf.pad(x[:, :n], [[0, 0], [2, tf.minimum(n // 3, 2)], [0, 0], [0, 0]], mode) for mode in ("REFLECT", "SYMMETRIC")],
+        [tf.pad(x[:, :n], [[0, 0], [2, tf.minimum(n // 3, 2)], [0, 0], [0, 0]], mode) for mode in ("REFLECT",
+                                                                                                   "SYMMETRIC")],
         tf.nn.conv2d(x[:, :n], w, 2, [[0, 0], [2, 1], [0, 0], [0, 0]])], normal(1, 8, 1, 2), normal(3, 1, 2, 1),
          exactly(n, "s32"))
 selecting("crops", lambda kept, x, boxes, i: tf.image.crop_and_resize(x, kept(boxes), kept(i), [2, 2]), IMAGES,

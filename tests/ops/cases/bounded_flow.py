@@ -158,7 +158,8 @@ selecting("switched", switched, TABLE, exactly(1, "s32"))
 def partly_written(x, n):
     """The elements that were never written take the size of those that were."""
     fresh, full = (tf.TensorArray(F32, 3, infer_shape=False) for _ in range(2))
-    return [fresh.write(1, x[:n]).stack(), full.write(0, x).write(0, x[:n]).stack(), full.write(0, x).write(0, x[1:]).stack()]
+    return [fresh.write(1, x[:n]).stack(), full.write(0, x).write(0, x[:n]).stack(),
+            full.write(0, x).write(0, x[1:]).stack()]
 
 
 v1.enable_control_flow_v2()

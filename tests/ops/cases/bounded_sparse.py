@@ -67,6 +67,7 @@ ragged("counted", lambda r: [
     raw.RaggedBincount(splits=r.row_splits, values=r.values, size=5, weights=weights)
     for weights in (tf.zeros([0]), tf.cast(r.values, tf.float32))], empty=False)
 selecting("ranges", lambda kept, i: parts([
-    tf.ragged.range((n := tf.clip_by_value(kept(i), 0, 6))), tf.ragged.range(n, 2, -2), tf.ragged.range(1, 7, n + 1)]), IDS)
+    tf.ragged.range((n := tf.clip_by_value(kept(i), 0, 6))), tf.ragged.range(n, 2, -2),
+    tf.ragged.range(1, 7, n + 1)]), IDS)
 case("real_ranges", lambda x: parts(tf.ragged.range(tf.minimum(x, 3.0))), between(0, 3, 2),
      refused="must be known at compile time")
